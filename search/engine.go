@@ -1,0 +1,98 @@
+package search
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// An Engine answers queries.
+type Engine interface {
+	// Search makes one attempt at q, and is safe for concurrent use. Finding
+	// nothing is an empty Answer; a reply that is not understood is an error,
+	// never an empty Answer. Every error but ctx's own is an [*Error].
+	Search(ctx context.Context, q Query) (Answer, error)
+}
+
+// An Answer is what an engine found.
+type Answer struct {
+	Results Results
+	// Warnings tell the caller of a filter that was dropped or widened. They are
+	// cached with the results, so they must hold for every caller of the query.
+	Warnings []string
+	// Rate is the engine's own word on how many requests a second this key may
+	// make, or 0 if it gave none.
+	Rate float64
+	// Pause is set when this request used up an allowance: the engine will refuse
+	// the next ones for so long.
+	Pause time.Duration
+}
+
+// A Descriptor is all that the daemon knows about an engine.
+type Descriptor struct {
+	ID   string // in requests and settings: "fastcrw"
+	Name string // in messages: "fastCRW"
+
+	URL    string // the default endpoint; empty if there is none
+	URLVar string // the variable that people already use for the URL, if any
+	KeyVar string // the variable that holds its key; empty if it takes none
+
+	Rate        float64       // default requests a second; 0 for no pacing
+	Concurrency int           // default requests at once; 0 for no bound
+	Timeout     time.Duration // for one search
+
+	MayStore bool // its terms allow answers on disk: the default of ENGINE.store
+	MayShare bool // its terms allow one user's answer to serve another
+	Local    bool // it searches the owner's files: file URLs, owner only, never cached
+
+	Options []Option // its settings beyond those that every engine has
+
+	// New returns the engine without touching the network. If the engine cannot
+	// be used as configured, the error is [EngineUnavailable] and says what to set.
+	New func(Config) (Engine, error)
+
+	// Probe checks that the engine is reachable, takes the key and has search
+	// enabled, as far as that can be done without spending credit. It returns a
+	// few words on what it verified.
+	Probe func(context.Context, Config) (string, error)
+
+	// Pick, when set, makes this ID stand for other engines: it returns the ID of
+	// the one that answers q. Only ID, Name and Options go with it.
+	Pick func(c Config, q Query) string
+}
+
+// An Option is a setting of one engine, known to users as ENGINE.Name.
+type Option struct {
+	Name    string
+	Vars    []string // variables that people already use for it
+	Default string
+	Help    string // one sentence
+	// Parse checks a value and returns its canonical form. Its error says what is
+	// expected ("must be 1 to 300"). Nil accepts any text.
+	Parse func(string) (string, error)
+	// ChangesResults puts the value in the cache key.
+	ChangesResults bool
+}
+
+// A Config is the settings of one engine.
+type Config struct {
+	// URL is http or https with no trailing slash, or empty if none is set and
+	// the engine has no default. It may hold a password: show [Config.ShownURL].
+	URL     string
+	Key     Secret
+	Options map[string]string // each of the descriptor's options, parsed
+
+	Client    *http.Client // has the proxy and certificates; follows no redirect
+	UserAgent string
+	Secrets   Secrets // everything to keep out of messages, Key included
+}
+
+// ShownURL is the URL without its password.
+func (c Config) ShownURL() string {
+	u, err := url.Parse(c.URL)
+	if err != nil {
+		return Redacted
+	}
+	return u.Redacted()
+}

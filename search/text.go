@@ -1,0 +1,59 @@
+package search
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Plain makes untrusted text safe to show: one line of valid UTF-8 with single
+// spaces, no control characters and no bidirectional overrides. Markup is left
+// alone, so that vector<int> survives.
+func Plain(s string) string {
+	return collapseSpace(strings.Map(func(r rune) rune {
+		switch {
+		case ' ' <= r && r <= '~':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
+			return -1
+		}
+		return r
+	}, s))
+}
+
+// Truncate cuts s to at most n code points, the last being an ellipsis if
+// anything was cut. n must be positive.
+func Truncate(s string, n int) string {
+	if len(s) <= n || utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	end := 0
+	for range n - 1 {
+		_, size := utf8.DecodeRuneInString(s[end:])
+		end += size
+	}
+	return strings.TrimRight(s[:end], " ") + "…"
+}
+
+// Quote returns a bad value as it should stand in an error message: quoted,
+// escaped and short.
+func Quote(s string) string {
+	return strconv.Quote(Truncate(s, 100))
+}
+
+// collapseSpace trims s and turns each run of white space into one space. Text
+// that is in that form already, as most is, costs no allocation.
+func collapseSpace(s string) string {
+	afterSpace := true
+	for _, r := range s {
+		space := unicode.IsSpace(r)
+		if space && (afterSpace || r != ' ') {
+			return strings.Join(strings.Fields(s), " ")
+		}
+		afterSpace = space
+	}
+	return strings.TrimSuffix(s, " ")
+}
