@@ -1,0 +1,158 @@
+package socket
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"syscall"
+)
+
+// A Client talks to the daemon. The zero value finds the user's daemon and, if
+// there is none, starts one by running seekd start. A Client is safe for
+// concurrent use and outlives restarts of the daemon. Do not change its fields
+// after the first call.
+//
+// When the daemon refuses a request, the error is an [*Error]. When there is no
+// daemon, it wraps [ErrNoDaemon]. Calls have no timeout but their context's.
+type Client struct {
+	// Path is the socket. If empty, it is $SEEKD_SOCKET, or else [DefaultPath].
+	Path string
+	// Start is called when nothing listens on the socket, and returns the path at
+	// which a daemon now does. If nil, seekd start is run from PATH. See [NoStart].
+	Start func(context.Context) (string, error)
+	// Variables is the value of [VariablesHeader], if any.
+	Variables string
+
+	once      sync.Once
+	transport *http.Transport
+}
+
+// Search answers one query.
+func (c *Client) Search(ctx context.Context, req Request) (*Reply, error) {
+	return call[Reply](ctx, c, http.MethodPost, "/v1/search", req)
+}
+
+// Batch answers up to [MaxBatchSize] queries, in order. One that fails does not
+// fail the others.
+func (c *Client) Batch(ctx context.Context, reqs []Request) ([]Outcome, error) {
+	var reply struct {
+		Responses []Outcome `json:"responses"`
+	}
+	if err := c.Do(ctx, http.MethodPost, "/v1/search/batch", BatchRequest{reqs}, &reply); err != nil {
+		return nil, err
+	}
+	if len(reply.Responses) != len(reqs) {
+		return nil, fmt.Errorf("the daemon answered %d of %d searches", len(reply.Responses), len(reqs))
+	}
+	return reply.Responses, nil
+}
+
+// Health says who the daemon is.
+func (c *Client) Health(ctx context.Context) (*Health, error) {
+	return call[Health](ctx, c, http.MethodGet, "/health", nil)
+}
+
+// Status says whether searches can be expected to work.
+func (c *Client) Status(ctx context.Context) (*Status, error) {
+	return call[Status](ctx, c, http.MethodGet, "/v1/status", nil)
+}
+
+// Stop asks the daemon to finish its requests and leave. It does not wait for
+// that; see [AwaitExit].
+func (c *Client) Stop(ctx context.Context, req StopRequest) error {
+	return c.Do(ctx, http.MethodPost, "/v1/stop", req, nil)
+}
+
+// Close drops the client's idle connections. The client remains usable.
+func (c *Client) Close() {
+	c.once.Do(c.init)
+	c.transport.CloseIdleConnections()
+}
+
+func call[T any](ctx context.Context, c *Client, method, route string, in any) (*T, error) {
+	out := new(T)
+	if err := c.Do(ctx, method, route, in, out); err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// Do calls any route that speaks JSON. It sends in and decodes the reply into
+// out; either may be nil.
+func (c *Client) Do(ctx context.Context, method, route string, in, out any) error {
+	var body []byte
+	if in != nil {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return err
+		}
+	}
+	reply, err := c.Stream(ctx, method, route, bytes.NewReader(body))
+	if hungUp(err) {
+		// The daemon was leaving as we arrived. Its successor gets one try.
+		reply, err = c.Stream(ctx, method, route, bytes.NewReader(body))
+	}
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+	data, err := io.ReadAll(reply)
+	if err == nil && out != nil {
+		err = json.Unmarshal(data, out)
+	}
+	if err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("reading the daemon's reply: %w", err))
+	}
+	return nil
+}
+
+// Stream calls a route whose request or reply is too long to hold. The caller
+// closes the reply.
+func (c *Client) Stream(ctx context.Context, method, route string, body io.Reader) (io.ReadCloser, error) {
+	c.once.Do(c.init)
+	req, err := http.NewRequestWithContext(ctx, method, "http://seekd"+route, body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if c.Variables != "" {
+		req.Header.Set(VariablesHeader, c.Variables)
+	}
+	resp, err := c.transport.RoundTrip(req)
+	if hungUp(err) {
+		err = fmt.Errorf("the daemon closed the connection before it answered: %w", err)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if resp.StatusCode == http.StatusOK {
+		return resp.Body, nil
+	}
+	defer resp.Body.Close()
+	var failure Error
+	if json.NewDecoder(io.LimitReader(resp.Body, MaxBodySize)).Decode(&failure) != nil || failure.Code == "" {
+		return nil, fmt.Errorf("%s %s: HTTP %d from something that is not seekd", method, route, resp.StatusCode)
+	}
+	return nil, &failure
+}
+
+func (c *Client) init() {
+	c.transport = &http.Transport{
+		DialContext:         func(ctx context.Context, _, _ string) (net.Conn, error) { return c.connect(ctx) },
+		DisableCompression:  true,
+		MaxIdleConnsPerHost: MaxBatchSize,
+		ReadBufferSize:      16 << 10,
+	}
+}
+
+func hungUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+}

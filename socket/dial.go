@@ -1,0 +1,99 @@
+package socket
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// ErrNoDaemon means that nothing listens on the socket.
+var ErrNoDaemon = errors.New("no seekd daemon is running")
+
+// NoStart, as [Client.Start], keeps a client from starting a daemon.
+func NoStart(context.Context) (string, error) { return "", ErrNoDaemon }
+
+// connect reaches the daemon, starting it if need be.
+func (c *Client) connect(ctx context.Context) (net.Conn, error) {
+	path := c.Path
+	if path == "" {
+		path = os.Getenv(PathVar)
+	}
+	if path == "" {
+		path = DefaultPath()
+	}
+	conn, err := Dial(ctx, path)
+	if !errors.Is(err, ErrNoDaemon) {
+		return conn, err
+	}
+	start := c.Start
+	if start == nil {
+		start = c.runSeekdStart
+	}
+	if path, err = start(ctx); err != nil {
+		return nil, err
+	}
+	return Dial(ctx, path)
+}
+
+func (c *Client) runSeekdStart(ctx context.Context) (string, error) {
+	cmd := exec.CommandContext(ctx, "seekd", "start")
+	if c.Path != "" {
+		cmd.Env = append(os.Environ(), PathVar+"="+c.Path)
+	}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%w, and seekd start failed: %w %s", ErrNoDaemon, err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// Dial connects to the socket at path, and sends nothing to a socket that
+// another user could have put there.
+func Dial(ctx context.Context, path string) (net.Conn, error) {
+	if err := checkLength(path); err != nil {
+		return nil, err
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ENOTSOCK):
+		return nil, fmt.Errorf("%w at %s", ErrNoDaemon, path)
+	case errors.Is(err, fs.ErrPermission) && path == SystemPath:
+		return nil, fmt.Errorf("the system's seekd is for members of the group %s: "+
+			"ask an administrator to add you to it, then log in again", SystemGroup)
+	case errors.Is(err, syscall.EAGAIN):
+		return nil, fmt.Errorf("the daemon at %s is too busy to accept a connection; try again", path)
+	case err != nil:
+		return nil, err
+	}
+	uid, err := PeerUID(conn)
+	if err == nil && !trusted(uid, path) {
+		err = fmt.Errorf("the socket %s is served by another user (uid %d), so nothing was sent; "+
+			"remove it, or set %s to a path of your own", path, uid, PathVar)
+	}
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// trusted reports whether a server that runs as uid may be sent our queries:
+// it is us or root, or it sits where only root can have put it, as the system
+// daemon and a socket mounted into a container do.
+func trusted(uid int, path string) bool {
+	if uid == os.Geteuid() || uid == 0 || path == SystemPath {
+		return true
+	}
+	dir, err := os.Lstat(filepath.Dir(path))
+	return err == nil && dir.IsDir() && owner(dir) == 0 && dir.Mode().Perm()&0o022 == 0
+}

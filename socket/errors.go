@@ -1,0 +1,65 @@
+package socket
+
+import (
+	"fmt"
+	"net/http"
+
+	"seekd/search"
+)
+
+// An Error is the daemon's reply to a request that failed.
+type Error struct {
+	Success bool        `json:"success"` // always false
+	Code    search.Kind `json:"errorCode"`
+	Message string      `json:"error"`
+	Engine  string      `json:"engine,omitempty"`
+	// UpstreamStatus is the engine's HTTP status, if it gave one.
+	UpstreamStatus    int `json:"upstreamStatus,omitempty"`
+	RetryAfterSeconds int `json:"retryAfterSeconds,omitempty"`
+	// StaleAvailable says that the same request with AllowStale would be answered.
+	StaleAvailable bool `json:"staleAvailable,omitempty"`
+	// Replaceable goes with [search.SettingsConflict]: the daemon was started by a
+	// client and has had no answer from this engine, so replacing it harms nobody.
+	Replaceable bool `json:"replaceable,omitempty"`
+}
+
+// Error returns the daemon's message, with the wait if there is one.
+func (e *Error) Error() string {
+	if e.RetryAfterSeconds > 0 {
+		return fmt.Sprintf("%s (retry in %d s)", e.Message, e.RetryAfterSeconds)
+	}
+	return e.Message
+}
+
+// HTTPStatus returns the status with which e is sent.
+func (e *Error) HTTPStatus() int {
+	switch e.Code {
+	case search.InvalidRequest:
+		return http.StatusBadRequest
+	case search.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case search.Unauthorized:
+		return http.StatusUnauthorized
+	case search.Forbidden:
+		return http.StatusForbidden
+	case search.NotCached, search.NotFound:
+		return http.StatusNotFound
+	case search.SettingsConflict:
+		return http.StatusConflict
+	case search.RateLimited:
+		return http.StatusTooManyRequests
+	case search.QuotaExhausted:
+		if e.UpstreamStatus == http.StatusTooManyRequests {
+			return http.StatusTooManyRequests
+		}
+		return http.StatusPaymentRequired
+	case search.EngineAuth, search.EngineUnreachable, search.EngineError, search.BadResponse:
+		return http.StatusBadGateway
+	case search.EngineUnavailable, search.EngineDegraded, search.Overloaded:
+		return http.StatusServiceUnavailable
+	case search.Timeout:
+		return http.StatusGatewayTimeout
+	default:
+		return http.StatusInternalServerError
+	}
+}

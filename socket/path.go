@@ -1,0 +1,92 @@
+package socket
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strconv"
+
+	"github.com/google/renameio/v2"
+)
+
+const (
+	// PathVar is the environment variable that names the socket.
+	PathVar = "SEEKD_SOCKET"
+	// SystemGroup is the group whose members may use the socket at [SystemPath].
+	SystemGroup = "seekd"
+
+	fileName     = "seekd.sock"
+	signpostName = "socket"
+)
+
+// DefaultPath returns the socket of the user's own daemon.
+//
+// Editors and MCP hosts drop XDG_RUNTIME_DIR and change TMPDIR, so neither can
+// be what brings clients together. The daemon leaves a link in the home folder
+// (see [Advertise]), and that link comes first.
+func DefaultPath() string {
+	home := userDir()
+	if home != "" {
+		if path, err := os.Readlink(filepath.Join(home, signpostName)); err == nil && isOwnSocket(path) {
+			return path
+		}
+	}
+	for _, dir := range runtimeDirs() {
+		path := filepath.Join(dir, "seekd", fileName)
+		if info, err := os.Stat(dir); err == nil && owner(info) == os.Geteuid() && checkLength(path) == nil {
+			return path
+		}
+	}
+	if path := filepath.Join(home, fileName); home != "" && checkLength(path) == nil {
+		return path
+	}
+	return filepath.Join("/tmp", "seekd-"+strconv.Itoa(os.Geteuid()), fileName)
+}
+
+// Advertise makes path the [DefaultPath] in every environment of this user,
+// for as long as a socket is there.
+func Advertise(path string) error {
+	home := userDir()
+	if home == "" || filepath.Dir(path) == home {
+		return nil
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return err
+	}
+	return renameio.Symlink(path, filepath.Join(home, signpostName))
+}
+
+// Home returns the user's home folder, also when HOME is not set, or "".
+func Home() string {
+	if home, err := os.UserHomeDir(); err == nil {
+		return home
+	}
+	if u, err := user.Current(); err == nil {
+		return u.HomeDir
+	}
+	return ""
+}
+
+// userDir is the one folder that every client of a user can name alike.
+func userDir() string {
+	home := Home()
+	if info, err := os.Stat(home); err != nil || owner(info) != os.Geteuid() {
+		return "" // none, or another user's under sudo
+	}
+	return filepath.Join(home, homeDir)
+}
+
+func isOwnSocket(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().Type() == fs.ModeSocket && owner(info) == os.Geteuid()
+}
+
+func checkLength(path string) error {
+	if len(path) > maxPathLength {
+		return fmt.Errorf("the socket path %s is %d bytes long and the system allows %d; set %s to a shorter one",
+			path, len(path), maxPathLength, PathVar)
+	}
+	return nil
+}

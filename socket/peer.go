@@ -1,0 +1,36 @@
+package socket
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"net"
+	"syscall"
+)
+
+// PeerUID returns the user at the other end of a Unix socket connection, as
+// the kernel knows it.
+func PeerUID(conn net.Conn) (uid int, err error) {
+	unixConn, ok := conn.(*net.UnixConn)
+	if !ok {
+		return 0, fmt.Errorf("a %s connection has no peer credentials", conn.LocalAddr().Network())
+	}
+	raw, err := unixConn.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	var credErr error
+	err = raw.Control(func(fd uintptr) { uid, credErr = peerUID(int(fd)) })
+	if err = cmp.Or(err, credErr); err != nil {
+		return 0, fmt.Errorf("reading peer credentials: %w", err)
+	}
+	return uid, nil
+}
+
+// owner returns the uid that owns a file, or -1.
+func owner(info fs.FileInfo) int {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return int(stat.Uid)
+	}
+	return -1
+}

@@ -1,0 +1,22 @@
+package socket
+
+import "golang.org/x/sys/unix"
+
+// SystemPath is the socket of the daemon that serves the whole machine.
+const SystemPath = "/var/run/seekd/seekd.sock"
+
+const (
+	maxPathLength = 103
+	homeDir       = "Library/Application Support/seekd"
+)
+
+// runtimeDirs is empty: macOS has only TMPDIR, which editors change.
+func runtimeDirs() []string { return nil }
+
+func peerUID(fd int) (int, error) {
+	cred, err := unix.GetsockoptXucred(fd, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
+	if err != nil {
+		return 0, err
+	}
+	return int(cred.Uid), nil
+}

@@ -1,0 +1,67 @@
+package socket
+
+import "time"
+
+// Health is the reply to GET /health: who the daemon is, not whether its
+// engines work.
+type Health struct {
+	Status  string `json:"status"` // always "ok"
+	Version string `json:"version"`
+	// Built tells two builds of one version apart.
+	Built time.Time `json:"built,omitzero"`
+	PID   int       `json:"pid"`
+	Mode  Mode      `json:"mode"`
+}
+
+// A Mode is how a daemon came to run.
+type Mode string
+
+// The modes.
+const (
+	Foreground    Mode = "foreground"   // someone ran seekd serve
+	SelfStarted   Mode = "self-started" // a client started it; it leaves when idle
+	UserService   Mode = "user-service"
+	SystemService Mode = "system-service"
+)
+
+// Status is the reply to GET /v1/status.
+type Status struct {
+	// Available says whether a search that names no engine can be expected to
+	// work, Engine which engine it goes to, and Reason why, in one line.
+	Available bool   `json:"available"`
+	Engine    string `json:"engine"`
+	Reason    string `json:"reason"`
+
+	Version string         `json:"version"`
+	PID     int            `json:"pid"`
+	Mode    Mode           `json:"mode"`
+	Socket  string         `json:"socket"`
+	Config  string         `json:"config"` // the path of config.toml
+	Engines []EngineStatus `json:"engines"`
+	Cache   CacheSummary   `json:"cache"`
+	// Notes are things amiss that do not stop searches.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// An EngineStatus is what the daemon knows about one engine.
+type EngineStatus struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	URL  string `json:"url,omitempty"`
+	// Configured engines have the settings that they need. Available ones are
+	// also not held off, and did not fail when last contacted.
+	Configured bool   `json:"configured"`
+	Available  bool   `json:"available"`
+	Reason     string `json:"reason"`
+	// Stored says whether its answers are kept on disk.
+	Stored            bool `json:"stored"`
+	RetryAfterSeconds int  `json:"retryAfterSeconds,omitempty"`
+}
+
+// A CacheSummary is the size of the cache.
+type CacheSummary struct {
+	Path     string `json:"path"`
+	Entries  int    `json:"entries"`
+	Bytes    int64  `json:"bytes"`
+	MaxBytes int64  `json:"maxBytes"`
+}

@@ -1,0 +1,113 @@
+package socket
+
+import (
+	"encoding/json"
+	"time"
+
+	"seekd/search"
+)
+
+// Limits on a request.
+const (
+	MaxBodySize  = 1 << 20 // bytes
+	MaxBatchSize = 32      // searches
+)
+
+// A Request is the body of POST /v1/search. Only Query is required; a zero
+// field takes the daemon's default.
+type Request struct {
+	Query   string        `json:"query"`
+	Limit   int           `json:"limit,omitempty"`
+	Lang    string        `json:"lang,omitempty"`
+	TBS     search.Period `json:"tbs,omitempty"`
+	Engine  string        `json:"engine,omitempty"`
+	Session string        `json:"session,omitempty"`
+	Cache   CacheMode     `json:"cache,omitempty"`
+	// MaxAge, in seconds, makes older entries a miss.
+	MaxAge *float64 `json:"maxAge,omitempty"`
+	// AllowStale accepts an expired entry if the engine fails.
+	AllowStale *bool `json:"allowStale,omitempty"`
+	// Similar accepts, on a miss, a fresh entry for a rewording of the query.
+	Similar *bool `json:"similar,omitempty"`
+}
+
+// A CacheMode changes how a request uses the cache.
+type CacheMode string
+
+// The cache modes. Without one, a fresh entry answers and a miss is stored.
+const (
+	Refresh CacheMode = "refresh" // fetch and replace
+	Only    CacheMode = "only"    // never fetch; expired entries count
+	Bypass  CacheMode = "bypass"  // neither read nor write
+)
+
+// A Reply is a successful answer to a search.
+type Reply struct {
+	Success bool      `json:"success"`
+	Engine  string    `json:"engine"`
+	Cache   CacheInfo `json:"cache"`
+	Data    struct {
+		Results search.Results `json:"results"`
+	} `json:"data"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// CacheInfo says where a reply came from.
+type CacheInfo struct {
+	Status     CacheStatus `json:"status"`
+	FetchedAt  time.Time   `json:"fetchedAt"`
+	AgeSeconds int64       `json:"ageSeconds"`
+	// Query is the query that a [Similar] reply really answers.
+	Query string `json:"query,omitempty"`
+}
+
+// A CacheStatus is the way in which a search was answered.
+type CacheStatus string
+
+// The cache statuses.
+const (
+	Hit      CacheStatus = "hit"
+	Miss     CacheStatus = "miss"
+	Shared   CacheStatus = "shared" // it joined another caller's call to the engine
+	Stale    CacheStatus = "stale"
+	Similar  CacheStatus = "similar"
+	Bypassed CacheStatus = "bypass"
+)
+
+// Cached reports whether the answer was in the cache before it was asked for.
+func (s CacheStatus) Cached() bool {
+	return s == Hit || s == Stale || s == Similar
+}
+
+// A BatchRequest is the body of POST /v1/search/batch.
+type BatchRequest struct {
+	Requests []Request `json:"requests"`
+}
+
+// An Outcome is the end of one search in a batch. Exactly one field is set.
+type Outcome struct {
+	Reply *Reply
+	Err   *Error
+}
+
+// MarshalJSON gives the reply or the error, as POST /v1/search would.
+func (o Outcome) MarshalJSON() ([]byte, error) {
+	if o.Err != nil {
+		return json.Marshal(o.Err)
+	}
+	return json.Marshal(o.Reply)
+}
+
+// UnmarshalJSON tells the two apart by their success field.
+func (o *Outcome) UnmarshalJSON(data []byte) error {
+	*o = Outcome{}
+	var reply Reply
+	if err := json.Unmarshal(data, &reply); err != nil {
+		return err
+	}
+	if reply.Success {
+		o.Reply = &reply
+		return nil
+	}
+	return json.Unmarshal(data, &o.Err)
+}
