@@ -1,0 +1,79 @@
+package fastcrw
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"seekd/search"
+	"seekd/search/internal/fetch"
+)
+
+// classify turns a refusal into an error. It goes by the code where there is
+// one, and else by the status: the hosted service sends no code.
+func classify(reply *fetch.Reply, body response, q search.Query) *search.Error {
+	code := cmp.Or(body.Code, body.SnakeCode)
+	if code == "" && body.Error == "" && !body.refused() {
+		return reply.Unexpected()
+	}
+	kind, advice := diagnose(reply, code, body.Error, q)
+	return fetch.Advise(reply.Failure(kind, code, body.Error), advice)
+}
+
+func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind search.Kind, advice string) {
+	switch {
+	case reply.Status == http.StatusPaymentRequired, outOfCredits(reply):
+		advice = "the account is out of credits, so waiting does not help"
+		if reason := reply.Quote(reply.Header.Get("X-Fastcrw-Stop-Reason"), 100); reason != "" {
+			advice += " (" + reason + ")"
+		}
+		return search.QuotaExhausted, advice
+	case code == "rate_limited", reply.Status == http.StatusTooManyRequests:
+		return search.RateLimited, ""
+	case backendSaid(reply, text, "429"):
+		return search.RateLimited, "the server's search backend is being rate limited"
+	case backendSaid(reply, text, "400") && q.Lang != "":
+		return search.EngineError, "the server's search backend may not know lang " + q.Lang
+	case backendSaid(reply, text, "403"):
+		return search.EngineError, "if the backend is SearXNG, add json to search.formats in its settings.yml"
+	case code == "search_disabled":
+		return search.EngineUnavailable, noBackend
+	case code == "search_degraded":
+		return search.EngineDegraded, "no rows came back and some of the backend's sources are failing"
+	case code == "target_unreachable", code == "" && reply.Status == http.StatusUnprocessableEntity:
+		return search.EngineUnreachable, "the server is up but its search backend is not"
+	case code == "invalid_request":
+		return search.InvalidRequest, ""
+	case code == "timeout":
+		return search.Timeout, ""
+	case reply.OK():
+		return search.EngineError, ""
+	}
+	return reply.Kind(), ""
+}
+
+const noBackend = "the server has no search backend configured"
+
+// outOfCredits tells the hosted service's 429 for spent credits from its two
+// that pass with time, which say when.
+func outOfCredits(reply *fetch.Reply) bool {
+	credits, err := strconv.ParseFloat(reply.Header.Get("X-Fastcrw-Credits-Available"), 64)
+	return reply.Status == http.StatusTooManyRequests && err == nil &&
+		(credits < 1 || reply.Header.Get("Retry-After") == "")
+}
+
+// backendSaid reports whether text relays that status from the search backend.
+// Only the first status counts: what follows it is the backend's own body.
+func backendSaid(reply *fetch.Reply, text, status string) bool {
+	if reply.Status != http.StatusBadGateway {
+		return false
+	}
+	for word := range strings.FieldsSeq(text) {
+		word = strings.Trim(word, "():;,.")
+		if _, err := strconv.Atoi(word); err == nil && len(word) == 3 {
+			return word == status
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+// Package fetch is the one HTTP round trip that every engine makes. It bounds
+// the reply, follows no redirect, and words each failure the same way for all
+// engines, with no secret in it.
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+
+	"seekd/search"
+)
+
+// MaxReply is the most that is read of a reply, after decompression.
+const MaxReply = 4 << 20
+
+// A Client talks to one engine. It is safe for concurrent use.
+type Client struct {
+	ID     string // the engine's, for naming its settings
+	Name   string // the engine's, for starting a message
+	Config search.Config
+
+	// Header goes with every request.
+	Header http.Header
+	// IfUnreachable says what to do when there is no connection. If it is empty,
+	// the advice is to check the network and the URL.
+	IfUnreachable string
+	// IfKeyRefused ends every [search.EngineAuth] error.
+	IfKeyRefused string
+}
+
+// New returns the client of the engine that d describes.
+func New(d search.Descriptor, c search.Config) *Client {
+	client := &Client{ID: d.ID, Name: d.Name, Config: c, Header: http.Header{"Accept": {"application/json"}}}
+	if d.KeyVar != "" {
+		client.IfKeyRefused = fmt.Sprintf("check %s, or set the key with `seekd auth set %s`", d.KeyVar, d.ID)
+	}
+	return client
+}
+
+// Get asks for path, below the engine's URL, with params. A reply of any status
+// but a redirect is returned for the engine to classify. The error is ctx's own
+// or a [*search.Error].
+func (c *Client) Get(ctx context.Context, path string, params url.Values) (*Reply, error) {
+	return c.do(ctx, http.MethodGet, path, params, nil)
+}
+
+// Post is like [Client.Get], but sends body as JSON.
+func (c *Client) Post(ctx context.Context, path string, params url.Values, body any) (*Reply, error) {
+	payload, err := json.Marshal(body)
+	if err != nil {
+		return nil, c.errorf(search.EngineError, "%s: cannot encode the request: %v", c.Name, err)
+	}
+	return c.do(ctx, http.MethodPost, path, params, payload)
+}
+
+func (c *Client) do(ctx context.Context, method, path string, params url.Values, payload []byte) (*Reply, error) {
+	req, err := http.NewRequestWithContext(ctx, method, c.Config.URL, bytes.NewReader(payload))
+	if err != nil {
+		// err quotes the URL, password and all.
+		return nil, c.errorf(search.EngineUnavailable, "%s: its URL is not valid; %s", c.Name, c.setURL())
+	}
+	req.URL = extend(req.URL, path, params)
+	maps.Copy(req.Header, c.Header)
+	req.Header.Set("User-Agent", c.Config.UserAgent)
+	if payload != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+
+	var client http.Client
+	if c.Config.Client != nil {
+		client = *c.Config.Client
+	}
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	resp, err := client.Do(req)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, c.unreachable(err, proxyFor(client.Transport, req))
+	}
+	defer resp.Body.Close()
+	return c.read(ctx, resp)
+}
+
+// extend adds to the path and the parameters that base has of its own.
+func extend(base *url.URL, path string, params url.Values) *url.URL {
+	u := *base
+	u.Path += path
+	if u.RawPath != "" {
+		u.RawPath += path
+	}
+	if len(params) > 0 {
+		query := u.Query()
+		maps.Copy(query, params)
+		u.RawQuery = query.Encode()
+	}
+	return &u
+}
+
+func (c *Client) read(ctx context.Context, resp *http.Response) (*Reply, error) {
+	reply := &Reply{Status: resp.StatusCode, Header: resp.Header, client: c}
+	if to, err := resp.Location(); err == nil && reply.Status/100 == 3 {
+		return nil, reply.Errorf(search.EngineError,
+			"redirected to %s://%s%s, and redirects are not followed; if the engine has moved, %s",
+			to.Scheme, to.Host, to.Path, c.setURL())
+	}
+	if reply.Status == http.StatusProxyAuthRequired {
+		return nil, reply.Errorf(search.EngineUnreachable, "the proxy wants a user name and password; %s", checkProxy)
+	}
+
+	body, err := io.ReadAll(io.LimitReader(resp.Body, MaxReply+1))
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
+		return nil, reply.Errorf(reply.Kind(), "the reply broke off: %v", err)
+	case len(body) > MaxReply:
+		return nil, reply.Errorf(reply.Kind(), "the reply is larger than the limit of %d MiB", MaxReply>>20)
+	}
+	reply.Body = body
+	return reply, nil
+}
+
+func (c *Client) setURL() string {
+	return fmt.Sprintf("set its address with `seekd config set %s.url URL`", c.ID)
+}
+
+func (c *Client) errorf(kind search.Kind, format string, args ...any) *search.Error {
+	return &search.Error{Kind: kind, Message: c.Config.Secrets.Scrub(fmt.Sprintf(format, args...))}
+}

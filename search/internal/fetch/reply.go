@@ -1,0 +1,128 @@
+package fetch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"seekd/search"
+)
+
+// Bounds on an engine's words in a message, in code points. They leave room for
+// the advice that follows.
+const (
+	maxExcerpt = 200
+	maxDetail  = 600
+)
+
+// A Reply is an engine's whole HTTP response.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+
+	client *Client
+}
+
+// OK reports whether the status is 2xx.
+func (r *Reply) OK() bool { return r.Status/100 == 2 }
+
+// Kind is the failure that the status alone suggests.
+func (r *Reply) Kind() search.Kind { return StatusKind(r.Status) }
+
+// StatusKind is what an HTTP status usually means when a search has failed.
+func StatusKind(status int) search.Kind {
+	switch status {
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
+		return search.InvalidRequest
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return search.EngineAuth
+	case http.StatusPaymentRequired:
+		return search.QuotaExhausted
+	case http.StatusTooManyRequests:
+		return search.RateLimited
+	case http.StatusRequestTimeout, http.StatusGatewayTimeout:
+		return search.Timeout
+	}
+	if status/100 == 2 {
+		return search.BadResponse
+	}
+	return search.EngineError
+}
+
+// Decode reads the body into v as [Unmarshal] does. A body that is not JSON is
+// an error of the status's kind that quotes its start.
+func (r *Reply) Decode(v any) error {
+	if Unmarshal(r.Body, v) != nil {
+		return r.NotJSON(r.Kind())
+	}
+	return nil
+}
+
+// Unmarshal is like [json.Unmarshal], but leaves a value of the wrong type
+// unset, so that one odd row does not cost the others. The caller must
+// therefore check that what it needs is there: a list is nil unless data had one.
+// Invalid UTF-8 becomes U+FFFD.
+func Unmarshal(data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		return nil
+	}
+	return err
+}
+
+// NotJSON returns the error for a body that is not JSON.
+func (r *Reply) NotJSON(kind search.Kind) *search.Error {
+	return r.Errorf(kind, "non-JSON response: %s", r.excerpt())
+}
+
+// Unexpected returns the error for JSON that is neither an answer nor an error
+// in the engine's format.
+func (r *Reply) Unexpected() *search.Error {
+	return r.Errorf(r.Kind(), "unexpected response shape: %s", r.excerpt())
+}
+
+func (r *Reply) excerpt() string {
+	if text := r.Quote(string(r.Body), maxExcerpt+1); text != "" { // the ellipsis is the one more
+		return text
+	}
+	return "(empty)"
+}
+
+// Quote returns at most n code points of the engine's text, plain and without
+// secrets. Secrets go first, so that the cut leaves no half of one.
+func (r *Reply) Quote(text string, n int) string {
+	return search.Truncate(r.client.Config.Secrets.Scrub(text), n)
+}
+
+// Errorf is [Reply.Failure] with no code and a formatted detail.
+func (r *Reply) Errorf(kind search.Kind, format string, args ...any) *search.Error {
+	return r.Failure(kind, "", fmt.Sprintf(format, args...))
+}
+
+// Failure returns the error "NAME STATUS CODE: DETAIL", with the reply's retry
+// time. code and detail may be the engine's own words, or empty.
+func (r *Reply) Failure(kind search.Kind, code, detail string) *search.Error {
+	head := strings.TrimSpace(fmt.Sprintf("%s %d %s", r.client.Name, r.Status, r.Quote(code, maxExcerpt/2)))
+	if detail = r.Quote(detail, maxDetail); detail == "" {
+		detail = "no reason given"
+	}
+	err := &search.Error{Kind: kind, Message: head + ": " + detail, Status: r.Status, RetryAfter: retryAfter(r.Header)}
+	switch {
+	case kind == search.EngineAuth:
+		return Advise(err, r.client.IfKeyRefused)
+	case r.Status == http.StatusNotFound, r.Status == http.StatusMethodNotAllowed:
+		return Advise(err, fmt.Sprintf("if %s is not where %s is, %s", r.client.Config.ShownURL(), r.client.Name, r.client.setURL()))
+	}
+	return err
+}
+
+// Advise adds advice, if there is any, to the end of err's message.
+func Advise(err *search.Error, advice string) *search.Error {
+	if advice != "" {
+		err.Message = strings.TrimSuffix(err.Message, ".") + "; " + advice
+	}
+	return err
+}

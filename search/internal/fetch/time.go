@@ -1,0 +1,61 @@
+package fetch
+
+import (
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxWait is the longest window of any engine's allowance.
+const maxWait = 31 * 24 * time.Hour
+
+// retryAfter reads the Retry-After header: seconds, or an HTTP date. It is 0
+// when the header is missing, in the past or nonsense.
+func retryAfter(h http.Header) time.Duration {
+	value := strings.TrimSpace(h.Get("Retry-After"))
+	if at, err := http.ParseTime(value); err == nil {
+		return Until(h, at)
+	}
+	seconds, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return 0
+	}
+	return Wait(seconds)
+}
+
+// Until returns the wait until a time that an engine named in a reply with the
+// header h. It counts from the engine's own clock, in case ours differs.
+func Until(h http.Header, at time.Time) time.Duration {
+	now, err := http.ParseTime(h.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return Wait(at.Sub(now).Seconds())
+}
+
+// Wait turns an engine's count of seconds into a duration from 0 to 31 days.
+func Wait(seconds float64) time.Duration {
+	if math.IsNaN(seconds) || math.IsInf(seconds, 0) || seconds < 0 {
+		return 0
+	}
+	return time.Duration(min(seconds, maxWait.Seconds()) * float64(time.Second))
+}
+
+// Date reads a publication date in any of the engines' layouts. A date with no
+// zone is UTC. One that cannot be read is the zero time: it does not fail its row.
+func Date(s string) time.Time {
+	if s = strings.TrimSpace(s); s == "" {
+		return time.Time{}
+	}
+	for _, layout := range [...]string{
+		time.RFC3339, "2006-01-02T15:04:05", time.DateOnly, time.RFC1123, time.RFC1123Z,
+		time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700",
+	} {
+		if t, err := time.Parse(layout, s); err == nil {
+			return t.UTC()
+		}
+	}
+	return time.Time{}
+}
