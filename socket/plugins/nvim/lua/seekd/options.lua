@@ -1,0 +1,75 @@
+-- The options, and their checks. The daemon checks the values that it is sent.
+
+local M = {}
+
+---@class seekd.Options
+---@field limit? integer
+---@field lang? string
+---@field tbs? string
+---@field engine? string
+---@field refresh? boolean
+---@field allow_stale? boolean
+---@field similar? boolean
+---@field socket? string
+---@field timeout? number seconds
+---@field action? "open"|"insert"|"copy"
+
+local types = {
+  limit = "number",
+  lang = "string",
+  tbs = "string",
+  engine = "string",
+  refresh = "boolean",
+  allow_stale = "boolean",
+  similar = "boolean",
+  socket = "string",
+  timeout = "number",
+  action = "string",
+}
+
+local defaults = { timeout = 60 }
+
+---@type seekd.Options
+local current = defaults
+
+---@param name string
+---@param value any
+---@return string? fault
+local function check(name, value)
+  if not types[name] then
+    return "is not an option; see :help seekd-options"
+  elseif type(value) ~= types[name] then
+    return "must be a " .. types[name]
+  elseif name == "timeout" and not (0 < value and value < math.huge) then
+    return "must be a positive number of seconds"
+  elseif name == "action" and not vim.tbl_contains({ "open", "insert", "copy" }, value) then
+    return 'must be "open", "insert" or "copy"'
+  end
+end
+
+---@param base seekd.Options
+---@param options seekd.Options?
+---@return seekd.Options
+local function merge(base, options)
+  for name, value in pairs(options or {}) do
+    local fault = check(name, value)
+    if fault then
+      error(("seekd: %s = %s %s"):format(name, vim.inspect(value), fault), 0)
+    end
+  end
+  return vim.tbl_extend("force", base, options or {})
+end
+
+---@param options seekd.Options?
+function M.set(options)
+  current = merge(defaults, options)
+end
+
+---Returns the options that were set, with those of one call on top.
+---@param overrides seekd.Options?
+---@return seekd.Options
+function M.get(overrides)
+  return merge(current, overrides)
+end
+
+return M
