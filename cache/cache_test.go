@@ -1,0 +1,278 @@
+package cache
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	bolt "go.etcd.io/bbolt"
+
+	"seekd/search"
+)
+
+// A bench is a cache in a scratch folder, with a clock that the test moves.
+type bench struct {
+	*Cache
+	t       testing.TB
+	options Options
+	wall    atomic.Int64
+}
+
+func newBench(t testing.TB, maxSize int64) *bench {
+	b := &bench{t: t}
+	b.wall.Store(time.Date(2027, 1, 2, 7, 0, 0, 0, time.UTC).UnixNano())
+	b.options = Options{Dir: t.TempDir(), Bounds: Bounds{MaxSize: maxSize, Keep: 30 * 24 * time.Hour}, Now: b.now}
+	b.Cache = Open(b.options)
+	t.Cleanup(func() {
+		if f := b.file.Load(); f != nil && !f.isDamaged() {
+			_ = f.view(func(tx *bolt.Tx) error {
+				for err := range tx.Check() {
+					t.Errorf("the file is inconsistent: %v", err)
+				}
+				return nil
+			})
+		}
+		b.Close()
+	})
+	return b
+}
+
+func (b *bench) now() time.Time       { return time.Unix(0, b.wall.Load()) }
+func (b *bench) move(d time.Duration) { b.wall.Add(int64(d)) }
+
+func (b *bench) reopen(meanwhile func()) {
+	b.t.Helper()
+	if err := b.Close(); err != nil {
+		b.t.Fatal(err)
+	}
+	meanwhile()
+	b.Cache = Open(b.options)
+}
+
+func keyOf(query string) Key {
+	return Key{Engine: "fastcrw", Namespace: Namespace("http://127.0.0.1"), Query: query, Limit: 8}
+}
+
+func (b *bench) entry(query string) Entry {
+	var rows search.Results
+	for i := range 8 {
+		rows = append(rows, search.Result{
+			URL: fmt.Sprintf("https://example.org/%d", i), Title: query, Snippet: strings.Repeat("some words ", 15),
+		})
+	}
+	e, err := NewEntry(keyOf(query), search.Answer{Results: rows, Warnings: []string{"a warning"}}, b.now())
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return e
+}
+
+func (b *bench) put(queries ...string) {
+	b.t.Helper()
+	var entries []Entry
+	for _, query := range queries {
+		b.move(time.Millisecond)
+		entries = append(entries, b.entry(query))
+	}
+	if _, err := b.Put(entries...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *bench) has(query string) bool {
+	_, ok := b.Get(keyOf(query), nil)
+	return ok
+}
+
+func (b *bench) fileContents() []byte {
+	data, err := os.ReadFile(b.Path())
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return data
+}
+
+func numbered(prefix string, n int) (queries []string) {
+	for i := range n {
+		queries = append(queries, fmt.Sprint(prefix, i))
+	}
+	return queries
+}
+
+func TestEntryOutlivesReopening(t *testing.T) {
+	b := newBench(t, 1<<20)
+	want := b.entry("go bbolt")
+	want.Took = time.Second
+	if n, err := b.Put(want); n != 1 || err != nil {
+		t.Fatal(n, err)
+	}
+	b.reopen(func() { b.move(time.Hour) })
+	want.Age = time.Hour
+	got, _ := b.Get(want.Key, nil)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if info, _ := os.Stat(b.Path()); info.Mode().Perm() != 0o600 {
+		t.Errorf("mode %v", info.Mode())
+	}
+}
+
+func TestEveryPartOfTheKeyCounts(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put("or")
+	for i, change := range []func(*Key){
+		func(k *Key) { k.Engine = "exa" },
+		func(k *Key) { k.Namespace = Namespace("http://127.0.0.2") },
+		func(k *Key) { k.Owner = "1000" },
+		func(k *Key) { k.Query = "OR" },
+		func(k *Key) { k.Query, k.Lang = "", "or" },
+		func(k *Key) { k.Lang = "en" },
+		func(k *Key) { k.TBS = search.PastDay },
+		func(k *Key) { k.Limit = 7 },
+	} {
+		key := keyOf("or")
+		change(&key)
+		if _, ok := b.Get(key, nil); ok {
+			t.Errorf("change %d is a hit", i)
+		}
+	}
+}
+
+func TestTheNewerEntryStays(t *testing.T) {
+	b := newBench(t, 1<<20)
+	older := b.entry("q")
+	b.move(time.Minute)
+	b.put("q", "q")
+	if n, err := b.Put(older); n != 0 || err != nil {
+		t.Errorf("an older entry: stored %d, %v", n, err)
+	}
+	if e, _ := b.Get(older.Key, nil); e.Age != 0 || b.Summary().Entries != 1 {
+		t.Errorf("age %v, %d entries", e.Age, b.Summary().Entries)
+	}
+}
+
+func TestClockSetBackMakesNothingYounger(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put("q")
+	b.move(30 * time.Hour)
+	b.has("q")
+	b.move(-20 * time.Hour)
+	b.has("q")
+	b.reopen(func() { b.move(-5 * time.Hour) })
+	b.put("later")
+	if e, _ := b.Get(keyOf("q"), nil); e.Age.Round(time.Second) != 30*time.Hour {
+		t.Errorf("the old entry's age is %v", e.Age)
+	}
+	if e, ok := b.Get(keyOf("later"), nil); !ok || e.Age != 0 {
+		t.Errorf("the new entry's age is %v", e.Age)
+	}
+}
+
+func TestAgeBound(t *testing.T) {
+	b := newBench(t, 8<<20)
+	b.put(numbered("old", 300)...)
+	b.move(29 * 24 * time.Hour)
+	b.put("young")
+	b.move(2 * 24 * time.Hour)
+	if b.has("old1") {
+		t.Error("an entry past the bound was served")
+	}
+	if err := b.Maintain(t.Context()); err != nil || b.Summary().Entries != 1 || !b.has("young") {
+		t.Errorf("%v, %+v", err, b.Summary())
+	}
+}
+
+func TestByteBound(t *testing.T) {
+	const bound = 2 << 20
+	b := newBench(t, bound)
+	b.file.Load().db.NoSync = true
+	queries := numbered("q", 10*bound/len(b.entry("q").Results))
+	for _, query := range queries {
+		b.put(query)
+		if size := b.Summary().FileSize; size > bound*3/2 {
+			t.Fatalf("after %s the file has %d bytes", query, size)
+		}
+	}
+	if s := b.Summary(); b.has(queries[0]) || !b.has(queries[len(queries)-200]) || s.Used < bound*3/4 {
+		t.Errorf("not the oldest entries were evicted: %+v", s)
+	}
+	b.SetBounds(Bounds{MaxSize: bound / 2, Keep: time.Hour})
+	if err := b.Maintain(t.Context()); err != nil || b.Summary().FileSize > bound*5/8 || !b.has(queries[len(queries)-1]) {
+		t.Errorf("after lowering the bound: %v, %+v", err, b.Summary())
+	}
+}
+
+func TestRemoveAndCompactLeaveNoText(t *testing.T) {
+	b := newBench(t, 8<<20)
+	b.put(append(numbered("private", 300), "public")...)
+	n, err := b.Remove(t.Context(), func(e Entry) bool { return strings.HasPrefix(e.Query, "private") })
+	if n != 300 || err != nil {
+		t.Fatal(n, err)
+	}
+	if err := b.Compact(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	if bytes.Contains(b.fileContents(), []byte("private")) || !b.has("public") || b.Summary().Entries != 1 {
+		t.Errorf("%+v", b.Summary())
+	}
+}
+
+func TestWritesDuringCompactionAreKept(t *testing.T) {
+	b := newBench(t, 64<<20)
+	b.put(numbered("before", 1000)...)
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		for range 5 {
+			if err := b.Compact(t.Context(), nil); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	during := numbered("during", 100)
+	for _, query := range during {
+		if b.put(query); !b.has("before7") {
+			t.Error("a miss during compaction")
+		}
+	}
+	wg.Wait()
+	b.reopen(func() {})
+	var count int
+	for _, err := range b.All() {
+		if count++; err != nil {
+			t.Fatal(err)
+		}
+	}
+	if count != 1100 || b.Summary().Entries != count {
+		t.Errorf("%d entries, %+v", count, b.Summary())
+	}
+}
+
+func TestClearKeepsOnlyState(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put("private")
+	if err := b.SaveState("counts", []byte("7")); err != nil {
+		t.Fatal(err)
+	}
+	if err := b.Clear(); err != nil {
+		t.Fatal(err)
+	}
+	if b.has("private") || bytes.Contains(b.fileContents(), []byte("private")) || string(b.State("counts")) != "7" {
+		t.Errorf("%+v, state %q", b.Summary(), b.State("counts"))
+	}
+}
+
+func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put("q")
+	before := b.fileContents()
+	b.move(time.Hour)
+	if err := b.Maintain(t.Context()); err != nil || !b.has("q") || !bytes.Equal(before, b.fileContents()) {
+		t.Errorf("the file changed (%v)", err)
+	}
+}

@@ -1,0 +1,31 @@
+package cache
+
+import (
+	"os"
+	"runtime/debug"
+	"strings"
+)
+
+// watchCrashes sends this process's crash output to path, and reports whether
+// the last process to do so died inside bbolt. Some damage, such as a page that
+// points at itself, ends in a fatal error that Go cannot recover from. A process
+// that was killed writes nothing, so a good file is not blamed for that.
+func watchCrashes(path string) (diedInBolt bool) {
+	report, _ := os.ReadFile(path)
+	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+		_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // it keeps a descriptor of its own
+		f.Close()
+	}
+	return blamesBolt(string(report))
+}
+
+// blamesBolt reports whether the goroutine that crashed, which a report gives
+// first, was in bbolt. A signal that someone sent blames nobody.
+func blamesBolt(report string) bool {
+	if strings.HasPrefix(report, "SIGQUIT") || strings.HasPrefix(report, "SIGABRT") {
+		return false
+	}
+	_, stacks, _ := strings.Cut(report, "\ngoroutine ")
+	crashed, _, _ := strings.Cut(stacks, "\n\n")
+	return strings.Contains(crashed, "go.etcd.io/bbolt")
+}
