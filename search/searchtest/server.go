@@ -208,14 +208,3 @@ func setRetryAfter(w http.ResponseWriter, wait time.Duration) {
 		w.Header().Set("Retry-After", strconv.Itoa(int((wait+time.Second-1)/time.Second)))
 	}
 }
-
-// date returns t in layout, or nil, which is JSON's null, if t is zero.
-func date(t time.Time, layout string) any {
-	if t.IsZero() {
-		return nil
-	}
-	return t.UTC().Format(layout)
-}
-
-// zoneless is how Python writes a time.
-const zoneless = "2006-01-02T15:04:05"
