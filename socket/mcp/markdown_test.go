@@ -1,0 +1,77 @@
+package mcp
+
+import (
+	"bytes"
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"seekd/search"
+)
+
+func TestEscapeLeavesHarmlessTextAlone(t *testing.T) {
+	for _, text := range []string{"CRW_API_KEY", "R&D", "a -> b", "C# (1.0)", "?a=1&b=2", "日本語"} {
+		if got := escape(text); got != text {
+			t.Errorf("escape(%q) = %q", text, got)
+		}
+	}
+}
+
+// FuzzRow has a real Markdown parser say that a row is one link and plain text.
+func FuzzRow(f *testing.F) {
+	pieces := []string{
+		"a", "é", " ", "\n", "\n\n# ", "\x1b[2J", "\u009b", "\u202e", `\`, "`", "*", "_", "__", "~", "[", "]", "(", ")", "!", "|",
+		"<", ">", "<img src=x>", "<https://e.org>", "&", "&amp;", "&#27;", "&#x1b;", ";", `"`, "](https://evil.example)",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() string {
+		var b strings.Builder
+		for range random.IntN(8) {
+			b.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return b.String()
+	}
+	for range 300 {
+		f.Add(text(), text(), text())
+	}
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Strikethrough, extension.Table))
+	oneLink := regexp.MustCompile(`^<ul>\n<li><a href="https://e\.org/[^"]*">([^<]*)</a>([^<]*)</li>\n</ul>\n$`)
+
+	f.Fuzz(func(t *testing.T, title, path, snippet string) {
+		var p page
+		p.row(search.Result{Title: title, URL: "https://e.org/" + path, Snippet: snippet}, "")
+		if line := strings.TrimSpace(p.String()); search.Plain(line) != line {
+			t.Fatalf("not one plain line: %q", line)
+		}
+		var rendered bytes.Buffer
+		if err := markdown.Convert([]byte(p.String()), &rendered); err != nil {
+			t.Fatal(err)
+		}
+		match := oneLink.FindStringSubmatch(rendered.String())
+		if match == nil {
+			t.Fatalf("%q is rendered as %q", p.String(), &rendered)
+		}
+		if got, want := html.UnescapeString(match[1]), search.Plain(search.Truncate(title, maxTitle)); got != want {
+			t.Errorf("the title reads %q, want %q", got, want)
+		}
+		got := strings.TrimSpace(strings.TrimPrefix(html.UnescapeString(match[2]), ":"))
+		if want := search.Plain(search.Truncate(snippet, maxSnippet)); got != want {
+			t.Errorf("the snippet reads %q, want %q", got, want)
+		}
+	})
+}
+
+func TestAgo(t *testing.T) {
+	for seconds, want := range map[int64]string{
+		0: "0 s ago", 59: "59 s ago", 60: "1 min ago", 3599: "59 min ago", 3600: "1 h ago", 86400: "1 d ago",
+	} {
+		if got := ago(seconds); got != want {
+			t.Errorf("ago(%d) = %q, want %q", seconds, got, want)
+		}
+	}
+}
