@@ -3,7 +3,9 @@ package socket
 import "golang.org/x/sys/unix"
 
 // SystemPath is the socket of the daemon that serves the whole machine.
-const SystemPath = "/var/run/seekd/seekd.sock"
+// /var/run would not do: it is emptied at boot, and only root could make the
+// folder again.
+const SystemPath = "/var/db/seekd/seekd.sock"
 
 const (
 	maxPathLength = 103
