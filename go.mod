@@ -11,7 +11,12 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require github.com/yuin/goldmark v1.8.8
+require (
+	github.com/coreos/go-systemd/v22 v22.8.0
+	github.com/kardianos/service v1.3.0
+	github.com/yuin/goldmark v1.8.8
+	howett.net/plist v1.0.1
+)
 
 require (
 	github.com/google/jsonschema-go v0.4.3 // indirect

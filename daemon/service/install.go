@@ -1,0 +1,211 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// A Layout is where a scope's daemon keeps its data.
+type Layout struct {
+	// Settings are its files of settings and keys, which are in one folder.
+	Settings []string
+	CacheDir string
+}
+
+func (l Layout) settingsDir() string { return filepath.Dir(l.Settings[0]) }
+
+// A Plan is an installation to be made.
+type Plan struct {
+	Spec
+	Layout
+	// Configure writes the settings. Their folder exists by then, and they are
+	// restored if the installation fails.
+	Configure func() error
+	// TakeOver ends a daemon that is in the service's place. By then clients ask
+	// the manager for a daemon, so none takes that place again.
+	TakeOver func(context.Context) error
+}
+
+// Install installs or upgrades the service, starts it, and returns once it
+// answers. If it fails, the machine is left as it was: with the earlier
+// service, or with none.
+func (s *Service) Install(ctx context.Context, plan Plan) error {
+	files, err := s.Files(plan.Spec)
+	if err != nil {
+		return err
+	}
+	if err := s.permitted(ctx, "install"); err != nil {
+		return err
+	}
+	var undo journal
+	if err = s.install(ctx, plan, files, &undo); err == nil {
+		return nil
+	}
+	if undoErr := undo.rollBack(ctx); undoErr != nil {
+		return fmt.Errorf("%w\nTaking the changes back failed too: %w", err, undoErr)
+	}
+	return fmt.Errorf("%w\nThe changes were taken back", err)
+}
+
+func (s *Service) install(ctx context.Context, plan Plan, files []File, undo *journal) error {
+	before, err := s.State(ctx)
+	if err != nil {
+		return err
+	}
+	replaced := false // the daemon, which is not disturbed until all else is in place
+	undo.add(func(ctx context.Context) error {
+		if err := s.manager.reread(ctx); err != nil || !replaced || before == NotInstalled || before == Stopped {
+			return err
+		}
+		return s.bringUp(ctx, s.manager.restart)
+	})
+
+	if err := s.prepare(ctx, plan, undo); err != nil {
+		return err
+	}
+	if err := s.writeFiles(ctx, files, before == NotInstalled, undo); err != nil {
+		return err
+	}
+	undo.add(s.manager.stop)
+	replaced = true
+	if err := plan.TakeOver(ctx); err != nil {
+		return err
+	}
+	return s.bringUp(ctx, s.manager.restart)
+}
+
+// prepare makes what the daemon needs in order to run: its account, program,
+// folders and settings.
+func (s *Service) prepare(ctx context.Context, plan Plan, undo *journal) error {
+	folders := s.folders(plan.Layout)
+	for _, dir := range folders {
+		if err := undo.mkdir(dir.path, dir.perm); err != nil {
+			return err
+		}
+	}
+	for _, path := range plan.Settings {
+		if err := undo.keep(path); err != nil {
+			return err
+		}
+	}
+	if err := plan.Configure(); err != nil || s.Scope == User {
+		return err
+	}
+
+	if s.Binary(plan.Binary) == systemBinary {
+		if err := copyBinary(plan.Binary, undo); err != nil {
+			return err
+		}
+	}
+	daemon, err := s.ensureAccount(ctx, undo)
+	if err != nil {
+		return err
+	}
+	for _, dir := range folders {
+		if err := undo.chown(dir.path, daemon); err != nil {
+			return err
+		}
+	}
+	return daemon.take(plan.Settings...)
+}
+
+type folder struct {
+	path string
+	perm os.FileMode
+}
+
+// folders lists those that the daemon cannot make for itself, or that must be
+// there before it runs.
+func (s *Service) folders(layout Layout) []folder {
+	folders := []folder{{layout.settingsDir(), 0o700}}
+	if log := s.manager.logFile(); log != "" {
+		folders = append(folders, folder{filepath.Dir(log), 0o700})
+	}
+	if s.Scope == System {
+		folders = append(folders, folder{layout.CacheDir, 0o700})
+	}
+	if s.Scope == System && s.Platform == Launchd {
+		folders = append(folders, folder{filepath.Dir(s.SocketPath()), 0o750})
+	}
+	return folders
+}
+
+// writeFiles puts the service's files in place and enables it.
+func (s *Service) writeFiles(ctx context.Context, files []File, fresh bool, undo *journal) error {
+	for _, file := range files {
+		if err := undo.mkdir(filepath.Dir(file.Path), 0o755); err != nil {
+			return err
+		}
+		if err := undo.keep(file.Path); err != nil {
+			return err
+		}
+	}
+	if fresh {
+		undo.add(s.manager.disable)
+	}
+	var err error
+	for i, file := range files {
+		if i == len(files)-1 && !exists(file.Path) { // kardianos refuses to replace a file
+			err = errors.Join(err, s.register(file))
+		} else {
+			err = errors.Join(err, write(file.Path, []byte(file.Text), fileMode))
+		}
+	}
+	// Should kardianos have failed, this gives the manager's words, which it drops.
+	return errors.Join(err, s.manager.enable(ctx), s.manager.reread(ctx))
+}
+
+// Uninstall stops the daemon and removes the service. Settings and cache stay.
+func (s *Service) Uninstall(ctx context.Context) error {
+	if !s.Installed() {
+		return nil
+	}
+	if err := s.permitted(ctx, "uninstall"); err != nil {
+		return err
+	}
+	if err := s.manager.stop(ctx); err != nil {
+		return err
+	}
+	if err := s.manager.disable(ctx); err != nil {
+		return err
+	}
+	var errs []error
+	for _, file := range s.manager.files(Spec{}) {
+		errs = append(errs, remove(file.Path))
+	}
+	if s.Scope == System {
+		errs = append(errs, removeBinary(), os.RemoveAll(filepath.Dir(s.SocketPath())))
+	}
+	return errors.Join(append(errs, s.manager.reread(ctx))...)
+}
+
+// Purge removes what [Service.Uninstall] leaves but the settings: the log and,
+// for the system, the cache and the account. A user's cache is not the
+// service's alone, so it is left to the caller.
+func (s *Service) Purge(ctx context.Context, layout Layout) error {
+	if s.Scope == System {
+		if err := s.permitted(ctx, "uninstall"); err != nil {
+			return err
+		}
+	}
+	if log := s.manager.logFile(); log != "" {
+		if err := os.RemoveAll(filepath.Dir(log)); err != nil {
+			return err
+		}
+	}
+	if s.Scope == User {
+		return nil
+	}
+	// The account's id will be given out again, and the keys must not go with it.
+	settingsDir := layout.settingsDir()
+	if err := errors.Join(owner{}.take(settingsDir), owner{}.take(layout.Settings...)); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(layout.CacheDir); err != nil {
+		return err
+	}
+	return errors.Join(removeIfEmpty(settingsDir), s.deleteUser(ctx), s.deleteGroup(ctx))
+}

@@ -1,0 +1,125 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"seekd/socket"
+)
+
+type launchd struct {
+	scope Scope
+	run   runner
+}
+
+func (m launchd) library() string {
+	if m.scope == System {
+		return "/Library"
+	}
+	return filepath.Join(socket.Home(), "Library")
+}
+
+func (m launchd) plist() string {
+	if m.scope == System {
+		return filepath.Join(m.library(), "LaunchDaemons", name+".plist")
+	}
+	return filepath.Join(m.library(), "LaunchAgents", name+".plist")
+}
+
+// domain is always named, so that a shell over ssh reaches the desktop's agent.
+func (m launchd) domain() string {
+	if m.scope == System {
+		return "system"
+	}
+	return "gui/" + strconv.Itoa(os.Geteuid())
+}
+
+func (m launchd) job() string { return m.domain() + "/" + name }
+
+func (m launchd) installed() bool { return exists(m.plist()) }
+
+func (m launchd) socketPath() string {
+	if m.scope == System {
+		return socket.SystemPath
+	}
+	return socket.DefaultPath()
+}
+
+func (m launchd) logFile() string { return filepath.Join(m.library(), "Logs", name, name+".log") }
+
+func (m launchd) logCommand(lines int, follow bool) []string {
+	argv := []string{"tail", "-n", strconv.Itoa(lines)}
+	if follow {
+		argv = append(argv, "-F")
+	}
+	return append(argv, m.logFile())
+}
+
+func (m launchd) do(ctx context.Context, args ...string) error {
+	_, err := m.run(ctx, append([]string{"launchctl"}, args...)...)
+	return err
+}
+
+func (m launchd) loaded(ctx context.Context) bool { return m.do(ctx, "print", m.job()) == nil }
+
+func (m launchd) reachable(ctx context.Context) error {
+	err := m.do(ctx, "print", m.domain())
+	if err != nil && m.scope == User {
+		return fmt.Errorf("launchd runs agents only for a user who is logged in at the desktop (%w). "+
+			"Log in there, or serve the whole machine with: %s", err, System.Command("install"))
+	}
+	return err
+}
+
+func (m launchd) enable(ctx context.Context) error { return m.do(ctx, "enable", m.job()) }
+
+// disable has nothing to do: removing the plist is enough, and launchctl disable
+// would leave a record behind.
+func (launchd) disable(context.Context) error { return nil }
+
+// reread has nothing to do: launchd reads the plist when it loads the job.
+func (launchd) reread(context.Context) error { return nil }
+
+func (m launchd) start(ctx context.Context) error {
+	// Loading fails if the job is loaded, perhaps by another client a moment ago.
+	if err := m.do(ctx, "bootstrap", m.domain(), m.plist()); err != nil && !m.loaded(ctx) {
+		return err
+	}
+	return m.do(ctx, "kickstart", m.job())
+}
+
+func (m launchd) restart(ctx context.Context) error {
+	if err := m.stop(ctx); err != nil {
+		return err
+	}
+	return m.start(ctx)
+}
+
+func (m launchd) stop(ctx context.Context) error {
+	// bootout may return, even with an error, while the daemon is still leaving.
+	err := m.do(ctx, "bootout", m.job())
+	return poll(ctx, stopTimeout+startTimeout, func(ctx context.Context) error {
+		if m.loaded(ctx) || ctx.Err() != nil {
+			return errors.Join(fmt.Errorf("launchd has not unloaded %s", m.job()), err)
+		}
+		return nil
+	})
+}
+
+func (m launchd) state(ctx context.Context) (State, error) {
+	out, err := m.run(ctx, "launchctl", "print", m.job())
+	switch {
+	case err != nil:
+		return Stopped, ctx.Err() // the job is not loaded
+	case strings.Contains(out, "state = running"):
+		return Running, nil
+	case strings.Contains(out, "state = spawn scheduled"):
+		return Failed, nil // only a failure makes launchd start it again
+	}
+	return Stopped, nil
+}
