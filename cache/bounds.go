@@ -12,6 +12,9 @@ import (
 // it must, so that no search waits long behind it.
 const maxEvictions = 256
 
+// minSlack is the free space that bbolt needs to work, however small the cache.
+const minSlack = 128 << 10
+
 // Maintain meets the bounds, gives space back when the file has outgrown them,
 // and reopens a file that was lost. It writes only if it must. Call it every few
 // seconds: that is also how the clock learns that it was set back.
@@ -34,7 +37,7 @@ func (c *Cache) Maintain(ctx context.Context) error {
 		return err
 	}
 	limit := c.bounds.Load().MaxSize
-	if s := c.Summary(); s.FileSize > limit+limit/4 && s.Used <= limit {
+	if s := c.Summary(); s.FileSize > limit+max(limit/4, minSlack) && s.Used <= limit {
 		return c.Compact(ctx, nil)
 	}
 	return nil

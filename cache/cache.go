@@ -37,7 +37,7 @@ type Options struct {
 
 // A Cache is the store of answers. It is safe for concurrent use.
 type Cache struct {
-	dir          string
+	path         atomic.Pointer[string]
 	watchCrashes bool
 	clock        clock
 	bounds       atomic.Pointer[Bounds]
@@ -55,17 +55,31 @@ type Cache struct {
 // Open returns the cache in o.Dir. It does not fail: if the folder or file
 // cannot be used, [Cache.Summary] and every write say why until it can.
 func Open(o Options) *Cache {
-	c := &Cache{dir: o.Dir, watchCrashes: o.WatchCrashes, clock: clock{wall: o.Now}}
+	c := &Cache{watchCrashes: o.WatchCrashes, clock: clock{wall: o.Now}}
 	if o.Now == nil {
 		c.clock.wall = time.Now
 	}
 	c.SetBounds(o.Bounds)
-	_, _ = c.ready()
+	c.SetDir(o.Dir)
 	return c
 }
 
 // Path returns the path of the database.
-func (c *Cache) Path() string { return filepath.Join(c.dir, FileName) }
+func (c *Cache) Path() string { return *c.path.Load() }
+
+// SetDir makes the cache the one in dir. What is in the old folder stays there.
+func (c *Cache) SetDir(dir string) {
+	path := filepath.Join(dir, FileName)
+	if old := c.path.Load(); old != nil && *old == path {
+		return
+	}
+	c.replacing.Lock()
+	defer c.replacing.Unlock()
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	c.path.Store(&path)
+	_, _ = c.ready()
+}
 
 // SetBounds changes the bounds. The next [Cache.Maintain] meets them.
 func (c *Cache) SetBounds(b Bounds) { c.bounds.Store(&b) }
@@ -92,8 +106,8 @@ func (c *Cache) load(tx *bolt.Tx, s slot, buf []byte) (Entry, bool) {
 	if !ok {
 		return Entry{}, false
 	}
-	_, now := c.clock.now()
-	e.Age = time.Duration(max(now-s.stamp(), 0))
+	wall, now := c.clock.now()
+	e.Age, e.Ahead = time.Duration(max(now-s.stamp(), 0)), e.FetchedAt.After(wall)
 	e.Results = append(buf, e.Results...)[len(buf):]
 	return e, e.Age <= c.bounds.Load().Keep
 }

@@ -21,6 +21,8 @@ type Entry struct {
 	// Age is set when an entry is read. It is never less than the time that has
 	// really passed since FetchedAt, whatever was done to the clock.
 	Age time.Duration
+	// Ahead is set if FetchedAt is in the future: a clock is wrong.
+	Ahead bool
 }
 
 // NewEntry returns the entry for an answer that was fetched at the given time.

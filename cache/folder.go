@@ -43,7 +43,7 @@ func (c *Cache) ready() (*file, error) {
 // acquire locks the folder and opens its file. It begins a new file if there is
 // none, or if the one there is known or found to be damaged.
 func (c *Cache) acquire(damaged bool) (*file, error) {
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.Path()), 0o700); err != nil {
 		return nil, err
 	}
 	c.lock = flock.New(c.Path() + lockSuffix)

@@ -78,7 +78,7 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 func TestDeletedFolderIsMadeAgain(t *testing.T) {
 	b := newBench(t, 1<<20)
 	b.put("before")
-	if err := os.RemoveAll(b.dir); err != nil {
+	if err := os.RemoveAll(b.options.Dir); err != nil {
 		t.Fatal(err)
 	}
 	b.put("after")

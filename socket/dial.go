@@ -65,7 +65,7 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ENOTSOCK):
+	case isAbsent(err):
 		return nil, fmt.Errorf("%w at %s", ErrNoDaemon, path)
 	case errors.Is(err, fs.ErrPermission) && path == SystemPath:
 		return nil, fmt.Errorf("the system's seekd is for members of the group %s: "+
@@ -85,6 +85,11 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 		return nil, err
 	}
 	return conn, nil
+}
+
+// isAbsent reports whether a dial failed because nothing listens.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOTSOCK)
 }
 
 // trusted reports whether a server that runs as uid may be sent our queries:

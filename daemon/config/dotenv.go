@@ -1,0 +1,34 @@
+package config
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/joho/godotenv"
+)
+
+// parseAssignment reads one line of secrets.env. A blank line or a comment has
+// no name. The error never repeats the line, as the library's would.
+func parseAssignment(line string) (name, value string, err error) {
+	// The library would expand the $ in a password, so it sees a stand-in.
+	pairs, err := godotenv.Unmarshal(strings.ReplaceAll(line, "$", "\x00"))
+	if _, nameless := pairs[""]; err != nil || nameless || len(pairs) > 1 {
+		return "", "", errors.New("a line must be NAME=value, with any quotes closed")
+	}
+	for name, value = range pairs {
+		value = strings.ReplaceAll(value, "\x00", "$")
+	}
+	return name, value, nil
+}
+
+// assignment returns the line that parseAssignment reads as name and value.
+func assignment(name, value string) (string, error) {
+	for _, quoted := range []string{"'" + value + "'", strconv.Quote(value), value} {
+		line := name + "=" + quoted
+		if _, read, err := parseAssignment(line); err == nil && read == value && !strings.Contains(line, "\n") {
+			return line + "\n", nil
+		}
+	}
+	return "", errors.New(name + " has quotes that secrets.env cannot hold")
+}

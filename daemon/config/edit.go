@@ -1,0 +1,192 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+// Set saves a setting: in secrets.env if it is or holds a secret, and else in
+// config.toml. Comments and other settings stay as they are. Empty text removes
+// the setting.
+func (s *Source) Set(key, text string) (Value, error) {
+	setting, err := s.Lookup(key)
+	if err != nil {
+		return Value{}, err
+	}
+	checked := layer{}
+	if err := s.put(checked, Value{Setting: setting}, text, ""); err != nil {
+		return Value{}, err
+	}
+	v := checked[setting]
+	v.Setting, v.Origin, v.Where = setting, ConfigFile, s.Paths.Config
+	if v.Confidential() {
+		v.Origin, v.Where = SecretsFile, s.Paths.Secrets()
+	}
+	return v, s.save([]Value{v})
+}
+
+// Saved returns what the files say about a setting, whatever the environment does.
+func (s *Source) Saved(setting *Setting) (Value, bool) {
+	files, _, _ := s.files()
+	v, ok := files[setting]
+	return v, ok
+}
+
+// Unsaved returns the settings that the flags and the environment have, and the
+// files do not.
+func (s *Source) Unsaved() ([]Value, error) {
+	snapshot, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	var unsaved []Value
+	for _, setting := range s.table {
+		if v, ok := snapshot.env[setting]; ok && v.canonical != snapshot.files[setting].canonical {
+			unsaved = append(unsaved, v)
+		}
+	}
+	return unsaved, nil
+}
+
+// Carry saves values, such as those from [Source.Unsaved] of this or another
+// source, for programs that lack this environment. If that could change the
+// default engine, it also writes down the one in effect. It returns all that it
+// saved.
+func (s *Source) Carry(values []Value) ([]Value, error) {
+	snapshot, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	values = slices.Clone(values)
+	carries := func(key string) bool {
+		return slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Key == key })
+	}
+	for i, v := range values {
+		// The value may be another source's, whose table is another too.
+		if values[i].Setting, err = s.Lookup(v.Setting.Key); err != nil {
+			return nil, err
+		}
+		id := v.Setting.Engine
+		if e, err := snapshot.Engine(id); err == nil && e.KeyWithheld && v.Setting.Key == id+".url" && !carries(id+".key") {
+			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
+				"unset %[2]s, or run seekd auth remove %[1]s", id, v.Where)
+		}
+	}
+	engine := snapshot.Value("engine")
+	if _, saved := snapshot.files[engine.Setting]; !saved && !carries("engine") &&
+		slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Secret }) {
+		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
+	}
+	return values, s.save(values)
+}
+
+// save writes checked values to the files. It writes nothing unless all fit.
+func (s *Source) save(values []Value) error {
+	if len(values) == 0 {
+		return nil
+	}
+	dir := filepath.Dir(s.Paths.Config)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	oldConfig, configErr := readText(s.Paths.Config)
+	oldSecrets, secretsErr := readText(s.Paths.Secrets())
+	config, secrets, err := oldConfig, oldSecrets, errors.Join(configErr, secretsErr)
+	for _, v := range values {
+		open, secret := v.text, ""
+		if v.Confidential() {
+			open, secret = "", v.text
+		}
+		if err == nil {
+			config, err = s.editConfig(config, v.Setting, open)
+		}
+		if err == nil {
+			secrets, err = s.editSecrets(secrets, v.Setting, secret)
+		}
+	}
+	// A URL goes first, so that a new key is never in effect with the old one.
+	if err == nil && config != oldConfig {
+		err = writeText(s.Paths.Config, config)
+	}
+	if err == nil && secrets != oldSecrets {
+		err = writeText(s.Paths.Secrets(), secrets)
+	}
+	return err
+}
+
+// editConfig returns config.toml with the setting's value, or without the setting.
+func (s *Source) editConfig(text string, setting *Setting, value string) (string, error) {
+	doc, err := parseTOML(s.Paths.Config, text)
+	if err != nil {
+		return "", err
+	}
+	isOurs := func(p pair) bool {
+		found, _ := s.Lookup(p.key)
+		return found == setting
+	}
+	if i := slices.IndexFunc(doc.pairs, isOurs); i >= 0 {
+		text = doc.replace(doc.pairs[i], value)
+	} else if value != "" {
+		text = doc.insert(setting.Key, value)
+	}
+	doc, err = parseTOML(s.Paths.Config, text)
+	if err != nil || slices.ContainsFunc(doc.pairs, func(p pair) bool { return isOurs(p) && p.text != value }) {
+		return "", fmt.Errorf("%s cannot be changed in %s as that file is written; use seekd config edit", setting.Key, s.Paths.Config)
+	}
+	return text, nil
+}
+
+// editSecrets returns secrets.env with the setting's value, or without the setting.
+func (s *Source) editSecrets(text string, setting *Setting, value string) (_ string, err error) {
+	var replacement string
+	if value != "" {
+		// The variable that people know reads best.
+		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
+			return "", err
+		}
+	}
+	var edited string
+	for line := range strings.Lines(text) {
+		if name, _, _ := parseAssignment(line); s.byVariable[name] == setting {
+			line, replacement = replacement, ""
+		}
+		edited += line
+	}
+	if replacement != "" {
+		edited = withNewline(edited) + replacement
+	}
+	return edited, nil
+}
+
+// Template returns a config.toml that sets nothing and explains everything.
+func (s *Source) Template() string {
+	var b strings.Builder
+	b.WriteString("# seekd's settings. An edit applies from the next search.\n# Keys go in secrets.env: see seekd auth.\n")
+	var current string
+	for _, setting := range s.table {
+		if setting.Secret {
+			continue
+		}
+		name := setting.Key
+		if section, rest, nested := strings.Cut(name, "."); nested {
+			if name = rest; section != current {
+				current = section
+				fmt.Fprintf(&b, "\n[%s]", section)
+			}
+		}
+		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, literal(setting.Default))
+	}
+	return b.String()
+}

@@ -1,0 +1,151 @@
+package config
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"seekd/search"
+)
+
+// A Setting is one thing that can be set.
+type Setting struct {
+	Key     string   // in config.toml: "cache.ttl"
+	Aliases []string // variables that people already use for it
+	Default string
+	Help    string
+	Secret  bool   // it is kept in secrets.env, and never shown
+	Engine  string // the ID of the engine that it belongs to, if any
+
+	scope  scope
+	isPath bool
+	// bind checks text and stores it in s. It returns a form in which two
+	// spellings of one value are equal.
+	bind func(s *Settings, text string) (canonical string, err error)
+	// bears says whether the setting matters to a search on e. If nil, it does for
+	// its own engine, or for all if it has none.
+	bears func(s *Settings, e *Engine) bool
+}
+
+// A scope says what becomes of a setting that is in a caller's environment.
+type scope int
+
+const (
+	// perProcess settings are not sent: they bear on no one search.
+	perProcess scope = iota
+	// perRequest settings apply to the caller's searches alone.
+	perRequest
+	// perCaller settings do too, and a self-started daemon keeps its starter's as
+	// the default for callers and files that say nothing.
+	perCaller
+	// agreed settings are sent as digests, and the daemon must have the same
+	// value. A self-started daemon keeps its starter's as it does perCaller ones.
+	agreed
+	// fixed settings must agree too, and have one value for all callers.
+	fixed
+)
+
+// Variable returns the setting's own variable: SEEKD_CACHE_TTL for cache.ttl.
+func (s *Setting) Variable() string {
+	return "SEEKD_" + strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(s.Key, ".", "_"), "-", "_"))
+}
+
+// Variables returns all the variables that set it, the strongest first.
+func (s *Setting) Variables() []string {
+	return append([]string{s.Variable()}, s.Aliases...)
+}
+
+// Command returns the command that saves the setting.
+func (s *Setting) Command() string {
+	if s.Secret && s.Engine != "" {
+		return "seekd auth set " + s.Engine
+	}
+	return "seekd config set " + s.Key + " VALUE"
+}
+
+// An Origin is the kind of place that a value came from.
+type Origin string
+
+// The origins.
+const (
+	Default     Origin = "default"
+	ConfigFile  Origin = "config"
+	SecretsFile Origin = "secrets"
+	Environment Origin = "environment"
+	Flag        Origin = "flag"
+	// Inherited is the environment of the client that started the daemon, where
+	// it fills a gap for another caller.
+	Inherited Origin = "inherited"
+)
+
+// A Value is what one place says about a setting.
+type Value struct {
+	Setting *Setting
+	Origin  Origin
+	Where   string // the variable, the flag, or the file and line
+
+	text      string
+	canonical string
+}
+
+// Shown returns the value as text, without any key or password.
+func (v Value) Shown() string {
+	if v.Setting.Secret && v.text != "" {
+		return search.Redacted
+	}
+	if base, _, ok := strings.Cut(v.text, "?"); ok && strings.Contains(base, "://") {
+		v.text = base + "?" + search.Redacted
+	}
+	// This goes by the look of it, since a URL that is refused may not parse.
+	if at := strings.LastIndexByte(v.text, '@'); at >= 0 && !v.Setting.isPath {
+		if scheme, _, ok := strings.Cut(v.text[:at], "://"); ok {
+			return scheme + "://" + search.Redacted + v.text[at:]
+		} else if strings.Contains(v.text[:at], ":") {
+			return search.Redacted + v.text[at:]
+		}
+	}
+	return v.text
+}
+
+// Confidential reports whether the value is, or holds, a key or password.
+func (v Value) Confidential() bool { return v.Shown() != v.text }
+
+// secrets returns the confidential parts of a checked value.
+func (v Value) secrets() search.Secrets {
+	if !v.Confidential() {
+		return nil
+	}
+	found := search.Secrets{search.Secret(v.text)}
+	if u, err := url.Parse(v.canonical); err == nil && u.User != nil {
+		password, _ := u.User.Password()
+		found = append(found, search.Secret(password), basicCredentials(u.User))
+	}
+	return found
+}
+
+// refused returns the error for a value that bind did not take.
+func (v Value) refused(cause error) error {
+	name := v.Setting.Key
+	switch v.Origin {
+	case ConfigFile, SecretsFile:
+		name = v.Where + ": " + name
+	case Environment, Inherited, Flag:
+		name = v.Where
+	}
+	if v.Setting.Secret {
+		return fmt.Errorf("%s %w", name, cause)
+	}
+	return fmt.Errorf("%s is %s, but it %w", name, search.Quote(v.Shown()), cause)
+}
+
+// field returns the bind function for a setting that parse reads and at locates.
+func field[T any](parse func(string) (T, error), at func(*Settings) *T) func(*Settings, string) (string, error) {
+	return func(s *Settings, text string) (string, error) {
+		value, err := parse(text)
+		*at(s) = value
+		if secret, ok := any(value).(search.Secret); ok {
+			return secret.Reveal(), err
+		}
+		return fmt.Sprint(value), err
+	}
+}

@@ -1,0 +1,90 @@
+package config
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"seekd/search"
+)
+
+// Settings are the values in effect for one caller. They do not change.
+type Settings struct {
+	Socket    string // empty for the usual place
+	Autostart bool
+	IdleExit  time.Duration
+	LogLevel  slog.Level
+
+	// What a request gets for the fields that it leaves out.
+	DefaultEngine string
+	Limit         int
+	Lang          string
+	TBS           search.Period
+	AllowStale    bool
+	Similar       bool
+
+	Cache struct {
+		Dir     string
+		TTL     time.Duration
+		Keep    time.Duration
+		MaxSize int64
+	}
+	Network Network
+	Engines []*Engine
+
+	// Values are the same settings as text, with their origins, in the table's order.
+	Values []Value
+	// Secrets are all keys and passwords that the daemon knows, in effect or not.
+	Secrets search.Secrets
+
+	client    *http.Client
+	userAgent string
+	unmet     []Value // the caller's variables that the daemon does not have
+}
+
+// An Engine is the settings of one engine.
+type Engine struct {
+	Descriptor search.Descriptor
+
+	URL         string
+	Key         search.Secret
+	Rate        float64
+	Concurrency int
+	CacheID     string
+	Store       bool
+	Options     map[string]string
+
+	// KeyWithheld says that there is a key, but for another URL.
+	KeyWithheld bool
+}
+
+// Engine returns the settings of the engine with the given ID.
+func (s *Settings) Engine(id string) (*Engine, error) {
+	var ids []string
+	for _, e := range s.Engines {
+		if e.Descriptor.ID == id {
+			return e, nil
+		}
+		ids = append(ids, e.Descriptor.ID)
+	}
+	return nil, search.Errorf(search.InvalidRequest, "there is no engine %s; the engines are %s",
+		search.Quote(id), strings.Join(ids, ", "))
+}
+
+// Config returns what e's descriptor needs to open or probe the engine.
+func (s *Settings) Config(e *Engine) search.Config {
+	return search.Config{
+		URL: e.URL, Key: e.Key, Options: e.Options,
+		Client: s.client, UserAgent: s.userAgent, Secrets: s.Secrets,
+	}
+}
+
+// Value returns the value of the setting with the given key, or the zero Value.
+func (s *Settings) Value(key string) Value {
+	if i := slices.IndexFunc(s.Values, func(v Value) bool { return v.Setting.Key == key }); i >= 0 {
+		return s.Values[i]
+	}
+	return Value{}
+}

@@ -1,0 +1,65 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileSize = 1 << 20
+
+// readText returns a settings file as UTF-8 with Unix line ends, or "" if there
+// is none.
+func readText(path string) (string, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	if err == nil && len(data) > maxFileSize {
+		return "", fmt.Errorf("%s is over 1 MiB, the limit for a settings file", path)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+}
+
+// writeText replaces the file at path, or where it links to, in one step. The
+// file is private, and has the owner of the one before it or else of its folder:
+// root edits the files of a daemon that is not root.
+func writeText(path, text string) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	model, err := os.Stat(path)
+	if err != nil {
+		if model, err = os.Stat(filepath.Dir(path)); err != nil {
+			return err
+		}
+	}
+	f, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
+	if err != nil {
+		return err
+	}
+	defer f.Cleanup() //nolint:errcheck // it does nothing after a rename
+	if owner, ok := model.Sys().(*syscall.Stat_t); ok && os.Geteuid() == 0 {
+		err = f.Chown(int(owner.Uid), int(owner.Gid))
+	}
+	if err == nil {
+		_, err = f.WriteString(text)
+	}
+	if err != nil {
+		return err
+	}
+	return f.CloseAtomicallyReplace()
+}
