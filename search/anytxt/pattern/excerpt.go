@@ -11,7 +11,8 @@ const (
 // Excerpt returns the passage around m.Offset of the text that gave m. An
 // ellipsis stands where the text goes on.
 func (m Match) Excerpt(text string) string {
-	before := text[runeStart(text, max(m.Offset-excerptBefore, 0)):m.Offset]
+	before := text[:m.Offset]
+	before = before[runeStart(before, max(m.Offset-excerptBefore, 0)):]
 	if len(before) < m.Offset {
 		before = "…" + before[strings.IndexByte(before, ' ')+1:]
 	}

@@ -60,7 +60,7 @@ func TestTerms(t *testing.T) {
 }
 
 func TestNear(t *testing.T) {
-	gap := func(filler string, n int) string { return strings.Repeat(filler, n) }
+	gap := strings.Repeat
 	for _, e := range []example{
 		{
 			`alpha & b`,
