@@ -20,8 +20,14 @@ require (
 require (
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/kardianos/service v1.3.0
+	github.com/tidwall/gjson v1.22.1
 	github.com/yuin/goldmark v1.8.8
 	howett.net/plist v1.0.1
+)
+
+require (
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
 )
 
 require (

@@ -56,6 +56,9 @@ type EngineStatus struct {
 	// Stored says whether its answers are kept on disk.
 	Stored            bool `json:"stored"`
 	RetryAfterSeconds int  `json:"retryAfterSeconds,omitempty"`
+	// Rate, in searches a second, and Concurrency are its pace. 0 is no bound.
+	Rate        float64 `json:"rate"`
+	Concurrency int     `json:"concurrency"`
 }
 
 // A CacheSummary is the size of the cache.

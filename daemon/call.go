@@ -1,0 +1,121 @@
+package daemon
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A Call is one HTTP request, as a [Route] gets it. It is good only until the
+// route returns.
+type Call struct {
+	Writer  http.ResponseWriter
+	Request *http.Request
+	Caller  Caller
+
+	view *view
+	// Buffers that outlive the call, so that a hit makes little garbage.
+	body       bytes.Buffer
+	entry, out []byte
+}
+
+// maxPooledBuffer keeps one large request from costing memory for good.
+const maxPooledBuffer = 256 << 10
+
+var calls = sync.Pool{New: func() any { return &Call{entry: make([]byte, 0, 16<<10)} }}
+
+func newCall(w http.ResponseWriter, r *http.Request) *Call {
+	c := calls.Get().(*Call)
+	c.Writer, c.Request, c.Caller = w, r, callerOf(r.Context())
+	return c
+}
+
+func (c *Call) release() {
+	if c.body.Cap() <= maxPooledBuffer && cap(c.out) <= maxPooledBuffer {
+		c.body.Reset()
+		*c = Call{body: c.body, entry: c.entry, out: c.out[:0]}
+		calls.Put(c)
+	}
+}
+
+// Engine returns the caller's settings for an engine, for a route of that
+// engine's own. The error says why the engine cannot be used.
+func (c *Call) Engine(id string) (search.Config, error) {
+	t, err := c.view.target(id)
+	if err != nil {
+		return search.Config{}, err
+	}
+	if t.conflict != nil {
+		return search.Config{}, t.conflict
+	}
+	return t.config, t.unavailable
+}
+
+// Decode reads the request's JSON into v. An empty body leaves v as it is.
+func (c *Call) Decode(v any) error {
+	body, err := c.readBody()
+	if err != nil || len(body) == 0 {
+		return err
+	}
+	if err := json.Unmarshal(body, v); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return search.Errorf(search.InvalidRequest, "%s cannot be a JSON %s", wrong.Field, wrong.Value)
+		}
+		return search.Errorf(search.InvalidRequest, "the body is not a valid JSON object: %v", err)
+	}
+	return nil
+}
+
+func (c *Call) readBody() ([]byte, error) {
+	var err error
+	if c.Request.ContentLength <= socket.MaxBodySize {
+		_, err = c.body.ReadFrom(http.MaxBytesReader(c.Writer, c.Request.Body, socket.MaxBodySize))
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || c.Request.ContentLength > socket.MaxBodySize {
+		return nil, search.Errorf(search.TooLarge, "the request body is over the limit of 1 MiB")
+	} else if err != nil {
+		return nil, search.Errorf(search.InvalidRequest, "the request body could not be read: %v", err)
+	}
+	return bytes.TrimPrefix(c.body.Bytes(), []byte("\ufeff")), nil
+}
+
+// Reply answers with v as JSON.
+func (c *Call) Reply(v any) error {
+	c.send(http.StatusOK, appendJSON(c.out, v))
+	return nil
+}
+
+func (c *Call) fail(err error) {
+	failure := c.describe(err)
+	if failure.RetryAfterSeconds > 0 {
+		c.Writer.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfterSeconds))
+	}
+	c.send(failure.HTTPStatus(), appendJSON(c.out, failure))
+}
+
+// describe returns err as a caller is told it.
+func (c *Call) describe(err error) *socket.Error {
+	failure := *wireError(err)
+	if failure.Message = search.Plain(failure.Message); c.view != nil {
+		failure.Message = c.view.settings.Secrets.Redact(failure.Message)
+	}
+	return &failure
+}
+
+func (c *Call) send(status int, body []byte) {
+	c.out = append(body, '\n')
+	header := c.Writer.Header()
+	header["Content-Type"] = []string{"application/json"}
+	header["Content-Length"] = []string{strconv.Itoa(len(c.out))}
+	header["Date"] = nil // no cache sits between us and a client
+	_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(writeTimeout))
+	c.Writer.WriteHeader(status)
+	c.Writer.Write(c.out)
+}

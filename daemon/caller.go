@@ -1,0 +1,65 @@
+package daemon
+
+import (
+	"context"
+	"net"
+	"os"
+	"strconv"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A Circle is how close to the daemon a caller stands. What is open to one
+// circle is open to those within it.
+type Circle int
+
+// The circles, from the inside out.
+const (
+	// Owner is root and the user whom the daemon runs as. Only they may see
+	// history, manage the daemon, or search local files.
+	Owner Circle = iota
+	// Member is any other user whom the socket lets in.
+	Member
+	// Remote is a caller who is no known user of this machine.
+	Remote
+)
+
+// A Caller is who is at the other end of a connection.
+type Caller struct {
+	Circle Circle
+	UID    string // empty if Remote
+}
+
+// must is the one check of rights. what completes "only the owner may".
+func (c Caller) must(within Circle, what string) error {
+	switch {
+	case c.Circle <= within:
+		return nil
+	case within == Owner:
+		return search.Errorf(search.Forbidden, "only root and the daemon's owner may %s", what)
+	default:
+		return search.Errorf(search.Forbidden, "only users of the daemon's machine may %s", what)
+	}
+}
+
+type callerKey struct{}
+
+// withCaller asks the kernel, once for a connection, who is calling.
+func withCaller(ctx context.Context, conn net.Conn) context.Context {
+	caller := Caller{Circle: Remote}
+	if uid, err := socket.PeerUID(conn); err == nil {
+		caller = Caller{Circle: Member, UID: strconv.Itoa(uid)}
+		if uid == 0 || uid == os.Geteuid() {
+			caller.Circle = Owner
+		}
+	}
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+func callerOf(ctx context.Context) Caller {
+	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
+		return caller
+	}
+	return Caller{Circle: Remote}
+}

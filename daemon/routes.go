@@ -1,0 +1,72 @@
+package daemon
+
+import (
+	"net/http"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A Route is one thing that the daemon serves.
+type Route struct {
+	Method, Path string
+	// OpenTo is the widest circle that may call it. Left out, it is [Owner].
+	OpenTo Circle
+	// Serve replies, or returns the error to reply with.
+	Serve func(*Call) error
+}
+
+func (d *Daemon) ownRoutes() []Route {
+	return []Route{
+		{Method: http.MethodPost, Path: "/v1/search", OpenTo: Remote, Serve: d.serveSearch},
+		{Method: http.MethodPost, Path: "/v1/search/batch", OpenTo: Remote, Serve: d.serveBatch},
+		{Method: http.MethodGet, Path: "/health", OpenTo: Remote, Serve: d.serveHealth},
+		{Method: http.MethodGet, Path: "/v1/status", OpenTo: Member, Serve: d.serveStatus},
+		{Method: http.MethodPost, Path: "/v1/stop", Serve: d.serveStop},
+	}
+}
+
+func byPath(routes []Route) map[string][]Route {
+	m := map[string][]Route{}
+	for _, route := range routes {
+		m[route.Path] = append(m[route.Path], route)
+	}
+	return m
+}
+
+func (d *Daemon) serveHTTP(w http.ResponseWriter, r *http.Request) {
+	d.begun.Add(1)
+	defer d.ended.Add(1)
+	c := newCall(w, r)
+	defer c.release()
+	if err := d.dispatch(c); err != nil {
+		c.fail(err)
+	}
+}
+
+func (d *Daemon) dispatch(c *Call) error {
+	route, err := d.route(c.Request)
+	if err != nil {
+		return err
+	}
+	if c.Caller.Circle > route.OpenTo {
+		return c.Caller.must(route.OpenTo, "call "+route.Path)
+	}
+	if c.view, err = d.view(c.Request.Header.Get(socket.VariablesHeader)); err != nil {
+		return err
+	}
+	return route.Serve(c)
+}
+
+func (d *Daemon) route(r *http.Request) (Route, error) {
+	routes := d.routes[r.URL.Path]
+	for _, route := range routes {
+		if route.Method == r.Method || route.Method == http.MethodGet && r.Method == http.MethodHead {
+			return route, nil
+		}
+	}
+	if len(routes) > 0 {
+		return Route{}, search.Errorf(search.NotFound, "%s takes %s, not %s", r.URL.Path, routes[0].Method, r.Method)
+	}
+	return Route{}, search.Errorf(search.NotFound, "there is no route %s; searches go to POST /v1/search", search.Quote(r.URL.Path))
+}

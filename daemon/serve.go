@@ -1,0 +1,161 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+const (
+	readTimeout  = 30 * time.Second // for a whole request
+	writeTimeout = 30 * time.Second // for a reply, once it is ready
+	idleTimeout  = 10 * time.Minute // for a connection between requests
+	choresEvery  = time.Second
+)
+
+// Why a daemon leaves, other than for its context.
+var (
+	errAsked = errors.New("asked to stop")
+	errIdle  = errors.New("idle")
+)
+
+// Serve answers on l until ctx ends, a client asks it to stop, or a self-started
+// daemon has been idle. Then it finishes what is in flight and closes the cache.
+func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
+	ctx, d.stop = context.WithCancelCause(ctx)
+	d.socketPath = l.Addr().String()
+	server := d.newServer()
+	var failure error
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+			failure = err
+			d.stop(err)
+		}
+	})
+	running.Go(func() { every(ctx, choresEvery, d.socketChore(l), d.idleChore()) })
+	running.Go(func() { every(ctx, choresEvery, d.cacheChore(ctx)) })
+	d.log.Info("serving", "socket", d.socketPath, "version", d.options.Version, "mode", d.options.Mode,
+		"engine", d.currentViews().own.settings.DefaultEngine, "cache", d.cache.Path())
+
+	<-ctx.Done()
+	d.log.Info("stopping", "reason", context.Cause(ctx))
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), socket.DrainTimeout)
+	defer cancel()
+	_ = server.Shutdown(drain)
+	_ = server.Close() // whoever is left has had their time
+	d.flights.land(drain)
+	running.Wait()
+	return errors.Join(failure, d.cache.Close())
+}
+
+func (d *Daemon) newServer() *http.Server {
+	return &http.Server{
+		Handler:        http.HandlerFunc(d.serveHTTP),
+		ConnContext:    withCaller,
+		ReadTimeout:    readTimeout,
+		IdleTimeout:    idleTimeout,
+		MaxHeaderBytes: 16 << 10,
+		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
+	}
+}
+
+// every runs chores at once, and then at each interval until ctx ends.
+func every(ctx context.Context, interval time.Duration, chores ...func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		for _, chore := range chores {
+			chore()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// socketChore binds the socket again if it was deleted.
+func (d *Daemon) socketChore(l net.Listener) func() {
+	own, ok := l.(*socket.Listener)
+	report := d.troubleLog("the socket")
+	return func() {
+		if !ok {
+			return // it is the service manager's
+		}
+		repaired, err := own.Repair()
+		if errors.Is(err, socket.ErrRunning) {
+			d.stop(err)
+		} else if report(err); repaired {
+			d.log.Warn("the socket was deleted, and has been bound again")
+		}
+	}
+}
+
+// idleChore stops a self-started daemon that nobody has used for a while.
+func (d *Daemon) idleChore() func() {
+	var seen uint64
+	since := d.now()
+	return func() {
+		limit := d.currentViews().own.settings.IdleExit
+		if begun := d.begun.Load(); begun != seen || begun != d.ended.Load() {
+			seen, since = begun, d.now()
+		} else if d.options.Mode == socket.SelfStarted && limit > 0 && d.now().Sub(since) >= limit {
+			d.stop(errIdle)
+		}
+	}
+}
+
+func (d *Daemon) cacheChore(ctx context.Context) func() {
+	report := d.troubleLog("the cache")
+	return func() {
+		if err := d.cache.Maintain(ctx); ctx.Err() == nil {
+			report(err)
+		}
+	}
+}
+
+// troubleLog returns a function that logs an error only when it changes.
+func (d *Daemon) troubleLog(subject string) func(error) {
+	var last string
+	return func(err error) {
+		if err == nil && last != "" {
+			last = ""
+			d.log.Info(subject + " works again")
+		} else if err != nil && err.Error() != last {
+			last = err.Error()
+			d.log.Warn("trouble with "+subject, "error", err)
+		}
+	}
+}
+
+func (d *Daemon) serveStop(c *Call) error {
+	var req socket.StopRequest
+	if err := c.Decode(&req); err != nil {
+		return err
+	}
+	if req.Handover {
+		if d.options.Mode != socket.SelfStarted {
+			return search.Errorf(search.InvalidRequest, "only a self-started daemon can be replaced")
+		}
+		// Not in the reply: no reply holds a key.
+		bequest := strings.Join(d.options.Settings.Bequest(), "\x00")
+		if err := renameio.WriteFile(socket.HandoverPath(d.socketPath), []byte(bequest), 0o600); err != nil {
+			return err
+		}
+	}
+	d.stop(errAsked)
+	return c.Reply(map[string]any{"success": true, "pid": os.Getpid()})
+}
