@@ -5,6 +5,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -32,6 +33,8 @@ type Client struct {
 	IfUnreachable string
 	// IfKeyRefused ends every [search.EngineAuth] error.
 	IfKeyRefused string
+	// MaxReply, if set, replaces the limit [MaxReply].
+	MaxReply int
 }
 
 // New returns the client of the engine that d describes.
@@ -114,14 +117,15 @@ func (c *Client) read(ctx context.Context, resp *http.Response) (*Reply, error) 
 		return nil, reply.Errorf(search.EngineUnreachable, "the proxy wants a user name and password; %s", checkProxy)
 	}
 
-	body, err := io.ReadAll(io.LimitReader(resp.Body, MaxReply+1))
+	limit := cmp.Or(c.MaxReply, MaxReply)
+	body, err := io.ReadAll(io.LimitReader(resp.Body, int64(limit)+1))
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
 		return nil, reply.Errorf(reply.Kind(), "the reply broke off: %v", err)
-	case len(body) > MaxReply:
-		return nil, reply.Errorf(reply.Kind(), "the reply is larger than the limit of %d MiB", MaxReply>>20)
+	case len(body) > limit:
+		return nil, reply.Errorf(reply.Kind(), "the reply is larger than the limit of %d MiB", limit>>20)
 	}
 	reply.Body = body
 	return reply, nil
