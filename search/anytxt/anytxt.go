@@ -1,0 +1,107 @@
+// Package anytxt searches the text of local files with AnyTXT Searcher.
+//
+//	POST http://127.0.0.1:9920
+//	{"jsonrpc": "2.0", "id": 1, "method": "ATRpcServer.Searcher.V1.GetResult",
+//	 "params": {"input": {"pattern": "socket", "filterDir": "/home/u", ...}}}
+//
+//	{"result": {"data": {"output": {"count": 1, "field": ["fid", "lastModify", "size", "file"],
+//	                                "files": [["150", "1772618400", "20480", "/home/u/uds.pdf"]]}}}}
+//
+// The index cannot be believed: it lists files that lack the pattern, keeps old
+// text, and says nothing when it ignores a folder. A [Client] therefore checks
+// what it is told, against each file's raw text and against the disk.
+package anytxt
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	"seekd/search"
+)
+
+// ID is the engine's name in requests and settings.
+const ID = "anytxt"
+
+// Descriptor describes the engine to the daemon.
+func Descriptor() search.Descriptor {
+	return search.Descriptor{
+		ID:          ID,
+		Name:        "AnyTXT",
+		URLVar:      "ANYTXT_URL",
+		Concurrency: 1, // it stalls under more than a call or two
+		Timeout:     findBudget + 3*callTimeout,
+		Local:       true,
+		Options:     options(),
+		New: func(c search.Config) (search.Engine, error) {
+			client, err := NewClient(c)
+			if err != nil {
+				return nil, err
+			}
+			return client, nil
+		},
+		Probe: probe,
+	}
+}
+
+// A Client talks to AnyTXT, one call at a time for each caller. It is safe for
+// concurrent use. Every error but a context's own is a [*search.Error].
+type Client struct {
+	rpc      *rpc
+	settings settings
+}
+
+// NewClient returns a client without touching the network. Until AnyTXT is
+// configured, the error is [search.EngineUnavailable].
+func NewClient(c search.Config) (*Client, error) {
+	s, err := readSettings(c)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{newRPC(c, addresses(c.URL, s.port)), s}, nil
+}
+
+// Search is [Client.Find] in the form that all engines share.
+func (c *Client) Search(ctx context.Context, q search.Query) (search.Answer, error) {
+	found, err := c.Find(ctx, Query{Pattern: q.Text, Limit: q.Limit, TBS: q.TBS})
+	if err != nil {
+		return search.Answer{}, err
+	}
+	answer := search.Answer{Warnings: found.Warnings}
+	if found.Dropped > 0 {
+		answer.Warnings = append(answer.Warnings, found.Summary())
+	}
+	if q.Lang != "" && q.Lang != "auto" && q.Lang != "all" {
+		answer.Warnings = append(answer.Warnings, "AnyTXT cannot filter by language: lang was dropped")
+	}
+	for _, f := range found.Files {
+		row := search.Result{URL: f.URL, Title: path.Base(slashed(f.Path)), Snippet: f.Snippet, Published: f.Modified}
+		if f.Verified {
+			row.Snippet = fmt.Sprintf("(%s) %s", counted(f.Occurrences, "occurrence"), f.Snippet)
+		}
+		answer.Results = append(answer.Results, row)
+		for _, warning := range f.Warnings {
+			answer.Warnings = append(answer.Warnings, f.Path+": "+warning)
+		}
+	}
+	return answer, nil
+}
+
+func probe(ctx context.Context, config search.Config) (string, error) {
+	c, err := NewClient(config)
+	if err != nil {
+		return "", err
+	}
+	if err := c.checkReady(ctx); err != nil {
+		return "", err
+	}
+	return "answers at " + c.rpc.current(), nil
+}
+
+// counted returns "1 file" or "2 files".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

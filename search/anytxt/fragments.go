@@ -1,0 +1,87 @@
+package anytxt
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"seekd/search"
+)
+
+// maxFragmentLength bounds one fragment, in code points.
+const maxFragmentLength = 4000
+
+// passages is the output that lists a file's fragments. Text is null for a fid
+// that the index does not know.
+type passages struct {
+	Text json.RawMessage `json:"text"`
+}
+
+func (p passages) list() (list []string, err error) {
+	err = json.Unmarshal(p.Text, &list)
+	return list, err
+}
+
+func (p passages) complete() bool {
+	_, err := p.list()
+	return err == nil
+}
+
+// Fragments returns the passages that the index finds for a pattern in the file
+// with the given ID, and a warning if they lack the pattern.
+func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (fragments, warnings []string, err error) {
+	if _, err := strconv.ParseUint(strings.TrimPrefix(id, "-"), 10, 64); err != nil {
+		return nil, nil, search.Errorf(search.InvalidRequest, "fid %s must be the number that a search gave for the file", search.Quote(id))
+	}
+	e, err := parseExpression(source, exact)
+	if err != nil {
+		return nil, nil, err
+	}
+	out, err := call[passages](ctx, c.rpc, method{legacy: "GetFragmentAll", current: "getFragmentAll"}, fields{"fid": id, "pattern": e.quoted()})
+	if err != nil {
+		return nil, nil, err
+	}
+	fragments, _ = out.list() // it is complete
+	if fragments == nil {
+		return nil, nil, search.Errorf(search.NotFound, "AnyTXT has no file with the fid %s; search again, since indexing may have changed it", id)
+	}
+	for i, fragment := range fragments {
+		fragments[i] = cleanFragment(fragment)
+	}
+	return fragments, e.doubts(fragments), nil
+}
+
+// doubts says where fragments lack e. They are taken together and at any
+// distance, since each may show another of its terms.
+func (e expression) doubts(fragments []string) []string {
+	if len(fragments) == 0 {
+		return nil
+	}
+	if !e.Match(strings.Join(fragments, " … "), 0).OK {
+		return []string{"these fragments do not hold the pattern: the index takes text such as 1.0.0 and 1.0.1 for the same"}
+	}
+	var warnings []string
+	for i, fragment := range fragments {
+		if e.Match(fragment, 0).Occurrences() == 0 {
+			warnings = append(warnings, fmt.Sprintf("fragment %d holds no term of the pattern", i+1))
+		}
+	}
+	return warnings
+}
+
+// firstFragment returns a snippet for a file, or "" if there is none to be had.
+func (c *Client) firstFragment(ctx context.Context, id string, e expression) string {
+	out, err := call[text](ctx, c.rpc, method{legacy: "GetFragment", current: "getFragment"}, fields{"fid": id, "pattern": e.quoted()})
+	if err != nil {
+		return ""
+	}
+	return cleanFragment(*out.Text)
+}
+
+// cleanFragment returns plain text without AnyTXT's highlight marks.
+func cleanFragment(s string) string {
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "*<<*", ""), "*>>*", "")
+	return search.Truncate(search.Plain(s), maxFragmentLength)
+}

@@ -1,0 +1,180 @@
+package anytxt
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"seekd/search"
+	"seekd/search/anytxt/pattern"
+)
+
+// pageSize is how many rows are asked for at once. The current API allows 300.
+const pageSize = 100
+
+// An expression is a pattern, parsed and as the index is to be given it.
+type expression struct {
+	*pattern.Pattern
+	source string
+}
+
+func parseExpression(source string, exact bool) (expression, error) {
+	if n := utf8.RuneCountInString(source); n > search.MaxQueryLength {
+		return expression{}, search.Errorf(search.InvalidRequest, "pattern is %d characters long; the limit is %d", n, search.MaxQueryLength)
+	}
+	if strings.TrimSpace(source) == "" {
+		return expression{}, search.Errorf(search.InvalidRequest, "pattern is required and must not be blank")
+	}
+	parse := pattern.Parse
+	if exact {
+		parse = pattern.Literal
+	}
+	p, err := parse(source)
+	if err != nil {
+		return expression{}, search.Errorf(search.InvalidRequest, "pattern %s: %v", search.Quote(source), err)
+	}
+	return expression{p, source}, nil
+}
+
+// quoted returns the pattern for a method that has no exact mode.
+func (e expression) quoted() string {
+	if phrase, ok := e.Phrase(); ok {
+		return `"` + strings.ReplaceAll(phrase, `"`, " ") + `"`
+	}
+	return e.source
+}
+
+// A listing is the input that asks the index for a page of files.
+type listing struct {
+	expression
+	folder, extensions, order string
+	since                     int64 // Unix seconds
+	offset                    int
+}
+
+func (l listing) forAPI(legacy bool) any {
+	in := map[string]any{
+		"pattern": l.quoted(), "filterDir": l.folder, "filterExt": l.extensions,
+		"lastModifyBegin": l.since, "lastModifyEnd": math.MaxInt32,
+		"limit": pageSize, "offset": l.offset, "order": slices.Index(Orders(), l.order),
+	}
+	if legacy {
+		// Outside exact mode (1), it finds no phrase that has punctuation.
+		in["limit"], in["st"] = strconv.Itoa(pageSize), "2"
+		if phrase, ok := l.Phrase(); ok {
+			in["pattern"], in["st"] = phrase, "1"
+		}
+	}
+	return in
+}
+
+// A page is the output for a listing.
+type page struct {
+	Count *int     `json:"count"`
+	Field []string `json:"field"`
+	Files [][]cell `json:"files"`
+}
+
+// A cell is text, though it may arrive as a number: a fid can exceed an int64.
+type cell string
+
+func (c *cell) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' && bytes.IndexByte(data, '\\') >= 0 {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	if string(data) != "null" {
+		*c = cell(bytes.Trim(data, `"`))
+	}
+	return nil
+}
+
+func (p page) cell(row []cell, field string) string {
+	if i := slices.Index(p.Field, field); 0 <= i && i < len(row) {
+		return string(row[i])
+	}
+	return ""
+}
+
+func (p page) complete() bool {
+	if len(p.Files) == 0 {
+		return p.Count != nil && (*p.Count == 0 || p.Files != nil)
+	}
+	return !slices.ContainsFunc(p.Files, func(row []cell) bool { return p.cell(row, "fid") == "" || p.cell(row, "file") == "" })
+}
+
+// file leaves a bad size or date zero: it does not fail its row.
+func (p page) file(row []cell) File {
+	f := File{ID: p.cell(row, "fid"), Path: p.cell(row, "file")}
+	f.Size, _ = strconv.ParseInt(p.cell(row, "size"), 10, 64)
+	if seconds, err := strconv.ParseUint(p.cell(row, "lastModify"), 10, 32); err == nil && seconds > 0 {
+		f.Modified = time.Unix(int64(seconds), 0).UTC()
+	}
+	return f
+}
+
+// list yields each file that the index lists from l.offset on, fetching pages
+// as they are needed. While it does, l.offset is that of the file in hand.
+func (c *Client) list(ctx context.Context, l *listing) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		// The index may change between pages, so a file can come twice. A page with
+		// nothing new is the end, even of an index that ignores the offset.
+		seen := map[string]bool{}
+		for before := -1; before < len(seen); {
+			before = len(seen)
+			p, err := call[page](ctx, c.rpc, method{legacy: "GetResult", current: "getResult"}, l)
+			if err != nil {
+				yield(File{}, err)
+				return
+			}
+			for _, row := range p.Files {
+				f := p.file(row)
+				if !seen[f.ID] && !yield(f, nil) {
+					return
+				}
+				seen[f.ID] = true
+				l.offset++
+			}
+		}
+	}
+}
+
+// A text is the output of the methods that return one.
+type text struct {
+	Text      *string `json:"text"`
+	Truncated bool    `json:"truncated"`
+}
+
+func (t text) complete() bool { return t.Text != nil }
+
+// rawText returns a file's text as it was when it was indexed.
+func (c *Client) rawText(ctx context.Context, id string) (text, error) {
+	return call[text](ctx, c.rpc, method{legacy: "GetRawTextByFID", current: "getText", maxReply: maxText}, fields{"fid": id})
+}
+
+type status struct {
+	Ready *bool `json:"return"`
+}
+
+func (s status) complete() bool { return s.Ready != nil }
+
+// checkReady fails with [search.EngineDegraded] while the index is starting, in
+// which state it finds nothing.
+func (c *Client) checkReady(ctx context.Context) error {
+	s, err := call[status](ctx, c.rpc, method{legacy: "IsSearchEngineStarted", current: "status"}, fields{})
+	if err == nil && !*s.Ready {
+		return search.Errorf(search.EngineDegraded, "AnyTXT's index is still starting; try again in a moment")
+	}
+	return err
+}
+
+// isKind reports whether err is a failure of the given kind.
+func isKind(err error, kind search.Kind) bool {
+	return err != nil && search.Classify(err, search.Internal).Kind == kind
+}

@@ -1,0 +1,211 @@
+package anytxt
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"seekd/search"
+	"seekd/search/internal/fetch"
+)
+
+const (
+	callTimeout = 10 * time.Second
+	ocrTimeout  = 2 * time.Minute
+	maxText     = 64 << 20 // bytes in a reply that holds a whole document
+
+	// currentPath ends the URL of the API of version 1.3.3541 and later. The
+	// legacy API has no path.
+	currentPath = "/rpc"
+
+	codeNoMethod  = -32601
+	codeBadParams = -32602
+)
+
+// A method is one operation, by its name in each API.
+type method struct {
+	legacy, current string
+	timeout         time.Duration // if not callTimeout
+	maxReply        int           // if not fetch.MaxReply
+}
+
+// An input is the parameters of a call.
+type input interface {
+	// forAPI returns what to encode for the legacy API, or for the current one.
+	forAPI(legacy bool) any
+}
+
+// fields is an input that both APIs take alike.
+type fields map[string]string
+
+func (f fields) forAPI(bool) any { return f }
+
+// addresses lists the URLs at which AnyTXT may be, in the order to try. The
+// legacy API comes first because it needs no licence and cuts no text short.
+func addresses(url, port string) []string {
+	const host = "http://127.0.0.1:"
+	switch {
+	case strings.HasSuffix(url, currentPath):
+		return []string{url}
+	case url != "":
+		return []string{url, url + currentPath}
+	case port != "":
+		return addresses(host+port, "")
+	}
+	return []string{host + "9920", host + "9921", host + "9924" + currentPath}
+}
+
+// rpc makes calls at the first of several addresses that serves them.
+type rpc struct {
+	endpoints []fetch.Client
+	answered  atomic.Int32 // the endpoint that last did, which is tried first
+}
+
+func newRPC(c search.Config, urls []string) *rpc {
+	r := new(rpc)
+	for _, c.URL = range urls {
+		endpoint := fetch.New(Descriptor(), c)
+		endpoint.IfUnreachable = "start AnyTXT Searcher with its API switched on, or set ANYTXT_URL to where it runs"
+		endpoint.IfKeyRefused = "AnyTXT serves only 127.0.0.1, and its current API needs a licence with the SDK feature"
+		r.endpoints = append(r.endpoints, *endpoint)
+	}
+	return r
+}
+
+// current returns the address that last answered, fit to be shown.
+func (r *rpc) current() string { return r.endpoints[r.answered.Load()].Config.ShownURL() }
+
+// A miss is the failure of one endpoint, and how near it came to an answer.
+type miss struct {
+	err   *search.Error
+	reach reach
+}
+
+func (m *miss) Error() string { return m.err.Error() }
+func (m *miss) Unwrap() error { return m.err }
+
+type reach int
+
+const (
+	noConnection reach = iota
+	notRPC             // a web page, or a 404
+	noMethod           // the other API, or an edition without the method
+	httpFailure
+	rpcFailure // AnyTXT itself said no, so there is no point in going on
+)
+
+// lacksMethod reports whether err says that AnyTXT does not know the method.
+func lacksMethod(err error) bool {
+	m, ok := errors.AsType[*miss](err)
+	return ok && m.reach == noMethod
+}
+
+// An output is the result of a method.
+type output interface {
+	// complete reports whether the reply held what the method must return.
+	complete() bool
+}
+
+// call returns the output of m. When no endpoint gives it, the error is that of
+// the one that came nearest.
+func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err error) {
+	if m.timeout == 0 {
+		m.timeout = callTimeout
+	}
+	timed, cancel := context.WithTimeout(ctx, m.timeout)
+	defer cancel()
+
+	var nearest *miss
+	first := int(r.answered.Load())
+	for step := range r.endpoints {
+		i := (first + step) % len(r.endpoints)
+		got, missed := callAt[T](timed, r.endpoints[i], m, in)
+		switch {
+		case missed == nil:
+			r.answered.Store(int32(i))
+			return got, nil
+		case ctx.Err() != nil:
+			return out, ctx.Err()
+		case timed.Err() != nil:
+			return out, search.Errorf(search.Timeout, "AnyTXT: no answer from %s within %v; it may be busy indexing",
+				r.endpoints[i].Config.ShownURL(), m.timeout)
+		case missed.reach == rpcFailure:
+			return out, missed
+		case nearest == nil || missed.reach > nearest.reach:
+			nearest = missed
+		}
+	}
+	return out, nearest
+}
+
+// A response leaves out errno, which is 1 in some good replies.
+type response[T output] struct {
+	Result *struct {
+		Data struct {
+			Output T `json:"output"`
+		} `json:"data"`
+	} `json:"result"`
+	Error *struct {
+		Code    int    `json:"code"`
+		Message string `json:"message"`
+	} `json:"error"`
+}
+
+func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in input) (out T, _ *miss) {
+	name, params := "anytxt.v1."+m.current, in.forAPI(false)
+	if !strings.HasSuffix(endpoint.Config.URL, currentPath) {
+		name, params = "ATRpcServer.Searcher.V1."+m.legacy, map[string]any{"input": in.forAPI(true)}
+	}
+	endpoint.MaxReply = m.maxReply
+	reply, err := endpoint.Post(ctx, "", nil, map[string]any{"jsonrpc": "2.0", "id": 1, "method": name, "params": params})
+	if err != nil {
+		failure := search.Classify(err, search.EngineError)
+		switch failure.Status / 100 {
+		case 0:
+			return out, &miss{failure, noConnection}
+		case 3:
+			return out, &miss{failure, notRPC}
+		}
+		return out, &miss{failure, httpFailure}
+	}
+
+	var body response[T]
+	malformed := json.Unmarshal(reply.Body, &body) != nil
+	switch {
+	case body.Error != nil && body.Error.Code != 0:
+		return out, rpcMiss(reply, body.Error.Code, body.Error.Message)
+	case !reply.OK():
+		return out, httpMiss(reply)
+	case malformed && !json.Valid(reply.Body):
+		return out, &miss{reply.NotJSON(search.BadResponse), notRPC}
+	case body.Result == nil:
+		return out, &miss{reply.Unexpected(), notRPC}
+	case malformed || !body.Result.Data.Output.complete():
+		return out, &miss{reply.Unexpected(), rpcFailure}
+	}
+	return body.Result.Data.Output, nil
+}
+
+func httpMiss(reply *fetch.Reply) *miss {
+	err := reply.Failure(reply.Kind(), "HTTP error", reply.Quote(string(reply.Body), 200))
+	if reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed {
+		return &miss{err, notRPC}
+	}
+	return &miss{err, httpFailure}
+}
+
+func rpcMiss(reply *fetch.Reply, code int, message string) *miss {
+	kind, reach := search.EngineError, rpcFailure
+	switch code {
+	case codeNoMethod:
+		reach = noMethod
+	case codeBadParams:
+		kind = search.InvalidRequest
+	}
+	return &miss{reply.Failure(kind, fmt.Sprintf("RPC error %d", code), message), reach}
+}

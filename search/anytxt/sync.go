@@ -1,0 +1,153 @@
+package anytxt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"seekd/search"
+)
+
+// The pause between two looks at the index doubles from the first to the last.
+const (
+	firstPause = 250 * time.Millisecond
+	lastPause  = 5 * time.Second
+)
+
+// A State is how far a folder is indexed.
+type State string
+
+// The states. All but Waiting are final.
+const (
+	Waiting    State = "waiting"
+	Indexed    State = "indexed"     // the index has every sample as it is now
+	Partial    State = "partial"     // it has some
+	NotIndexed State = "not_indexed" // it has none, not even by their own words
+	Unknown    State = "unknown"     // there is no way to tell
+)
+
+// A Progress is what is known about a sync.
+type Progress struct {
+	Folder    string
+	State     State
+	Documents int // on disk
+	Sampled   int // the newest of them
+	Confirmed int // the samples that are in the index
+	Elapsed   time.Duration
+	Summary   string
+}
+
+// acknowledgement is the output of a method that has none.
+type acknowledgement struct{}
+
+func (acknowledgement) complete() bool { return true }
+
+// Sync has a folder indexed. AnyTXT never says when it is done, nor that it
+// ignores the folder, so Sync searches for the folder's newest documents until
+// all are listed or the given seconds are over, and calls report while it waits.
+// The folder is as in a [Query], and 0 seconds means the setting.
+func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, report func(Progress)) (Progress, error) {
+	folder, err := c.folder(folder, workDir)
+	if err != nil {
+		return Progress{}, err
+	}
+	seconds = cmp.Or(seconds, c.settings.syncSeconds)
+	if err := cmp.Or(inRange("timeoutSeconds", seconds, 1, maxSyncSeconds), checkOnDisk(folder, "folder", fs.ModeDir)); err != nil {
+		return Progress{}, err
+	}
+	start, limit := time.Now(), time.Duration(seconds)*time.Second
+	// It may be too busy with the sync to acknowledge it.
+	_, err = call[acknowledgement](ctx, c.rpc, method{legacy: "SyncIndex", current: "syncIndex"}, fields{"folder": folder})
+	if err != nil && !isKind(err, search.Timeout) {
+		return Progress{}, err
+	}
+	missing, documents := survey(ctx, folder)
+	p := Progress{Folder: folder, State: Waiting, Documents: documents, Sampled: len(missing)}
+
+	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, lastPause) {
+		if len(missing) > 0 {
+			missing, err = c.stillMissing(ctx, missing)
+		}
+		p.Confirmed, p.Elapsed = p.Sampled-len(missing), time.Since(start)
+		over := len(missing) == 0 || p.Elapsed >= limit
+		switch {
+		case err != nil && (over || !isKind(err, search.Timeout)):
+			return Progress{}, err
+		case over:
+			p.State, p.Summary = p.verdict(missing)
+			return p, nil
+		}
+		p.Summary = "waiting for the index: it has " + p.share()
+		report(p)
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(pause, limit-p.Elapsed)):
+		}
+	}
+	return Progress{}, ctx.Err()
+}
+
+func (p Progress) share() string {
+	if p.Sampled < p.Documents {
+		return fmt.Sprintf("%d of the %d newest of %d documents", p.Confirmed, p.Sampled, p.Documents)
+	}
+	return fmt.Sprintf("%d of %s", p.Confirmed, counted(p.Sampled, "document"))
+}
+
+func (p Progress) verdict(missing []sample) (State, string) {
+	folder, waited := search.Plain(p.Folder), p.Elapsed.Round(time.Second)
+	switch {
+	case p.Sampled == 0:
+		return Unknown, "AnyTXT was asked to sync " + folder + ", but seekd finds no document there by which to check that it did"
+	case len(missing) == 0:
+		return Indexed, folder + " is indexed: AnyTXT has " + p.share()
+	case p.Confirmed > 0:
+		return Partial, fmt.Sprintf("%s is partly indexed: after %v AnyTXT has %s, and lacks %s as it is now",
+			folder, waited, p.share(), search.Plain(missing[0].path))
+	}
+	advice := "add the folder to those that AnyTXT indexes, in its settings, or wait longer"
+	if strings.HasPrefix(p.Folder+"/", filepath.Clean(os.TempDir())+"/") {
+		advice = "AnyTXT never indexes the temporary folder"
+	}
+	if slices.ContainsFunc(missing, func(s sample) bool { return s.word != "" }) {
+		return NotIndexed, fmt.Sprintf("%s is not indexed: after %v AnyTXT has %s; %s", folder, waited, p.share(), advice)
+	}
+	return Unknown, fmt.Sprintf("%s may not be indexed: after %v a search for common words finds %s; %s", folder, waited, p.share(), advice)
+}
+
+// stillMissing returns the samples that are not known to be in the index, also
+// when it fails.
+func (c *Client) stillMissing(ctx context.Context, samples []sample) (missing []sample, err error) {
+	missing = slices.DeleteFunc(samples, func(s sample) (listed bool) {
+		if err == nil {
+			listed, err = c.lists(ctx, s)
+		}
+		return listed
+	})
+	return missing, err
+}
+
+// lists reports whether the index has s with its present time of change.
+func (c *Client) lists(ctx context.Context, s sample) (bool, error) {
+	e, err := parseExpression(cmp.Or(s.word, commonWords), false)
+	if err != nil {
+		return false, err
+	}
+	l := listing{expression: e, folder: filepath.Dir(s.path), extensions: extension(s.path)[1:], order: "oldest", since: s.info.ModTime().Unix()}
+	for file, err := range c.list(ctx, &l) {
+		if err != nil {
+			return false, err
+		}
+		// The index may know the file by another path, through a link.
+		if info, err := os.Stat(file.Path); err == nil && os.SameFile(info, s.info) {
+			return file.Modified.Unix() >= l.since, nil
+		}
+	}
+	return false, nil
+}
