@@ -88,11 +88,13 @@ type Config struct {
 	Secrets   Secrets // everything to keep out of messages, Key included
 }
 
-// ShownURL is the URL without its password.
+// ShownURL is the URL without its password, and without its parameters, where
+// some services take a key.
 func (c Config) ShownURL() string {
 	u, err := url.Parse(c.URL)
 	if err != nil {
 		return Redacted
 	}
+	u.RawQuery = ""
 	return u.Redacted()
 }

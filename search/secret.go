@@ -1,7 +1,9 @@
 package search
 
 import (
+	"html"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -30,15 +32,28 @@ func (s Secret) MarshalText() ([]byte, error) { return []byte(Redacted), nil }
 // Secrets are values that must not appear in any text.
 type Secrets []Secret
 
-// Redact removes each secret from text, also where it is URL-encoded.
+// Redact removes each secret from text, also where it is escaped for a URL,
+// JSON or HTML.
 func (ss Secrets) Redact(text string) string {
 	for _, s := range ss {
 		if len(s) >= minSecretLength {
-			text = strings.ReplaceAll(text, string(s), Redacted)
-			text = strings.ReplaceAll(text, url.QueryEscape(string(s)), Redacted)
+			for _, spelling := range spellings(string(s)) {
+				text = strings.ReplaceAll(text, spelling, Redacted)
+			}
 		}
 	}
 	return text
+}
+
+// spellings returns the forms in which a server may echo s.
+func spellings(s string) []string {
+	inQuery := url.QueryEscape(s)
+	if inQuery == s {
+		return []string{s} // as most keys are: nothing in it needs escaping anywhere
+	}
+	quoted := strconv.Quote(s)
+	inJSON := quoted[1 : len(quoted)-1]
+	return []string{s, inQuery, url.PathEscape(s), html.EscapeString(s), inJSON, strings.ReplaceAll(inJSON, "/", `\/`)}
 }
 
 // Scrub returns text as [Plain] text without the secrets. Cut text only after
