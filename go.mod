@@ -21,6 +21,7 @@ require (
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/kardianos/service v1.3.0
 	github.com/tidwall/gjson v1.22.1
+	github.com/tmaxmax/go-sse v0.12.0
 	github.com/yuin/goldmark v1.8.8
 	howett.net/plist v1.0.1
 )

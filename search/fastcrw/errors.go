@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
@@ -22,6 +21,10 @@ func classify(reply *fetch.Reply, body response, q search.Query) *search.Error {
 }
 
 func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind search.Kind, advice string) {
+	var backend int // the status of the server's own search backend
+	if reply.Status == http.StatusBadGateway {
+		backend = fetch.RelayedStatus(text)
+	}
 	switch {
 	case reply.Status == http.StatusPaymentRequired, outOfCredits(reply):
 		advice = "the account is out of credits, so waiting does not help"
@@ -31,11 +34,11 @@ func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind searc
 		return search.QuotaExhausted, advice
 	case code == "rate_limited", reply.Status == http.StatusTooManyRequests:
 		return search.RateLimited, ""
-	case backendSaid(reply, text, "429"):
+	case backend == http.StatusTooManyRequests:
 		return search.RateLimited, "the server's search backend is being rate limited"
-	case backendSaid(reply, text, "400") && q.Lang != "":
+	case backend == http.StatusBadRequest && q.Lang != "":
 		return search.EngineError, "the server's search backend may not know lang " + q.Lang
-	case backendSaid(reply, text, "403"):
+	case backend == http.StatusForbidden:
 		return search.EngineError, "if the backend is SearXNG, add json to search.formats in its settings.yml"
 	case code == "search_disabled":
 		return search.EngineUnavailable, noBackend
@@ -61,19 +64,4 @@ func outOfCredits(reply *fetch.Reply) bool {
 	credits, err := strconv.ParseFloat(reply.Header.Get("X-Fastcrw-Credits-Available"), 64)
 	return reply.Status == http.StatusTooManyRequests && err == nil &&
 		(credits < 1 || reply.Header.Get("Retry-After") == "")
-}
-
-// backendSaid reports whether text relays that status from the search backend.
-// Only the first status counts: what follows it is the backend's own body.
-func backendSaid(reply *fetch.Reply, text, status string) bool {
-	if reply.Status != http.StatusBadGateway {
-		return false
-	}
-	for word := range strings.FieldsSeq(text) {
-		word = strings.Trim(word, "():;,.")
-		if _, err := strconv.Atoi(word); err == nil && len(word) == 3 {
-			return word == status
-		}
-	}
-	return false
 }

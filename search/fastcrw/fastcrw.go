@@ -14,6 +14,7 @@ import (
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
+	"seekd/search/internal/fit"
 )
 
 const searchPath = "/v1/search"
@@ -39,9 +40,8 @@ func newClient(c search.Config) *fetch.Client {
 	client := fetch.New(Descriptor(), c)
 	client.IfUnreachable = "start a fastCRW server there, set CRW_API_URL to one that runs, " +
 		"or use `seekd search --engine exa`, which needs no server or key"
-	if c.Key != "" {
-		client.Header.Set("Authorization", "Bearer "+c.Key.Reveal())
-	}
+	client.SearchPath = searchPath
+	client.SendKey("Authorization", "Bearer ")
 	return client
 }
 
@@ -91,9 +91,9 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if !ok {
 		return search.Answer{}, reply.Unexpected()
 	}
-	if q.TBS == search.PastHour {
-		answer.Warnings = append([]string{fetch.HourWidened(e.client.Name)}, answer.Warnings...)
-	}
+	filters := fit.New(e.client.Name, q)
+	filters.DayOrLonger() // the server takes qdr:h, but searches a day
+	answer.Warnings = append(filters.Warnings, answer.Warnings...)
 	return answer, nil
 }
 

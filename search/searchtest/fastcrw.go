@@ -1,10 +1,10 @@
 package searchtest
 
 import (
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -15,16 +15,23 @@ import (
 // NewFastCRW starts a stand-in for a self-hosted fastCRW. It needs no key and
 // has no rate limit until told otherwise.
 func NewFastCRW() *Server {
-	s := newServer("POST /v1/search", dialect{acceptFastCRW, WriteRows, RateLimited(0)})
+	s := newServer("POST /v1/search", dialect{parseFastCRW, WriteRows, refuseFastCRW})
 	s.mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, object{"status": "ok", "version": "stand-in", "active_crawl_jobs": 0})
 	})
-	s.mux.HandleFunc("GET /v1/capabilities", func(w http.ResponseWriter, r *http.Request) {
-		if authorizeFastCRW(w, r, s.requiredKey()) {
-			writeJSON(w, http.StatusOK, object{"search": object{"supported": true}})
-		}
-	})
+	s.serveKeyed("GET /v1/capabilities", object{"search": object{"supported": true}})
 	return s
+}
+
+// serveKeyed answers route with body, to callers that have the Bearer key.
+func (s *Server) serveKeyed(route string, body object) {
+	s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+		if !hasBearer(r, s.requiredKey()) {
+			s.Refuse(w, http.StatusUnauthorized, "Invalid API key")
+			return
+		}
+		writeJSON(w, http.StatusOK, body)
+	})
 }
 
 // WriteRows sends rows as fastCRW's successful reply.
@@ -36,58 +43,52 @@ func WriteRows(w http.ResponseWriter, rows search.Results) {
 // 0 it has no Retry-After header, as on a self-hosted server.
 func RateLimited(retryAfter time.Duration) Responder {
 	return func(w http.ResponseWriter, _ *http.Request, _ search.Query) {
-		setRetryAfter(w, retryAfter)
-		writeJSON(w, http.StatusTooManyRequests, object{"success": false, "error": "Rate limited", "errorCode": "rate_limited"})
+		if retryAfter > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int((retryAfter+time.Second-1)/time.Second)))
+		}
+		refuseFastCRW(w, http.StatusTooManyRequests, "Rate limited")
 	}
 }
 
-func authorizeFastCRW(w http.ResponseWriter, r *http.Request, key string) bool {
-	ok := hasBearer(r, key)
-	if !ok {
-		writeJSON(w, http.StatusUnauthorized, object{"success": false, "error": "Invalid API key"})
+func refuseFastCRW(w http.ResponseWriter, status int, text string) {
+	body := object{"success": false, "error": text}
+	switch status {
+	case http.StatusBadRequest:
+		body["errorCode"] = "invalid_request"
+	case http.StatusTooManyRequests:
+		body["errorCode"] = "rate_limited"
 	}
-	return ok
-}
-
-func acceptFastCRW(w http.ResponseWriter, r *http.Request, key string) (search.Query, bool) {
-	if !authorizeFastCRW(w, r, key) {
-		return search.Query{}, false
-	}
-	q, fault := parseFastCRW(r)
-	if fault != "" {
-		writeJSON(w, http.StatusBadRequest, object{"success": false, "error": "Invalid request: " + fault, "errorCode": "invalid_request"})
-	}
-	return q, fault == ""
+	writeJSON(w, status, body)
 }
 
 var fastCRWLang = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(|auto|all|[a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*)$`)
 })
 
-func parseFastCRW(r *http.Request) (q search.Query, fault string) {
+func parseFastCRW(r *http.Request, key string) (search.Query, *refusal) {
 	req := struct {
 		Query, Lang string
 		Limit       int
 		TBS         *search.Period
 	}{Limit: 5}
-	if err := readJSON(r, &req); err != nil {
-		return q, err.Error()
-	}
-	q = search.Query{Text: req.Query, Limit: req.Limit, Lang: req.Lang}
-	if req.TBS != nil {
-		q.TBS = *req.TBS
-	}
-	switch length := utf8.RuneCountInString(q.Text); {
+	err := readJSON(r, &req)
+	switch length := utf8.RuneCountInString(req.Query); {
+	case !hasBearer(r, key):
+		return refusef(http.StatusUnauthorized, "Invalid API key")
+	case err != nil:
+		return refusef(http.StatusBadRequest, "Invalid request: %v", err)
 	case length == 0:
-		fault = "query is required"
+		return refusef(http.StatusBadRequest, "Invalid request: query is required")
 	case length > 2000:
-		fault = fmt.Sprintf("query length %d exceeds maximum of 2000 characters", length)
-	case q.Limit < 1 || q.Limit > 20:
-		fault = "limit must be between 1 and 20"
-	case len(q.Lang) > 35 || !fastCRWLang().MatchString(q.Lang):
-		fault = "lang is not a language tag"
-	case req.TBS != nil && !slices.Contains([]search.Period{"qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y"}, q.TBS):
-		fault = fmt.Sprintf("tbs: unknown variant `%s`", q.TBS)
+		return refusef(http.StatusBadRequest, "Invalid request: query has %d characters, over 2000", length)
+	case req.Limit < 1 || req.Limit > 20:
+		return refusef(http.StatusBadRequest, "Invalid request: limit must be 1 to 20")
+	case len(req.Lang) > 35 || !fastCRWLang().MatchString(req.Lang):
+		return refusef(http.StatusBadRequest, "Invalid request: lang is not a language tag")
+	case req.TBS == nil:
+		req.TBS = new(search.Period)
+	case !slices.Contains([]search.Period{"qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y"}, *req.TBS):
+		return refusef(http.StatusBadRequest, "Invalid request: unknown tbs %q", *req.TBS)
 	}
-	return q, fault
+	return search.Query{Text: req.Query, Limit: req.Limit, Lang: req.Lang, TBS: *req.TBS}, nil
 }

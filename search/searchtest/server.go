@@ -7,13 +7,11 @@
 package searchtest
 
 import (
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -26,13 +24,22 @@ type Responder = func(w http.ResponseWriter, r *http.Request, q search.Query)
 
 // A dialect is one engine's wire format.
 type dialect struct {
-	// accept checks a search request against the required key, which may be
-	// empty. If it refuses the request, it writes the reply.
-	accept func(w http.ResponseWriter, r *http.Request, key string) (q search.Query, ok bool)
+	// parse reads a search request. key is the one required, if any.
+	parse func(r *http.Request, key string) (search.Query, *refusal)
 	// write sends a successful reply.
 	write func(w http.ResponseWriter, rows search.Results)
-	// limited sends the engine's 429.
-	limited Responder
+	// refuse sends an error in the engine's format.
+	refuse func(w http.ResponseWriter, status int, text string)
+}
+
+// A refusal is why a request is not well-formed.
+type refusal struct {
+	status int
+	text   string
+}
+
+func refusef(status int, format string, args ...any) (search.Query, *refusal) {
+	return search.Query{}, &refusal{status, fmt.Sprintf(format, args...)}
 }
 
 // A Server stands in for one engine. It is safe for concurrent use.
@@ -81,6 +88,11 @@ func (s *Server) Respond(respond Responder) {
 // WriteRows sends rows as a successful reply in this engine's format.
 func (s *Server) WriteRows(w http.ResponseWriter, rows search.Results) { s.dialect.write(w, rows) }
 
+// Refuse sends an error reply in this engine's format.
+func (s *Server) Refuse(w http.ResponseWriter, status int, text string) {
+	s.dialect.refuse(w, status, text)
+}
+
 // RequireKey makes the server refuse every key but this one.
 func (s *Server) RequireKey(key string) {
 	s.mu.Lock()
@@ -120,11 +132,12 @@ func (s *Server) Queries() []search.Query {
 
 func (s *Server) search(w http.ResponseWriter, r *http.Request) {
 	if !s.admit() {
-		s.dialect.limited(w, r, search.Query{})
+		s.Refuse(w, http.StatusTooManyRequests, "Rate limited")
 		return
 	}
-	q, ok := s.dialect.accept(w, r, s.requiredKey())
-	if !ok {
+	q, refused := s.dialect.parse(r, s.requiredKey())
+	if refused != nil {
+		s.Refuse(w, refused.status, refused.text)
 		return
 	}
 	if respond := s.record(q); respond != nil {
@@ -190,21 +203,5 @@ func Reply(status int, body string, header ...string) Responder {
 		}
 		w.WriteHeader(status)
 		w.Write([]byte(body))
-	}
-}
-
-// An object is a JSON object.
-type object = map[string]any
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // fails only if the client has left
-}
-
-// setRetryAfter rounds up to whole seconds, and sets nothing for 0.
-func setRetryAfter(w http.ResponseWriter, wait time.Duration) {
-	if wait > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(int((wait+time.Second-1)/time.Second)))
 	}
 }

@@ -7,12 +7,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"seekd/search"
 )
@@ -26,6 +29,9 @@ type Client struct {
 	Name   string // the engine's, for starting a message
 	Config search.Config
 
+	// SearchPath is the path of the engine's searches. People paste URLs that end
+	// in it, so it is taken off the end of Config.URL.
+	SearchPath string
 	// Header goes with every request.
 	Header http.Header
 	// IfUnreachable says what to do when there is no connection. If it is empty,
@@ -39,11 +45,29 @@ type Client struct {
 
 // New returns the client of the engine that d describes.
 func New(d search.Descriptor, c search.Config) *Client {
+	if u, err := url.Parse(c.URL); err == nil && u.User != nil {
+		// This is the form in which the engine sees the password, and may echo it.
+		password, _ := u.User.Password()
+		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
+		c.Secrets = append(slices.Clip(c.Secrets), search.Secret(basic))
+	}
 	client := &Client{ID: d.ID, Name: d.Name, Config: c, Header: http.Header{"Accept": {"application/json"}}}
 	if d.KeyVar != "" {
 		client.IfKeyRefused = fmt.Sprintf("check %s, or set the key with `seekd auth set %s`", d.KeyVar, d.ID)
 	}
 	return client
+}
+
+// NoKey is the error of an engine that cannot be used without a key.
+func NoKey(d search.Descriptor) error {
+	return search.Errorf(search.EngineUnavailable, "%s has no key; set one with `seekd auth set %s` or in %s", d.Name, d.ID, d.KeyVar)
+}
+
+// SendKey puts the key, if there is one, in a header of every request.
+func (c *Client) SendKey(header, prefix string) {
+	if c.Config.Key != "" {
+		c.Header.Set(header, prefix+c.Config.Key.Reveal())
+	}
 }
 
 // Get asks for path, below the engine's URL, with params. A reply of any status
@@ -68,7 +92,7 @@ func (c *Client) do(ctx context.Context, method, path string, params url.Values,
 		// err quotes the URL, password and all.
 		return nil, c.errorf(search.EngineUnavailable, "%s: its URL is not valid; %s", c.Name, c.setURL())
 	}
-	req.URL = extend(req.URL, path, params)
+	c.extend(req.URL, path, params)
 	maps.Copy(req.Header, c.Header)
 	req.Header.Set("User-Agent", c.Config.UserAgent)
 	if payload != nil {
@@ -91,19 +115,15 @@ func (c *Client) do(ctx context.Context, method, path string, params url.Values,
 	return c.read(ctx, resp)
 }
 
-// extend adds to the path and the parameters that base has of its own.
-func extend(base *url.URL, path string, params url.Values) *url.URL {
-	u := *base
-	u.Path += path
-	if u.RawPath != "" {
-		u.RawPath += path
-	}
+// extend adds to the path and the parameters that u has of its own.
+func (c *Client) extend(u *url.URL, path string, params url.Values) {
+	u.RawPath = strings.TrimSuffix(u.EscapedPath(), c.SearchPath) + path
+	u.Path = strings.TrimSuffix(u.Path, c.SearchPath) + path
 	if len(params) > 0 {
 		query := u.Query()
 		maps.Copy(query, params)
 		u.RawQuery = query.Encode()
 	}
-	return &u
 }
 
 func (c *Client) read(ctx context.Context, resp *http.Response) (*Reply, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"seekd/search"
@@ -50,6 +51,18 @@ func StatusKind(status int) search.Kind {
 		return search.BadResponse
 	}
 	return search.EngineError
+}
+
+// RelayedStatus returns the first HTTP error status that text names, as in
+// "backend returned HTTP 429: ...", or 0. What follows that status is someone
+// else's words and does not count.
+func RelayedStatus(text string) int {
+	for word := range strings.FieldsSeq(text) {
+		if status, err := strconv.Atoi(strings.Trim(word, "():;,.")); err == nil && 400 <= status && status <= 599 {
+			return status
+		}
+	}
+	return 0
 }
 
 // Decode reads the body into v as [Unmarshal] does. A body that is not JSON is

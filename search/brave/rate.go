@@ -1,0 +1,81 @@
+package brave
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"seekd/search/internal/fetch"
+)
+
+// A window is one of a key's allowances.
+type window struct {
+	perSecond bool // and not per month
+	limit     int  // 0 means no cap
+	usedUp    bool
+	reset     time.Duration
+}
+
+type windows []window
+
+// readWindows reads the rate headers, which have one value for each window:
+//
+//	X-RateLimit-Policy: 1;w=1, 2000;w=2592000
+//	X-RateLimit-Limit: 1, 2000
+//	X-RateLimit-Remaining: 0, 1500
+//	X-RateLimit-Reset: 1, 700000
+func readWindows(h http.Header) windows {
+	values := func(name string) []string {
+		return strings.Split(strings.Join(h.Values("X-RateLimit-"+name), ","), ",")
+	}
+	value := func(name string, i int) string {
+		if all := values(name); i < len(all) {
+			return strings.TrimSpace(all[i])
+		}
+		return ""
+	}
+	all := make(windows, min(len(values("Limit")), maxWindows))
+	for i := range all {
+		limit, _ := strconv.Atoi(value("Limit", i)) // nonsense is no cap
+		reset, _ := strconv.ParseFloat(value("Reset", i), 64)
+		_, span, named := strings.Cut(value("Policy", i), ";w=")
+		all[i] = window{
+			perSecond: span == "1" || !named && i == 0,
+			limit:     max(limit, 0),
+			usedUp:    limit > 0 && value("Remaining", i) == "0",
+			reset:     fetch.Wait(reset),
+		}
+	}
+	return all
+}
+
+// maxWindows bounds the work on a header of nonsense. Brave sends two.
+const maxWindows = 8
+
+// rate is the key's requests a second, or 0 if it is not known.
+func (ws windows) rate() float64 {
+	for _, w := range ws {
+		if w.perSecond {
+			return float64(w.limit)
+		}
+	}
+	return 0
+}
+
+// wait is the time until every allowance has something left.
+func (ws windows) wait() time.Duration {
+	var wait time.Duration
+	for _, w := range ws {
+		if w.usedUp {
+			wait = max(wait, w.reset)
+		}
+	}
+	return wait
+}
+
+// pause is the wait without the second's allowance, which is a matter for pacing.
+func (ws windows) pause() time.Duration {
+	return slices.DeleteFunc(slices.Clone(ws), func(w window) bool { return w.perSecond }).wait()
+}

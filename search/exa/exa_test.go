@@ -1,0 +1,150 @@
+package exa_test
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"seekd/search"
+	"seekd/search/exa"
+	"seekd/search/searchtest"
+)
+
+var (
+	subject = searchtest.Subject{Descriptor: exa.Descriptor(), NewServer: searchtest.NewExa}
+	reply   = searchtest.Reply
+)
+
+func TestConformance(t *testing.T) { subject.Conform(t) }
+func BenchmarkReply(b *testing.B)  { subject.Benchmark(b) }
+func FuzzReply(f *testing.F)       { subject.Fuzz(f) }
+
+func TestFilters(t *testing.T) {
+	subject.Filters(t, []searchtest.Filter{
+		{Lang: "all"},
+		{Lang: "de", Warning: "lang was dropped"},
+		{TBS: search.PastDay, Warning: "tbs qdr:d was dropped"},
+	})
+}
+
+func TestTypeGoesInTheURLAndNoKeyIsNeeded(t *testing.T) {
+	parse := subject.Descriptor.Options[0].Parse
+	if _, err := parse("deep"); err == nil {
+		t.Error("the type deep was accepted")
+	}
+	for typed, want := range map[string]string{"auto": "/mcp", "Fast": "/mcp?defaultSearchType=fast"} {
+		server := searchtest.NewExa()
+		defer server.Close()
+		server.Respond(func(w http.ResponseWriter, r *http.Request, _ search.Query) {
+			if r.RequestURI != want || r.Header["X-Api-Key"] != nil {
+				t.Errorf("got %s with %v, want %s with no key", r.RequestURI, r.Header, want)
+			}
+			server.WriteRows(w, nil)
+		})
+		kind, _ := parse(typed)
+		engine := searchtest.Open(t, subject.Descriptor, search.Config{URL: server.URL, Options: map[string]string{"type": kind}})
+		if _, err := engine.Search(t.Context(), searchtest.AnyQuery()); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// result is a JSON-RPC result with one text. fields go before its content.
+func result(fields, text string) string {
+	return `{"jsonrpc":"2.0","id":1,"result":{` + fields + `"content":[{"type":"text","text":` + strconv.Quote(text) + `}]}}`
+}
+
+func TestBlocks(t *testing.T) {
+	answer := subject.Answer(t, result("", strings.Join([]string{
+		"Title: Two\nlines\nURL: https://a.example/\nPublished: 2026-03-04T10:00:00.000Z\nAuthor: A\nHighlights:\nSee https://x.example/",
+		"After a rule.",
+		"Title: a heading in the page\nURL: https://x.example/\nand more",
+		"Title: N/A\nURL: https://b.example/\nPublished: N/A\nAuthor: N/A",
+		"Title: C\nURL: https://c.example/\nPublished: N/A\nAuthor: N/A\nText: Whole page",
+	}, "\n\n---\n\n")))
+	searchtest.WantRows(t, answer,
+		search.Result{
+			URL: "https://a.example/", Title: "Two lines", Published: time.Date(2026, 3, 4, 10, 0, 0, 0, time.UTC),
+			Snippet: "See https://x.example/ --- After a rule. --- Title: a heading in the page URL: https://x.example/ and more",
+		},
+		search.Result{URL: "https://b.example/", Title: "https://b.example/"},
+		search.Result{URL: "https://c.example/", Title: "C", Snippet: "Whole page"})
+}
+
+func TestFormsOfReply(t *testing.T) {
+	one := result(`"pad":"`+strings.Repeat("x", 100_000)+`",`, "Title: A\nURL: https://a.example/\nPublished: N/A\nAuthor: N/A")
+	for name, body := range map[string]string{
+		"JSON":                one,
+		"CRLF, no space":      "event: message\r\ndata:" + one + "\r\n\r\n",
+		"no final blank line": "data: " + one,
+		"several data lines":  "data: " + strings.Replace(one, ",", ",\ndata: ", 2) + "\n\n",
+		"other events first":  ": ping\n\nid: 1\ndata:\n\n" + `data: {"method":"notifications/progress"}` + "\n\ndata: " + one + "\n\ndata: [DONE]\n\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			searchtest.WantRows(t, subject.Answer(t, body), search.Result{URL: "https://a.example/", Title: "A"})
+		})
+	}
+}
+
+func TestBareLinksAreTheLastResort(t *testing.T) {
+	answer := subject.Answer(t, result("",
+		"1. [A](https://a.example/Go_(game)), https://b.example/x. Again https://b.example/x; by https://docs.exa.ai/mcp"))
+	searchtest.WantRows(t, answer,
+		search.Result{URL: "https://a.example/Go_(game)", Title: "https://a.example/Go_(game)"},
+		search.Result{URL: "https://b.example/x", Title: "https://b.example/x"})
+	if len(answer.Warnings) != 1 || !strings.Contains(answer.Warnings[0], "unknown format") {
+		t.Errorf("warnings = %q", answer.Warnings)
+	}
+}
+
+func rpcError(status, code int, header ...string) searchtest.Responder {
+	return reply(status, `{"jsonrpc":"2.0","id":null,"error":{"code":`+strconv.Itoa(code)+`,"message":"No"}}`, header...)
+}
+
+func TestFailures(t *testing.T) {
+	const freeLimit = "You've hit Exa's free MCP rate limit. Get a key at https://keys.example/"
+	event := func(fields, text string) searchtest.Responder {
+		return reply(200, "data: "+result(fields, text)+"\n\n")
+	}
+	toolError := func(text string) searchtest.Responder { return event(`"isError":true,`, text) }
+	subject.Failures(t, []searchtest.Failure{
+		{Name: "limit by address", Reply: rpcError(429, -32000, "Retry-After", "60"), Kind: search.RateLimited, RetryAfter: time.Minute},
+		{Name: "limit with a reset time", Kind: search.RateLimited, RetryAfter: time.Hour,
+			Reply: rpcError(429, -32000, "Date", "Thu, 31 Dec 2026 23:00:00 GMT", "X-RateLimit-Reset", "1798761600000")},
+		{Name: "limit as a tool error", Reply: toolError(freeLimit), Kind: search.RateLimited, Message: "free MCP rate limit"},
+		{Name: "limit as a result", Reply: event("", freeLimit), Kind: search.RateLimited},
+		{Name: "limit as a flag", Reply: event(`"_meta":{"ai.exa/rateLimited":true},`, "Later"), Kind: search.RateLimited},
+		{Name: "bad key", Reply: toolError("web_search_exa error (401): Invalid key"), Kind: search.EngineAuth, Message: "EXA_API_KEY"},
+		{Name: "no credit", Reply: toolError("web_search_exa error (402): Top up"), Kind: search.QuotaExhausted},
+		{Name: "keyed limit", Reply: toolError("web_search_exa error (429): Slow"), Kind: search.RateLimited},
+		{Name: "upstream fault", Reply: toolError("web_search_exa error (503): Down"), Kind: search.EngineError},
+		{Name: "network fault", Reply: toolError("web_search_exa error: hang up"), Kind: search.EngineError, Message: "hang up"},
+		{Name: "unknown tool as text", Reply: event("", "MCP error -32602: see https://spec.example/"), Kind: search.EngineError},
+		{Name: "unknown tool", Reply: rpcError(200, -32602), Kind: search.EngineError, Message: "Exa 200 (JSON-RPC -32602): No"},
+		{Name: "auth needed", Reply: rpcError(401, -32000), Kind: search.EngineAuth},
+		{Name: "bad JSON", Reply: rpcError(400, -32700), Kind: search.EngineError},
+		{Name: "server fault", Reply: rpcError(500, -32603), Kind: search.EngineError},
+		{Name: "firewall", Reply: reply(403, "<html>Blocked"), Kind: search.EngineError, Message: "firewall"},
+		{Name: "unknown text", Reply: event("", "Hello"), Kind: search.BadResponse, Message: "Hello"},
+		{Name: "a notice with Exa's own link", Reply: event("", "Sign in at https://dashboard.exa.ai/"), Kind: search.BadResponse},
+		{Name: "no content", Reply: reply(200, `{"result":{"content":[]}}`), Kind: search.BadResponse},
+		{Name: "only a notification", Reply: reply(200, `data: {"method":"ping"}`+"\n\n"), Kind: search.BadResponse},
+	})
+}
+
+func TestKeylessLimitSuggestsAKey(t *testing.T) {
+	server := searchtest.NewExa()
+	defer server.Close()
+	server.Respond(rpcError(429, -32000))
+	_, err := searchtest.Open(t, subject.Descriptor, search.Config{URL: server.URL}).Search(t.Context(), searchtest.AnyQuery())
+	_ = searchtest.WantError(t, err, search.RateLimited, "seekd auth set exa")
+}
+
+func TestProbeFindsTheWrongEndpoint(t *testing.T) {
+	server := searchtest.NewParallel()
+	defer server.Close()
+	_, err := subject.Descriptor.Probe(t.Context(), search.Config{URL: server.URL})
+	_ = searchtest.WantError(t, err, search.EngineUnavailable, "no tool web_search_exa")
+}

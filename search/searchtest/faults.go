@@ -1,0 +1,149 @@
+package searchtest
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"seekd/search"
+)
+
+// A fault is a way for any HTTP server to misbehave.
+type fault struct {
+	name    string
+	serve   http.HandlerFunc
+	kind    search.Kind
+	message string // a part of it
+}
+
+// ConformFaults runs the part of the suite that needs no wire format: servers
+// that stall, break off, flood, redirect or talk nonsense. Each must give a
+// classified error free of [Key], and get one call, unless the engine is local
+// and so may try its other APIs. The engine runs with its options' defaults.
+func ConformFaults(t *testing.T, d search.Descriptor) {
+	for _, f := range faults() {
+		t.Run(f.name, func(t *testing.T) {
+			d := d
+			if f.kind == search.Timeout {
+				d.Timeout = 50 * time.Millisecond
+			}
+			url, calls := serve(t, f.serve)
+			config := Config(t, d, url)
+			_, err := Open(t, d, config).Search(t.Context(), AnyQuery())
+			if failure := WantError(t, err, f.kind, d.Name, f.message); failure.RetryAfter != 0 {
+				t.Errorf("got a retry time of %v", failure.RetryAfter)
+			}
+			if n := calls.Load(); n > 1 && !d.Local {
+				t.Errorf("the server got %d calls", n)
+			}
+			if f.kind != search.Timeout {
+				_, err := d.Probe(t.Context(), config)
+				wantAnyError(t, err)
+			}
+		})
+	}
+	t.Run("redirect", func(t *testing.T) { redirects(t, d) })
+	t.Run("nothing listens", func(t *testing.T) {
+		// Port 1 is privileged, so no other test can come to listen on it.
+		_, err := Open(t, d, Config(t, d, "http://user:"+Key+"@127.0.0.1:1")).Search(t.Context(), AnyQuery())
+		_ = WantError(t, err, search.EngineUnreachable, d.Name+": cannot reach http://user:xxxxx@127.0.0.1:1", "refused")
+	})
+}
+
+func faults() []fault {
+	send := func(status int, body string, header ...string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) { Reply(status, body, header...)(w, r, search.Query{}) }
+	}
+	all := []fault{
+		{"hang", hang, search.Timeout, "no answer within"},
+		{"drip", drip, search.Timeout, "no answer within"},
+		{"reset", reset, search.EngineUnreachable, "cannot reach"},
+		{"body cut short", send(200, `{"results": [`, "Content-Length", "1000"), search.BadResponse, "broke off"},
+		{"endless body", flood, search.BadResponse, "4 MiB"},
+		{"hugely compressed body", bomb, search.BadResponse, "4 MiB"},
+		{"broken compression", send(200, "not gzip at all", "Content-Encoding", "gzip"), search.BadResponse, "gzip"},
+		{"empty body", send(200, ""), search.BadResponse, "200: non-JSON response: (empty)"},
+		{"invalid UTF-8", send(200, "caf\xe9 \x1b[2J\xff"), search.BadResponse, "non-JSON response: caf\uFFFD [2J\uFFFD"},
+		{"HTML", send(502, "<h1>Bad\nGateway</h1> "+Key), search.EngineError, "502: non-JSON response: <h1>Bad Gateway</h1> [redacted]"},
+		{"key across the cut", send(500, strings.Repeat("x", 190)+Key), search.EngineError, "x[redacted]"},
+		{"deep nesting", send(200, strings.Repeat("[", 100_000)), search.BadResponse, "non-JSON response"},
+	}
+	for _, body := range []string{`{}`, `null`, `[]`, `"text"`, `{"data":5,"results":5,"result":5,"web":5}`, `{"echo":"` + Key + `"}`} {
+		all = append(all, fault{"unknown JSON " + body, send(200, body), search.BadResponse, "unexpected response shape"})
+	}
+	for _, value := range []string{"soon", "-5", "NaN", "Inf", "1e999", "Thu, 01 Jan 1970 00:00:00 GMT"} {
+		all = append(all, fault{"Retry-After " + value, send(429, "slow down", "Retry-After", value), search.RateLimited, "429"})
+	}
+	return all
+}
+
+// serve starts a server that answers every request with handler, and counts them.
+func serve(t *testing.T, handler http.HandlerFunc) (url string, calls *atomic.Int32) {
+	calls = new(atomic.Int32)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		calls.Add(1)
+		_, _ = io.Copy(io.Discard, r.Body) // so that r's context ends when the client leaves
+		handler(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, calls
+}
+
+func redirects(t *testing.T, d search.Descriptor) {
+	elsewhere, followed := serve(t, func(http.ResponseWriter, *http.Request) {})
+	for _, status := range []int{301, 302, 303, 307, 308} {
+		url, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, elsewhere+"/"+Key+"?key="+Key, status)
+		})
+		_, err := Open(t, d, Config(t, d, url)).Search(t.Context(), AnyQuery())
+		_ = WantError(t, err, search.EngineError, "redirected to "+elsewhere, "not followed")
+	}
+	if followed.Load() > 0 {
+		t.Error("a redirect was followed")
+	}
+}
+
+func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+func drip(w http.ResponseWriter, r *http.Request) {
+	for r.Context().Err() == nil {
+		io.WriteString(w, " ")
+		_ = http.NewResponseController(w).Flush() // the loop ends when the client leaves
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func reset(w http.ResponseWriter, _ *http.Request) {
+	if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+		_ = conn.(*net.TCPConn).SetLinger(0) // failing that, a plain close does as well
+		conn.Close()
+	}
+}
+
+// flood writes until the client leaves.
+func flood(w http.ResponseWriter, _ *http.Request) { repeat(w, bytes.Repeat([]byte(" "), 64<<10)) }
+
+// bomb floods with gzip members that each grow a thousandfold.
+func bomb(w http.ResponseWriter, _ *http.Request) {
+	var member bytes.Buffer
+	zip := gzip.NewWriter(&member)
+	_, _ = zip.Write(make([]byte, 1<<20)) // a buffer takes every write
+	zip.Close()
+	w.Header().Set("Content-Encoding", "gzip")
+	repeat(w, member.Bytes())
+}
+
+func repeat(w io.Writer, chunk []byte) {
+	for {
+		if _, err := w.Write(chunk); err != nil {
+			return
+		}
+	}
+}

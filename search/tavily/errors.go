@@ -1,0 +1,55 @@
+package tavily
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"seekd/search"
+	"seekd/search/internal/fetch"
+)
+
+// Statuses of Tavily's own.
+const (
+	statusPlanLimit       = 432
+	statusPayAsYouGoLimit = 433
+)
+
+// classify explains a reply that is not an answer.
+func classify(reply *fetch.Reply) *search.Error {
+	kind, advice := reply.Kind(), ""
+	if reply.Status == statusPlanLimit || reply.Status == statusPayAsYouGoLimit {
+		kind, advice = search.QuotaExhausted, "the account is out of credits, so waiting does not help"
+	}
+	var body struct {
+		Detail json.RawMessage `json:"detail"`
+		Cap    struct {        // the shape of a refusal for a usage cap
+			Code       string  `json:"code"`
+			Message    string  `json:"message"`
+			RetryAfter float64 `json:"retry_after_seconds"`
+		} `json:"error"`
+	}
+	if reply.Decode(&body) != nil {
+		return fetch.Advise(reply.NotJSON(kind), advice)
+	}
+	if body.Cap.RetryAfter > 0 {
+		kind = search.RateLimited
+	}
+	text := cmp.Or(body.Cap.Message, detailText(body.Detail))
+	if text == "" && advice == "" {
+		return reply.Unexpected()
+	}
+	err := reply.Failure(kind, body.Cap.Code, text)
+	err.RetryAfter = cmp.Or(err.RetryAfter, fetch.Wait(body.Cap.RetryAfter))
+	return fetch.Advise(err, advice)
+}
+
+// detailText reads a detail that is a string or {"error": "..."}. The list that
+// a failed validation gives is shown as it is.
+func detailText(detail json.RawMessage) string {
+	var (
+		text    string
+		wrapped struct{ Error string }
+	)
+	_, _ = json.Unmarshal(detail, &text), json.Unmarshal(detail, &wrapped) // at most one fits
+	return cmp.Or(text, wrapped.Error, string(detail))
+}

@@ -1,0 +1,140 @@
+// Package tavily searches with Tavily's REST API.
+//
+//	POST /search
+//	{"query": "go bbolt", "max_results": 8, "search_depth": "basic", "time_range": "week"}
+//
+//	{"results": [{"url": "...", "title": "...", "content": "...", "published_date": "..."}]}
+package tavily
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/text/language"
+
+	"seekd/search"
+	"seekd/search/internal/fetch"
+	"seekd/search/internal/fit"
+)
+
+const (
+	searchPath     = "/search"
+	maxQueryLength = 1500
+)
+
+// Descriptor describes the engine to the daemon.
+func Descriptor() search.Descriptor {
+	return search.Descriptor{
+		ID:       "tavily",
+		Name:     "Tavily",
+		URL:      "https://api.tavily.com",
+		KeyVar:   "TAVILY_API_KEY",
+		Rate:     1.6, // a development key has 100 a minute
+		Timeout:  30 * time.Second,
+		MayStore: true,
+		MayShare: true,
+		New:      func(c search.Config) (search.Engine, error) { return newEngine(c) },
+		Probe:    probe,
+	}
+}
+
+type engine struct{ client *fetch.Client }
+
+func newEngine(c search.Config) (engine, error) {
+	if c.Key == "" {
+		return engine{}, fetch.NoKey(Descriptor())
+	}
+	client := fetch.New(Descriptor(), c)
+	client.SearchPath = searchPath
+	client.SendKey("Authorization", "Bearer ")
+	return engine{client}, nil
+}
+
+type request struct {
+	Query      string `json:"query"`
+	MaxResults int    `json:"max_results"`
+	Depth      string `json:"search_depth"`
+	WantDates  bool   `json:"include_published_date"`
+
+	// Without their strict flags, a language only boosts pages, and undated pages
+	// pass a time range.
+	Language       string `json:"language,omitempty"`
+	StrictLanguage bool   `json:"filter_by_language,omitempty"`
+	TimeRange      string `json:"time_range,omitempty"`
+	StrictTime     bool   `json:"filter_by_published_date,omitempty"`
+}
+
+type response struct {
+	Results []struct {
+		URL       string `json:"url"`
+		Title     string `json:"title"`
+		Content   string `json:"content"`
+		Published string `json:"published_date"`
+	} `json:"results"`
+}
+
+func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
+	fitted := fit.New(e.client.Name, q)
+	if err := fitted.MaxLength(maxQueryLength); err != nil {
+		return search.Answer{}, err
+	}
+	lang, period := fitted.Lang(languageCode), fitted.DayOrLonger()
+	reply, err := e.client.Post(ctx, searchPath, nil, request{
+		Query: q.Text, MaxResults: q.Limit, Depth: "basic", WantDates: true,
+		Language: lang, StrictLanguage: lang != "",
+		TimeRange: period, StrictTime: period != "",
+	})
+	if err != nil {
+		return search.Answer{}, err
+	}
+	var body response
+	if !reply.OK() || reply.Decode(&body) != nil || body.Results == nil {
+		return search.Answer{}, classify(reply)
+	}
+	answer := search.Answer{Warnings: fitted.Warnings}
+	for _, row := range body.Results {
+		answer.Results = append(answer.Results, search.Result{
+			URL: row.URL, Title: row.Title, Snippet: row.Content, Published: fetch.Date(row.Published),
+		})
+	}
+	return answer, nil
+}
+
+// languageCode gives ISO 639-1, which has no regions; Tavily adds zh-cn.
+func languageCode(tag language.Tag) (code string, exact bool) {
+	base, whole := fit.Base(tag)
+	switch {
+	case base == "zh" && !whole && !fit.Traditional(tag):
+		return "zh-cn", true
+	case len(base) != 2:
+		return "", false
+	}
+	return base, whole
+}
+
+// probe reads the account's usage, which costs no credit.
+func probe(ctx context.Context, c search.Config) (string, error) {
+	e, err := newEngine(c)
+	if err != nil {
+		return "", err
+	}
+	reply, err := e.client.Get(ctx, "/usage", nil)
+	if err != nil {
+		return "", err
+	}
+	var usage struct {
+		Account *struct {
+			Used  int `json:"plan_usage"`
+			Limit int `json:"plan_limit"`
+		} `json:"account"`
+	}
+	if !reply.OK() || reply.Decode(&usage) != nil || usage.Account == nil {
+		return "", classify(reply)
+	}
+	verified := "reachable, key accepted"
+	if usage.Account.Limit > 0 {
+		verified += fmt.Sprintf(", %d of %d credits used", usage.Account.Used, usage.Account.Limit)
+	}
+	return verified, nil
+}

@@ -1,0 +1,71 @@
+package tavily_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"seekd/search"
+	"seekd/search/searchtest"
+	"seekd/search/tavily"
+)
+
+var (
+	subject = searchtest.Subject{Descriptor: tavily.Descriptor(), NewServer: searchtest.NewTavily}
+	reply   = searchtest.Reply
+)
+
+func TestConformance(t *testing.T) { subject.Conform(t) }
+func BenchmarkReply(b *testing.B)  { subject.Benchmark(b) }
+func FuzzReply(f *testing.F)       { subject.Fuzz(f) }
+
+func TestNeedsAKey(t *testing.T) {
+	_, err := subject.Descriptor.Open(search.Config{URL: "http://127.0.0.1:1"})
+	_ = searchtest.WantError(t, err, search.EngineUnavailable, "seekd auth set tavily", "TAVILY_API_KEY")
+}
+
+func TestQueryLimit(t *testing.T) {
+	subject.MaxQuery(t, strings.Repeat("é", 1500), strings.Repeat("a", 1501), "limit is 1500")
+}
+
+func TestFilters(t *testing.T) {
+	subject.Filters(t, []searchtest.Filter{
+		{Lang: "fr", SentLang: "fr", TBS: search.PastMonth, SentTBS: search.PastMonth},
+		{Lang: "all"},
+		{Lang: "zh-CN", SentLang: "zh-cn"},
+		{Lang: "zh-TW", SentLang: "zh", Warning: "changed to zh"},
+		{Lang: "pt-BR", SentLang: "pt", Warning: "changed to pt"},
+		{Lang: "fil", Warning: "lang was dropped"},
+		{TBS: search.PastHour, SentTBS: search.PastDay, Warning: "widened to a day"},
+	})
+}
+
+func TestFailures(t *testing.T) {
+	const detail = `{"detail":{"error":"No."}}`
+	subject.Failures(t, []searchtest.Failure{
+		{Name: "bad field", Reply: reply(400, detail), Kind: search.InvalidRequest, Message: "Tavily 400: No."},
+		{Name: "bad key", Reply: reply(401, detail), Kind: search.EngineAuth, Message: "TAVILY_API_KEY"},
+		{Name: "forbidden", Reply: reply(403, detail), Kind: search.EngineAuth},
+		{Name: "validation list", Reply: reply(422, `{"detail":[{"loc":["body","query"],"msg":"Field required"}]}`),
+			Kind: search.InvalidRequest, Message: "Field required"},
+		{Name: "validation text", Reply: reply(422, `{"detail":"Bad body"}`), Kind: search.InvalidRequest, Message: "422: Bad body"},
+		{Name: "too fast", Reply: reply(429, detail), Kind: search.RateLimited},
+		{Name: "plan used up", Reply: reply(432, detail), Kind: search.QuotaExhausted, Message: "waiting does not help"},
+		{Name: "spending cap", Reply: reply(433, ""), Kind: search.QuotaExhausted},
+		{Name: "live fetch", Reply: reply(434, detail), Kind: search.EngineError},
+		{Name: "server fault", Reply: reply(500, detail), Kind: search.EngineError},
+		{Name: "hourly cap", Reply: reply(429, `{"error":{"code":"hourly_cap_reached","message":"Later","retry_after_seconds":90}}`),
+			Kind: search.RateLimited, Message: "429 hourly_cap_reached: Later", RetryAfter: 90 * time.Second},
+	})
+}
+
+func TestProbe(t *testing.T) {
+	server, _ := subject.Start(t)
+	config := searchtest.Config(t, subject.Descriptor, server.URL+"/search")
+	if got, err := subject.Descriptor.Probe(t.Context(), config); got != "reachable, key accepted, 150 of 1000 credits used" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	server.RequireKey("another key")
+	_, err := subject.Descriptor.Probe(t.Context(), config)
+	_ = searchtest.WantError(t, err, search.EngineAuth)
+}
