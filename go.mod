@@ -20,6 +20,8 @@ require (
 require (
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/kardianos/service v1.3.0
+	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tidwall/gjson v1.22.1
 	github.com/tmaxmax/go-sse v0.12.0
 	github.com/yuin/goldmark v1.8.8

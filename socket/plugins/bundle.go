@@ -1,0 +1,89 @@
+package plugins
+
+import (
+	"bytes"
+	"embed"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+)
+
+//go:embed js/*.js js/dsh-* js/opencode-* nvim nvim-loader.lua emacs/seekd.el
+var sources embed.FS
+
+// binaryMark is on the one line of a plugin that holds the path of the binary.
+const binaryMark = "seekd:binary"
+
+// A bundle is a set of embedded files that are installed in one folder.
+type bundle struct {
+	dir   string
+	files map[string]string // from the name under dir to the name in sources
+}
+
+// script is the bundle of a JavaScript plugin: main, as index.js, the modules
+// that both plugins use, and others, all from the folder js.
+func script(dir, main string, others ...string) bundle {
+	b := bundle{dir, map[string]string{"index.js": "js/" + main}}
+	for _, name := range append(others, "client.js", "format.js", "options.js") {
+		b.files[name] = "js/" + name
+	}
+	return b
+}
+
+// tree is the bundle that installs a whole embedded folder as the subfolder sub of dir.
+func tree(dir, source, sub string) bundle {
+	b := bundle{dir, map[string]string{}}
+	_ = fs.WalkDir(sources, source, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			b.files[sub+strings.TrimPrefix(name, source)] = name
+		}
+		return err // none: the folder is embedded
+	})
+	return b
+}
+
+func (b bundle) connect(binary string) (Plan, error) {
+	return b.plan(func(source string) ([]byte, error) {
+		data, err := sources.ReadFile(source)
+		return stamp(data, binary), err
+	})
+}
+
+func (b bundle) disconnect() (Plan, error) {
+	return b.plan(func(string) ([]byte, error) { return nil, nil })
+}
+
+func (b bundle) plan(contents func(source string) ([]byte, error)) (Plan, error) {
+	var plan Plan
+	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+		data, err := contents(b.files[name])
+		if err != nil {
+			return nil, err
+		}
+		change, err := own(b.dir, name, data)
+		if err != nil {
+			return nil, err
+		}
+		plan = append(plan, change...)
+	}
+	return plan, nil
+}
+
+// stamp writes the path of the binary into a plugin's source.
+func stamp(source []byte, binary string) []byte {
+	stamped := make([]byte, 0, len(source)+len(binary))
+	for line := range bytes.Lines(source) {
+		if bytes.Contains(line, []byte(binaryMark)) {
+			line = bytes.Replace(line, []byte(`"seekd"`), []byte(quote(binary)), 1)
+		}
+		stamped = append(stamped, line...)
+	}
+	return stamped
+}
+
+// quote makes a string literal that JSON, JavaScript, Lua, Emacs Lisp and TOML
+// all read as s, which has no control characters.
+func quote(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s) + `"`
+}

@@ -1,0 +1,168 @@
+package plugins
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"seekd/socket/plugins/internal/jsonc"
+)
+
+func opencodeFile() string { return home(".config/opencode/opencode.json") }
+
+func TestOpencodeConfig(t *testing.T) {
+	scratchHome(t)
+	save(t, opencodeFile(), `{
+    // Mine.
+    "plugin": ["other"],
+    "websearch": {"provider": "exa"}, // for now
+    "permission": {
+        "bash": "ask" // always
+    },
+}
+`)
+	connect(t, "opencode", binary)
+	wantFile(t, opencodeFile(), `{
+    // Mine.
+    "plugin": ["other", ["./seekd", {}]],
+    "websearch": {"provider": "seekd"}, // for now
+    "permission": {
+        "bash": "ask", // always
+        "anytxt": "ask"
+    },
+    "plugins": [
+        "-opencode.websearch.*"
+    ],
+}
+`)
+}
+
+func TestDisconnectGivesBackTheFile(t *testing.T) {
+	for _, tt := range []struct{ name, text, permission string }{
+		{"empty", "", "ask"},
+		{"empty object", "{ }\n", "ask"},
+		{"Windows", "\uFEFF{\r\n\t\"model\": \"m\"\r\n}", "ask"},
+		{"empty sections", "{\"plugin\": [\n], \"plugins\": [], \"websearch\": {}, \"permission\": null}", "ask"},
+		{"comments only in a section", "{\n  \"plugin\": [\n    // \"off\"\n  ]\n}", "ask"},
+		{"search switched off", `{"websearch": false}`, "ask"},
+		{"another provider", `{"websearch": {"provider": "exa"}}`, "ask"},
+		{"hosted providers removed before", `{"plugins": ["-opencode.websearch.*"]}`, "ask"},
+		{"one permission for all", `{"permission": "allow"}`, "ask"},
+		{"the same rule", `{"permission": {"anytxt": "ask"}}`, "ask"},
+		{"a rule of the user's", `{"permission": {"anytxt": "deny"}}`, "deny"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			scratchHome(t)
+			save(t, opencodeFile(), tt.text)
+			connect(t, "opencode", "/old/seekd")
+			connect(t, "opencode", binary)
+			doc, err := jsonc.Parse([]byte(load(t, opencodeFile())))
+			must(t, err)
+			if doc.Value([]string{"websearch", "provider"}) != "seekd" || doc.Value([]string{"permission", "anytxt"}) != tt.permission {
+				t.Errorf("connected, it is\n%s", doc.Bytes())
+			}
+			disconnect(t, "opencode")
+			wantFile(t, opencodeFile(), tt.text)
+			if left := filesAtHome(t); len(left) != 1 {
+				t.Errorf("left %q", left)
+			}
+		})
+	}
+}
+
+func TestLaterEditsSurvive(t *testing.T) {
+	scratchHome(t)
+	connect(t, "opencode", binary)
+	edited := strings.NewReplacer(`{}]`, `{"limit": 3}]`, `"plugin"`, "// Mine.\n  \"model\": \"m\",\n  \"plugin\"",
+		`"ask"`, `"allow"`).Replace(load(t, opencodeFile()))
+	save(t, opencodeFile(), edited)
+	connect(t, "opencode", binary)
+	wantFile(t, opencodeFile(), edited)
+	disconnect(t, "opencode")
+	wantFile(t, opencodeFile(), "{\n  // Mine.\n  \"model\": \"m\",\n  \"permission\": {\n    \"anytxt\": \"allow\"\n  }\n}\n")
+}
+
+func TestUpdateKeepsAServersOtherKeys(t *testing.T) {
+	scratchHome(t)
+	putOnPath(t, "claude")
+	const entry = `{"mcpServers": {"seekd": {"command": "/old", "args": ["mcp", "-x"], "env": {"A": "b"}}}}`
+	save(t, home(".claude.json"), entry)
+	connect(t, "claude", binary)
+	wantFile(t, home(".claude.json"), strings.Replace(entry, "/old", binary, 1))
+}
+
+func TestNeverConnectedIsNotTouched(t *testing.T) {
+	scratchHome(t)
+	save(t, opencodeFile(), `{"plugins": ["-opencode.websearch.*"], "permission": {"anytxt": "ask"}}`)
+	if plan, err := host(t, "opencode").Disconnect(); len(plan) > 0 || err != nil {
+		t.Errorf("got %d changes, %v", len(plan), err)
+	}
+}
+
+func TestOpencodesListOfPluginsIsNotHidden(t *testing.T) {
+	scratchHome(t)
+	save(t, opencodeFile(), `{"plugin": ["other"]}`)
+	save(t, opencodeFile()+"c", `{"model": "m"}`)
+	connect(t, "opencode", binary)
+	wantFile(t, opencodeFile()+"c", `{"model": "m"}`)
+}
+
+func TestBadFileIsLeftAlone(t *testing.T) {
+	for text, cause := range map[string]string{
+		"{\n  \"a\": 1\n  \"b\": 2\n}": "line 3",
+		`{"plugin": "other"}`:          `"plugin" should be of the form [...]`,
+		`[]`:                           "not a JSON object",
+	} {
+		scratchHome(t)
+		save(t, opencodeFile(), text)
+		plan, err := host(t, "opencode").Connect(binary)
+		wantError(t, err, opencodeFile(), cause, `["./seekd", {}]`, `"provider": "seekd"`)
+		if len(plan) > 0 {
+			t.Errorf("%s: there is still a plan", text)
+		}
+	}
+	if s := status("opencode", binary); !strings.Contains(s.Problem, "not a JSON object") {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestReadOnlyFileIsLeftAlone(t *testing.T) {
+	scratchHome(t)
+	save(t, home(".cursor/mcp.json"), "{}")
+	must(t, os.Chmod(home(".cursor/mcp.json"), 0o444))
+	_, err := host(t, "cursor").Connect(binary)
+	wantError(t, err, "read-only", `"command": "`+binary+`"`)
+}
+
+func TestLinksAndModesAreKept(t *testing.T) {
+	for _, dangling := range []bool{false, true} {
+		scratchHome(t)
+		target, link := home("dotfiles/mcp.json"), home(".cursor/mcp.json")
+		save(t, target, `{"x": 1}`)
+		must(t, os.Mkdir(home("dotfiles/cursor"), 0o755))
+		must(t, os.Symlink("dotfiles/cursor", home(".cursor")))
+		must(t, os.Symlink("../mcp.json", link))
+		if dangling {
+			must(t, os.Remove(target))
+		}
+		connect(t, "cursor", binary)
+		info, err := os.Stat(target)
+		must(t, err)
+		if !isLink(link) || !strings.Contains(load(t, target), binary) || !dangling && info.Mode() != 0o600 {
+			t.Errorf("dangling %t: link %t, mode %v, text %s", dangling, isLink(link), info.Mode(), load(t, target))
+		}
+		disconnect(t, "cursor")
+		if !isLink(link) || exists(target) == dangling {
+			t.Errorf("dangling %t: disconnecting did not put things back", dangling)
+		}
+	}
+}
+
+func TestAFileThatChangedMeanwhileIsNotOverwritten(t *testing.T) {
+	scratchHome(t)
+	plan, err := host(t, "cursor").Connect(binary)
+	must(t, err)
+	save(t, home(".cursor/mcp.json"), `{"x": 1}`)
+	wantError(t, plan.Apply(t.Context(), func(Change) {}), "changed meanwhile")
+	wantFile(t, home(".cursor/mcp.json"), `{"x": 1}`)
+}

@@ -1,0 +1,78 @@
+package plugins
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// dshPackage is the name in js/dsh-package.json.
+const dshPackage = "dsh-seekd"
+
+func dsh() Host {
+	dir := dirFrom("DSH_HOME", home(".dsh"))
+	profiles := dshProfiles(filepath.Join(dir, "profiles"))
+	files := script(profiles.bundleDir(), "dsh.js", "dsh-form.js", "dsh-patch.yml")
+	files.files["package.json"] = "js/dsh-package.json"
+	return Host{
+		ID: "dsh", Name: "DeepSeek Harness", program: "dsh", dir: dir,
+		Next:  "Restart dsh. Its web_search tool then goes through seekd.",
+		parts: []part{files, profiles},
+	}
+}
+
+// dshProfiles is the folder of profiles. Each has its own list of bundles.
+type dshProfiles string
+
+// bundleDir is in the folder of profiles, since from there Node finds the
+// host's own modules, which the bundle imports.
+func (p dshProfiles) bundleDir() string { return filepath.Join(string(p), ".seekd") }
+
+func (p dshProfiles) connect(string) (Plan, error) {
+	return p.plan(false, "add", "link:"+p.bundleDir())
+}
+
+func (p dshProfiles) disconnect() (Plan, error) { return p.plan(true, "remove", dshPackage) }
+
+// plan runs dsh plugin for the profiles that have the bundle, or for those that lack it.
+func (p dshProfiles) plan(having bool, args ...string) (Plan, error) {
+	var plan Plan
+	for _, name := range p.names() {
+		command := append([]string{"dsh", "plugin", "--profile", name}, args...)
+		path := filepath.Join(string(p), name, "package.json")
+		var manifest struct {
+			DSH struct{ Profile struct{ Bundles []string } }
+		}
+		data, err := read(path)
+		if data != nil && err == nil {
+			err = json.Unmarshal(data, &manifest)
+		}
+		if err != nil {
+			return nil, byHand(path, err, "run", CommandLine(command))
+		}
+		if slices.Contains(manifest.DSH.Profile.Bundles, dshPackage) == having {
+			plan = append(plan, Change{Command: command})
+		}
+	}
+	for _, program := range []string{"dsh", "pnpm"} {
+		if len(plan) > 0 && !onPath(program) {
+			return nil, fmt.Errorf("%s is not on PATH, and dsh plugin needs it to change a profile", program)
+		}
+	}
+	return plan, nil
+}
+
+// names lists the user's profiles, and the two that dsh makes on first use.
+func (p dshProfiles) names() []string {
+	names := []string{"headless", "web"}
+	entries, _ := os.ReadDir(string(p)) // there may be none yet
+	for _, entry := range entries {
+		dir := filepath.Join(string(p), entry.Name())
+		if dir != p.bundleDir() && exists(filepath.Join(dir, "package.json")) && !slices.Contains(names, entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}

@@ -1,0 +1,138 @@
+package plugins
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The lines around seekd's part of an init file.
+const (
+	blockStart = ";; seekd: begin (seekd disconnect emacs removes this)"
+	blockEnd   = ";; seekd: end"
+)
+
+func emacs() Host {
+	dir := filepath.Join(dataHome(), "seekd", "emacs")
+	file := initFile{emacsInit(), dir}
+	return Host{
+		ID: "emacs", Name: "Emacs", program: "emacs", dir: file.path,
+		Next:  "Restart Emacs and try M-x seekd-search.",
+		parts: []part{tree(dir, "emacs", "."), file},
+	}
+}
+
+// emacsInit returns the file that Emacs loads at start, or would if it were there.
+func emacsInit() string {
+	// Doom Emacs keeps the usual folder for itself, so the user's file comes first.
+	doom := dirFrom("DOOMDIR", filepath.Join(configHome(), "doom"))
+	files := []string{filepath.Join(doom, "config.el"), home(".doom.d", "config.el"), home(".emacs.el"), home(".emacs")}
+	if i := slices.IndexFunc(files, exists); i >= 0 {
+		return files[i]
+	}
+	if xdg := filepath.Join(configHome(), "emacs"); exists(xdg) && !exists(home(".emacs.d")) {
+		return filepath.Join(xdg, "init.el")
+	}
+	return home(".emacs.d", "init.el")
+}
+
+// An initFile gets a marked block that loads the library on first use.
+type initFile struct{ path, libraryDir string }
+
+func (f initFile) block() string {
+	lines := []string{blockStart, "(add-to-list 'load-path " + quote(f.libraryDir) + ")"}
+	for _, command := range []string{"seekd-search", "seekd-recall"} {
+		lines = append(lines, "(autoload '"+command+` "seekd" nil t)`)
+	}
+	return strings.Join(append(lines, `(autoload 'seekd-results "seekd")`, blockEnd), "\n")
+}
+
+func (f initFile) connect(string) (Plan, error) {
+	plan, err := f.plan(func(text, newline string, start, end int) []byte {
+		block := strings.ReplaceAll(f.block(), "\n", newline)
+		switch {
+		case start >= 0:
+			return []byte(text[:start] + block + text[end:])
+		case !exists(f.path):
+			return []byte(emacsHeader + block + newline)
+		case text == "" || strings.HasSuffix(text, "\n"):
+			return []byte(text + block + newline)
+		}
+		return []byte(text + newline + block) // so that removing it leaves no last newline either
+	})
+	if err == nil && len(plan) > 0 && plan[0].Before != nil {
+		err = f.checkSyntax()
+	}
+	if err != nil {
+		return nil, byHand(f.path, err, "add", f.block())
+	}
+	return plan, nil
+}
+
+// emacsHeader starts a new init file. Emacs 31 warns about one without it.
+const emacsHeader = ";; Made by seekd connect  -*- lexical-binding: t -*-\n"
+
+func (f initFile) disconnect() (Plan, error) {
+	plan, err := f.plan(func(text, newline string, start, end int) []byte {
+		if start < 0 {
+			return nil
+		}
+		before, after := text[:start], strings.TrimPrefix(text[end:], newline)
+		if end == len(text) {
+			before = strings.TrimSuffix(before, newline)
+		}
+		return []byte(before + after)
+	})
+	if err != nil {
+		return nil, byHand(f.path, err, "remove", f.block())
+	}
+	return plan, nil
+}
+
+// plan has change rewrite the file, given where the block starts and ends, or
+// -1. If change returns nil, the file stays as it is.
+func (f initFile) plan(change func(text, newline string, start, end int) []byte) (Plan, error) {
+	before, err := read(f.path)
+	if err != nil {
+		return nil, err
+	}
+	text, newline := string(before), "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
+	switch {
+	case bytes.IndexByte(before, 0) >= 0:
+		return nil, errors.New("it is not UTF-8 text")
+	case (start < 0) != (end < 0) || end < start:
+		return nil, errors.New("one of the two lines that mark seekd's part is missing")
+	}
+	after := change(text, newline, start, end+len(blockEnd))
+	switch {
+	case after == nil:
+		return nil, nil
+	case string(after) == emacsHeader:
+		after = nil
+	}
+	return edit(f.path, before, after)
+}
+
+// checkSyntax has Emacs read the file, without running it: after an open
+// parenthesis or string, the block would never be run.
+func (f initFile) checkSyntax() error {
+	if !onPath("emacs") {
+		return nil
+	}
+	check := "(with-temp-buffer (insert-file-contents " + quote(f.path) + ") (emacs-lisp-mode)" +
+		" (while (progn (forward-comment (buffer-size)) (not (eobp)))" +
+		" (condition-case nil (read (current-buffer)) (error (kill-emacs 3)))))"
+	err := run(context.Background(), []string{"emacs", "--quick", "--batch", "--eval", check})
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
+		return errors.New("it does not read as Lisp; M-x check-parens may find the place")
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package plugins
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const binary = "/opt/seekd/bin/seekd"
+
+// scratchHome gives the test an empty HOME, and a PATH with no host on it.
+func scratchHome(t *testing.T) {
+	t.Helper()
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("PATH", t.TempDir())
+	for name := range strings.FieldsSeq(`XDG_CONFIG_HOME XDG_DATA_HOME OPENCODE_CONFIG_DIR DSH_HOME NVIM_APPNAME
+		DOOMDIR CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME`) {
+		t.Setenv(name, "")
+	}
+}
+
+// putOnPath makes programs look installed, for tests that only plan.
+func putOnPath(t *testing.T, programs ...string) {
+	t.Helper()
+	for _, name := range programs {
+		must(t, os.WriteFile(filepath.Join(os.Getenv("PATH"), name), nil, 0o755))
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func save(t *testing.T, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+func load(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
+}
+
+func wantFile(t *testing.T, path, want string) {
+	t.Helper()
+	if got := load(t, path); got != want {
+		t.Errorf("%s is\n%s\nwant\n%s", path, got, want)
+	}
+}
+
+// filesAtHome lists every file under HOME.
+func filesAtHome(t *testing.T) (files []string) {
+	t.Helper()
+	must(t, filepath.WalkDir(home(), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, path)
+		}
+		return err
+	}))
+	return files
+}
+
+func host(t *testing.T, id string) Host {
+	t.Helper()
+	h, err := Find(id)
+	must(t, err)
+	return h
+}
+
+func connect(t *testing.T, id, binary string) {
+	t.Helper()
+	plan, err := host(t, id).Connect(binary)
+	must(t, err)
+	must(t, plan.Apply(t.Context(), func(Change) {}))
+}
+
+func disconnect(t *testing.T, id string) {
+	t.Helper()
+	plan, err := host(t, id).Disconnect()
+	must(t, err)
+	must(t, plan.Apply(t.Context(), func(Change) {}))
+}
+
+func status(id, binary string) Status {
+	for _, s := range Statuses(binary) {
+		if s.ID == id {
+			return s
+		}
+	}
+	return Status{}
+}
+
+// commands returns the command lines in a plan.
+func commands(plan Plan) string {
+	var lines []string
+	for _, c := range plan {
+		if c.Command != nil {
+			lines = append(lines, CommandLine(c.Command))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got the error %v, want one with %q", err, part)
+		}
+	}
+}
