@@ -6,7 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"seekd/search"
@@ -70,6 +73,26 @@ type File struct {
 	Counts      map[string]int `json:"counts,omitempty"`
 	Snippet     string         `json:"snippet,omitempty"`
 	Warnings    []string       `json:"warnings,omitempty"`
+}
+
+// Evidence says what is known of the pattern in f, as plain text: "not
+// verified", "1 occurrence" or "3 occurrences: contract 1, signed 2".
+func (f File) Evidence() string {
+	if !f.Verified {
+		return "not verified"
+	}
+	total := "1 occurrence"
+	if f.Occurrences != 1 {
+		total = fmt.Sprintf("%d occurrences", f.Occurrences)
+	}
+	if len(f.Counts) < 2 {
+		return total
+	}
+	var counts []string
+	for _, term := range slices.Sorted(maps.Keys(f.Counts)) {
+		counts = append(counts, fmt.Sprintf("%s %d", search.Plain(term), f.Counts[term]))
+	}
+	return total + ": " + strings.Join(counts, ", ")
 }
 
 // A FragmentsRequest is the body of POST /v1/anytxt/fragments.

@@ -43,7 +43,7 @@ type toolSet struct {
 }
 
 func engineTools() []toolSet {
-	return []toolSet{}
+	return []toolSet{{"anytxt", (*Server).addAnyTXT}}
 }
 
 // New returns a server whose tools call the daemon through client. It does not

@@ -52,7 +52,7 @@ func addTool[Args any](s *Server, t tool, run func(context.Context, Args) (strin
 		InputSchema: json.RawMessage(t.schema),
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, DestructiveHint: new(false), OpenWorldHint: &t.web},
 	}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		ctx, cancel := context.WithTimeout(ctx, t.timeout)
+		ctx, cancel := context.WithTimeout(withCall(ctx, req), t.timeout)
 		defer cancel()
 		var args Args
 		var text string
