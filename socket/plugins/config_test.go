@@ -107,6 +107,17 @@ func TestOpencodesListOfPluginsIsNotHidden(t *testing.T) {
 	wantFile(t, opencodeFile()+"c", `{"model": "m"}`)
 }
 
+func TestOpencodeThatWouldRefuseTheConfig(t *testing.T) {
+	for version, refused := range map[string]bool{"1.2.27": true, "1.18.3": true, "1.18.16": false, "opencode v2.2.5": false} {
+		scratchHome(t)
+		script := "#!/bin/sh\necho " + version + "\n"
+		must(t, os.WriteFile(os.Getenv("PATH")+"/opencode", []byte(script), 0o755))
+		if _, err := host(t, "opencode").Connect(binary); (err != nil) != refused {
+			t.Errorf("%s: got %v", version, err)
+		}
+	}
+}
+
 func TestBadFileIsLeftAlone(t *testing.T) {
 	for text, cause := range map[string]string{
 		"{\n  \"a\": 1\n  \"b\": 2\n}": "line 3",
@@ -121,6 +132,7 @@ func TestBadFileIsLeftAlone(t *testing.T) {
 			t.Errorf("%s: there is still a plan", text)
 		}
 	}
+	save(t, opencodeFile(), "[]")
 	if s := status("opencode", binary); !strings.Contains(s.Problem, "not a JSON object") {
 		t.Errorf("got %+v", s)
 	}

@@ -130,7 +130,7 @@ func (f initFile) checkSyntax() error {
 	check := "(with-temp-buffer (insert-file-contents " + quote(f.path) + ") (emacs-lisp-mode)" +
 		" (while (progn (forward-comment (buffer-size)) (not (eobp)))" +
 		" (condition-case nil (read (current-buffer)) (error (kill-emacs 3)))))"
-	err := run(context.Background(), []string{"emacs", "--quick", "--batch", "--eval", check})
+	_, err := run(context.Background(), []string{"emacs", "--quick", "--batch", "--eval", check})
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
 		return errors.New("it does not read as Lisp; M-x check-parens may find the place")
 	}

@@ -1,7 +1,10 @@
 package plugins
 
 import (
+	"context"
+	"fmt"
 	"path/filepath"
+	"slices"
 
 	"seekd/socket/plugins/internal/jsonc"
 )
@@ -14,9 +17,26 @@ func opencode() Host {
 		parts: []part{
 			script(filepath.Join(dir, "seekd"), "opencode.js", "opencode-tools.js"),
 			bundle{filepath.Join(dir, "skills"), map[string]string{"seekd/SKILL.md": "js/opencode-skill.md"}},
-			config{"opencode", opencodeConfig(dir), opencodeSettings},
+			opencodeConfig{config{"opencode", opencodeConfigPath(dir), opencodeSettings}},
 		},
 	}
+}
+
+// opencodeConfig is not written for a release that would then refuse to start.
+type opencodeConfig struct{ config }
+
+func (c opencodeConfig) connect(binary string) (Plan, error) {
+	plan, err := c.config.connect(binary)
+	if len(plan) == 0 {
+		return nil, err
+	}
+	out, _ := run(context.Background(), []string{"opencode", "--version"}) // it need not be on PATH
+	var major, minor, patch int
+	if _, err := fmt.Sscanf(out, "%d.%d.%d", &major, &minor, &patch); err == nil &&
+		major == 1 && slices.Compare([]int{minor, patch}, []int{18, 16}) < 0 {
+		return nil, fmt.Errorf("opencode 1.%d.%d is too old: seekd needs 1.18.16 or later; run opencode upgrade", minor, patch)
+	}
+	return plan, nil
 }
 
 // opencodeSettings suit both versions. Version 2 reads the keys plugin and
@@ -32,10 +52,10 @@ func opencodeSettings(string) []setting {
 	}
 }
 
-// opencodeConfig picks among the two files that opencode merges. In version 1
+// opencodeConfigPath picks among the two files that opencode merges. In version 1
 // the list of plugins in one replaces that in the other, so a list is added to
 // where it is.
-func opencodeConfig(dir string) string {
+func opencodeConfigPath(dir string) string {
 	plain := filepath.Join(dir, "opencode.json")
 	commented := plain + "c"
 	if !exists(commented) || listsPlugins(plain) && !listsPlugins(commented) {

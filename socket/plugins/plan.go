@@ -51,7 +51,8 @@ func (p Plan) Apply(ctx context.Context, done func(Change)) error {
 
 func (c Change) apply(ctx context.Context) error {
 	if c.Command != nil {
-		return run(ctx, c.Command)
+		_, err := run(ctx, c.Command)
+		return err
 	}
 	now, err := read(c.Path)
 	if err != nil {
@@ -75,15 +76,17 @@ func (c Change) apply(ctx context.Context) error {
 	return nil
 }
 
-func run(ctx context.Context, argv []string) error {
+// run runs a host's program and returns what it printed.
+func run(ctx context.Context, argv []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.WaitDelay = time.Second
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", CommandLine(argv), err, bytes.TrimSpace(out))
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", CommandLine(argv), err, bytes.TrimSpace(out))
 	}
-	return nil
+	return string(out), nil
 }
 
 // CommandLine writes a command so that it can be pasted into a shell.
