@@ -18,16 +18,19 @@ import (
 	"path"
 
 	"seekd/search"
+	"seekd/search/internal/fit"
 )
 
 // ID is the engine's name in requests and settings.
 const ID = "anytxt"
 
+const name = "AnyTXT"
+
 // Descriptor describes the engine to the daemon.
 func Descriptor() search.Descriptor {
 	return search.Descriptor{
 		ID:          ID,
-		Name:        "AnyTXT",
+		Name:        name,
 		URLVar:      "ANYTXT_URL",
 		Concurrency: 1, // it stalls under more than a call or two
 		Timeout:     findBudget + 3*callTimeout,
@@ -67,12 +70,11 @@ func (c *Client) Search(ctx context.Context, q search.Query) (search.Answer, err
 	if err != nil {
 		return search.Answer{}, err
 	}
-	answer := search.Answer{Warnings: found.Warnings}
+	filters := fit.New(name, search.Query{Lang: q.Lang})
+	filters.DropFilters()
+	answer := search.Answer{Warnings: append(filters.Warnings, found.Warnings...)}
 	if found.Dropped > 0 {
 		answer.Warnings = append(answer.Warnings, found.Summary())
-	}
-	if q.Lang != "" && q.Lang != "auto" && q.Lang != "all" {
-		answer.Warnings = append(answer.Warnings, "AnyTXT cannot filter by language: lang was dropped")
 	}
 	for _, f := range found.Files {
 		row := search.Result{URL: f.URL, Title: path.Base(slashed(f.Path)), Snippet: f.Snippet, Published: f.Modified}

@@ -16,6 +16,7 @@ import (
 
 	"seekd/search"
 	"seekd/search/anytxt/anytxttest"
+	"seekd/search/searchtest"
 )
 
 // docs is a folder of an AnyTXT on Windows, so its files are not compared with
@@ -105,9 +106,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 
 func wantError(t *testing.T, err error, kind search.Kind, text string) {
 	t.Helper()
-	if e, ok := errors.AsType[*search.Error](err); !ok || e.Kind != kind || !strings.Contains(e.Message, text) {
-		t.Errorf("error %#v (%[1]v), want %s with %q", err, kind, text)
-	}
+	_ = searchtest.WantError(t, err, kind, text)
 }
 
 func TestSearchGivesFileRows(t *testing.T) {
@@ -128,11 +127,13 @@ func TestSearchGivesFileRows(t *testing.T) {
 		URL: "file://" + dir + "/a%20%231%3F.pdf", Title: "a #1?.pdf", Snippet: "(2 occurrences) vector<int> in [1m 1.0.0", Published: modified,
 	}})
 	equal(t, "warnings", answer.Warnings, []string{
+		"AnyTXT cannot filter by the language de: lang was dropped",
 		"1 file in " + dir + "; dropped 1 false positive of the index",
-		"AnyTXT cannot filter by language: lang was dropped",
 		dir + "/a #1?.pdf: the file is no longer on disk",
 	})
 }
+
+func TestConformance(t *testing.T) { searchtest.ConformFaults(t, Descriptor()) }
 
 func TestProbe(t *testing.T) {
 	onBothAPIs(t, func(t *testing.T, s *anytxttest.Server, _ *Client) {

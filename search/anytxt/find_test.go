@@ -97,7 +97,7 @@ func TestFindKeepsWhatItHasWhenAPageFails(t *testing.T) {
 		replyOutput(`{"text":"word"}`)(w, r)
 	})
 	found := find(t, connect(t, inDocs(s.URL)), Query{Pattern: "word"})
-	equal(t, "answer", []any{names(found), found.NextOffset, found.Warnings}, []any{"a", 1, []string{"the search stopped early: AnyTXT 500 HTTP error: gone"}})
+	equal(t, "answer", []any{names(found), found.NextOffset, found.Warnings}, []any{"a", 1, []string{"the search stopped early: AnyTXT 500: non-JSON response: gone"}})
 }
 
 func TestFindFilters(t *testing.T) {
@@ -210,7 +210,7 @@ func TestOnlyProofDropsAFile(t *testing.T) {
 
 	s.Handle(anytxttest.GetText, reply(http.StatusInternalServerError, "locked"))
 	found = find(t, c, Query{Pattern: "word"})
-	equal(t, "with no text", found.Files[1].Warnings, []string{"not verified: AnyTXT 500 HTTP error: locked"})
+	equal(t, "with no text", found.Files[1].Warnings, []string{"not verified: AnyTXT 500: non-JSON response: locked"})
 }
 
 func TestFilesAreComparedWithTheDisk(t *testing.T) {

@@ -165,13 +165,7 @@ func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in i
 	reply, err := endpoint.Post(ctx, "", nil, map[string]any{"jsonrpc": "2.0", "id": 1, "method": name, "params": params})
 	if err != nil {
 		failure := search.Classify(err, search.EngineError)
-		switch failure.Status / 100 {
-		case 0:
-			return out, &miss{failure, noConnection}
-		case 3:
-			return out, &miss{failure, notRPC}
-		}
-		return out, &miss{failure, httpFailure}
+		return out, &miss{failure, reachOf(failure.Status)}
 	}
 
 	var body response[T]
@@ -179,24 +173,25 @@ func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in i
 	switch {
 	case body.Error != nil && body.Error.Code != 0:
 		return out, rpcMiss(reply, body.Error.Code, body.Error.Message)
-	case !reply.OK():
-		return out, httpMiss(reply)
 	case malformed && !json.Valid(reply.Body):
-		return out, &miss{reply.NotJSON(search.BadResponse), notRPC}
-	case body.Result == nil:
-		return out, &miss{reply.Unexpected(), notRPC}
+		return out, &miss{reply.NotJSON(reply.Kind()), reachOf(reply.Status)}
+	case !reply.OK() || body.Result == nil:
+		return out, &miss{reply.Unexpected(), reachOf(reply.Status)}
 	case malformed || !body.Result.Data.Output.complete():
 		return out, &miss{reply.Unexpected(), rpcFailure}
 	}
 	return body.Result.Data.Output, nil
 }
 
-func httpMiss(reply *fetch.Reply) *miss {
-	err := reply.Failure(reply.Kind(), "HTTP error", reply.Quote(string(reply.Body), 200))
-	if reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed {
-		return &miss{err, notRPC}
+// reachOf rates a failure that has no JSON-RPC reply, by its HTTP status.
+func reachOf(status int) reach {
+	switch {
+	case status == 0:
+		return noConnection
+	case status < http.StatusBadRequest, status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		return notRPC
 	}
-	return &miss{err, httpFailure}
+	return httpFailure
 }
 
 func rpcMiss(reply *fetch.Reply, code int, message string) *miss {

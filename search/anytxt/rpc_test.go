@@ -77,8 +77,8 @@ func TestFailuresAreToldApart(t *testing.T) {
 		kind  search.Kind
 		text  string
 	}{
-		{reply(500, "it broke"), search.EngineError, "AnyTXT 500 HTTP error: it broke"},
-		{reply(404, ""), search.EngineError, "AnyTXT 404 HTTP error"},
+		{reply(500, "it broke"), search.EngineError, "AnyTXT 500: non-JSON response: it broke"},
+		{reply(404, ""), search.EngineError, "AnyTXT 404: "},
 		{reply(403, "Forbidden"), search.EngineAuth, "licence with the SDK feature"},
 		{reply(200, `{"error":{"code":-32602,"message":"bad pattern"}}`), search.InvalidRequest, "RPC error -32602: bad pattern"},
 		{reply(500, `{"error":{"code":-32603,"message":"internal"}}`), search.EngineError, "RPC error -32603: internal"},

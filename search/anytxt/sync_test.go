@@ -105,7 +105,7 @@ func TestSyncOutlastsAStallButNotAFailure(t *testing.T) {
 	for _, method := range []anytxttest.Method{anytxttest.GetResult, anytxttest.SyncIndex} {
 		s.Handle(method, reply(http.StatusInternalServerError, string(method)))
 		_, err = syncIn(t, s, dir, ignore)
-		wantError(t, err, search.EngineError, "HTTP error: "+string(method))
+		wantError(t, err, search.EngineError, "500: non-JSON response: "+string(method))
 	}
 }
 
