@@ -1,0 +1,77 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+type engineFunc func(context.Context) (Answer, error)
+
+func (f engineFunc) Search(ctx context.Context, _ Query) (Answer, error) { return f(ctx) }
+
+// searchWith opens engine as d, and searches once.
+func searchWith(ctx context.Context, d Descriptor, engine engineFunc) (Answer, error) {
+	d.Name, d.Timeout = "Demo", 30*time.Second
+	d.New = func(Config) (Engine, error) { return engine, nil }
+	opened, err := d.Open(Config{Secrets: Secrets{"hunter2"}})
+	if err != nil {
+		return Answer{}, err
+	}
+	return opened.Search(ctx, Query{Text: "x", Limit: 5})
+}
+
+func TestTimeoutIsToldFromTheCallersDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hang := func(ctx context.Context) (Answer, error) {
+			<-ctx.Done()
+			return Answer{}, ctx.Err()
+		}
+		if _, err := searchWith(t.Context(), Descriptor{}, hang); *Classify(err, "") != *Errorf(Timeout, "Demo: no answer within 30s") {
+			t.Errorf("got %#v", err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if _, err := searchWith(ctx, Descriptor{}, hang); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %#v, want the context's error", err)
+		}
+	})
+}
+
+func TestErrorsAreClassifiedAndScrubbed(t *testing.T) {
+	for cause, want := range map[error]Error{
+		errors.New("bad\nhunter2"):                                               {Kind: EngineError, Message: "bad [redacted]"},
+		errors.New(strings.Repeat("x", 995) + "hunter2"):                         {Kind: EngineError, Message: strings.Repeat("x", 995) + "[red…"},
+		fmt.Errorf("wrapped: %w", &Error{RateLimited, "wait", 429, time.Minute}): {RateLimited, "wait", 429, time.Minute},
+	} {
+		_, err := searchWith(t.Context(), Descriptor{}, func(context.Context) (Answer, error) { return Answer{}, cause })
+		if got := *Classify(err, ""); got != want {
+			t.Errorf("got %#v, want %#v", got, want)
+		}
+	}
+}
+
+func TestOnlyALocalEngineGivesFileURLs(t *testing.T) {
+	both := func(context.Context) (Answer, error) {
+		return Answer{Results: Results{{URL: "file:///notes.txt"}, {URL: "https://example.org/"}}}, nil
+	}
+	for local, want := range map[bool]string{true: "file:///notes.txt", false: "https://example.org/"} {
+		if got, err := searchWith(t.Context(), Descriptor{Local: local}, both); !slices.Equal(got.Results, Results{{URL: want, Title: want}}) {
+			t.Errorf("got %q, %v; want only %s", got.Results, err, want)
+		}
+	}
+}
+
+func TestWarningsAreCleanedAndRateHintsKept(t *testing.T) {
+	got, err := searchWith(t.Context(), Descriptor{}, func(context.Context) (Answer, error) {
+		return Answer{Warnings: slices.Repeat([]string{" ", "see\nhunter2"}, 50), Rate: 2, Pause: time.Hour}, nil
+	})
+	if !slices.Equal(got.Warnings, slices.Repeat([]string{"see [redacted]"}, maxWarnings)) || got.Rate != 2 || got.Pause != time.Hour {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -1,0 +1,44 @@
+package search
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+func TestPlain(t *testing.T) {
+	for _, tt := range [][2]string{
+		{"vector<int> &amp; *x*", "vector<int> &amp; *x*"},
+		{" a\r\n\tb\u2028c ", "a b c"},
+		{"\x1b]0;title\a\u009b2J\x00", "]0;title2J"},
+		{"a\u202eb\u2066c", "abc"},
+		{"caf\xe9", "caf\uFFFD"},
+		{"👩\u200d💻 עברית", "👩\u200d💻 עברית"},
+	} {
+		if got := Plain(tt[0]); got != tt[1] {
+			t.Errorf("%q gives %q, want %q", tt[0], got, tt[1])
+		}
+	}
+}
+
+func TestTruncate(t *testing.T) {
+	for text, want := range map[string]string{"abcd": "abcd", "日本語で": "日本語で", "日本語です": "日本語…", "ab cd": "ab…"} {
+		if got := Truncate(text, 4); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzPlain(f *testing.F) {
+	f.Add(" a \x1b \u202e b\xff\n", uint8(3))
+	f.Fuzz(func(t *testing.T, s string, n uint8) {
+		plain := Plain(s)
+		if !utf8.ValidString(plain) || strings.ContainsFunc(plain, unicode.IsControl) || plain != strings.Join(strings.Fields(plain), " ") {
+			t.Errorf("%q gives %q", s, plain)
+		}
+		if cut := Truncate(plain, int(n)+1); Plain(cut) != cut || utf8.RuneCountInString(cut) > int(n)+1 {
+			t.Errorf("%q cut to %d is %q", plain, int(n)+1, cut)
+		}
+	})
+}
