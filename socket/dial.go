@@ -44,7 +44,7 @@ func (c *Client) connect(ctx context.Context) (net.Conn, error) {
 }
 
 func (c *Client) runSeekdStart(ctx context.Context) (string, error) {
-	cmd := exec.CommandContext(ctx, "seekd", "start")
+	cmd := exec.CommandContext(ctx, "seekd", "start", "--auto")
 	if c.Path != "" {
 		cmd.Env = append(os.Environ(), PathVar+"="+c.Path)
 	}

@@ -65,7 +65,7 @@ func (l *Listener) bind() error {
 	}
 	if !l.holdsLock() {
 		_ = l.Release() // the file that it locked is gone
-		l.lock = newLock(l.path)
+		l.lock = newLock(l.path, os.O_CREATE)
 		if locked, err := l.lock.TryLock(); err != nil {
 			return err
 		} else if !locked {
@@ -112,8 +112,8 @@ func MakeDir(path string) error {
 	return nil
 }
 
-func newLock(path string) *flock.Flock {
-	return flock.New(path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
+func newLock(path string, flag int) *flock.Flock {
+	return flock.New(path+".lock", flock.SetFlag(flag|os.O_RDONLY|syscall.O_NOFOLLOW))
 }
 
 func (l *Listener) holdsLock() bool {
@@ -229,7 +229,7 @@ func (l *Listener) Release() error {
 
 // AwaitExit waits until the daemon with the given pid, which was at path, has left.
 func AwaitExit(ctx context.Context, path string, pid int) error {
-	lock := newLock(path)
+	lock := newLock(path, 0)
 	defer lock.Close()
 	// A successor may take the lock before we see it free.
 	successor := Client{Path: path, Start: NoStart}

@@ -27,7 +27,7 @@ const (
 // be what brings clients together. The daemon leaves a link in the home folder
 // (see [Advertise]), and that link comes first.
 func DefaultPath() string {
-	home := userDir()
+	home := StateDir()
 	if home != "" {
 		if path, err := os.Readlink(filepath.Join(home, signpostName)); err == nil && isOwnSocket(path) {
 			return path
@@ -48,7 +48,7 @@ func DefaultPath() string {
 // Advertise makes path the [DefaultPath] in every environment of this user,
 // for as long as a socket is there.
 func Advertise(path string) error {
-	home := userDir()
+	home := StateDir()
 	if home == "" || filepath.Dir(path) == home {
 		return nil
 	}
@@ -69,8 +69,9 @@ func Home() string {
 	return ""
 }
 
-// userDir is the one folder that every client of a user can name alike.
-func userDir() string {
+// StateDir returns the one folder that every client of a user can name alike,
+// or "" if there is none. It may not exist yet.
+func StateDir() string {
 	home := Home()
 	if info, err := os.Stat(home); err != nil || owner(info) != os.Geteuid() {
 		return "" // none, or another user's under sudo

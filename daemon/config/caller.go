@@ -172,7 +172,18 @@ func (s *Source) Bequest() (environ []string) {
 			environ = append(environ, v.Where+"="+v.text)
 		}
 	}
+	if s.Paths.Named {
+		environ = append(environ, PathVar+"="+s.Paths.Config)
+	}
 	return environ
+}
+
+// Without returns environ without the variables of any setting.
+func (s *Source) Without(environ []string) []string {
+	return slices.DeleteFunc(slices.Clone(environ), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return s.byVariable[name] != nil || name == PathVar
+	})
 }
 
 // Accept returns the part of a [Source.Bequest] that a daemon started from here

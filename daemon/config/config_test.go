@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -262,8 +263,11 @@ func TestWatcherKeepsTheLastGoodSettings(t *testing.T) {
 func TestTemplateIsTheDefaults(t *testing.T) {
 	h := newHome(t, "", "")
 	want := h.load()
+	if err := errors.Join(os.Remove(h.paths.Config), h.source().Create()); err != nil {
+		t.Fatal(err)
+	}
 	var lines []string
-	for line := range strings.Lines(h.source().Template()) {
+	for line := range strings.Lines(h.read(h.paths.Config)) {
 		if strings.Contains(line, " = ") {
 			line = strings.TrimPrefix(line, "# ")
 		}

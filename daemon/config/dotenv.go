@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,4 +32,14 @@ func assignment(name, value string) (string, error) {
 		}
 	}
 	return "", errors.New(name + " has quotes that secrets.env cannot hold")
+}
+
+// ParseKey returns the key in what someone pasted or piped: the key alone, in
+// quotes or not, or the setting's line from an env file.
+func (s *Setting) ParseKey(input string) string {
+	input = strings.TrimSpace(strings.TrimPrefix(input, "\ufeff"))
+	if name, value, err := parseAssignment(input); err == nil && slices.Contains(s.Variables(), name) {
+		return value
+	}
+	return strings.Trim(input, `"'`)
 }

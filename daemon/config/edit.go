@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,16 +20,26 @@ func (s *Source) Set(key, text string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	checked := layer{}
-	if err := s.put(checked, Value{Setting: setting}, text, ""); err != nil {
+	v, err := s.Check(setting, text)
+	if err != nil {
 		return Value{}, err
 	}
-	v := checked[setting]
-	v.Setting, v.Origin, v.Where = setting, ConfigFile, s.Paths.Config
-	if v.Confidential() {
-		v.Origin, v.Where = SecretsFile, s.Paths.Secrets()
-	}
 	return v, s.save([]Value{v})
+}
+
+// Check returns text as a value of the setting, or says why it is none.
+func (s *Source) Check(setting *Setting, text string) (Value, error) {
+	checked := layer{setting: {Setting: setting}}
+	err := s.put(checked, checked[setting], text, "")
+	return checked[setting], err
+}
+
+// FileFor returns the file in which v is saved.
+func (s *Source) FileFor(v Value) string {
+	if v.Confidential() {
+		return s.Paths.Secrets()
+	}
+	return s.Paths.Config
 }
 
 // Saved returns what the files say about a setting, whatever the environment does.
@@ -170,8 +181,19 @@ func (s *Source) editSecrets(text string, setting *Setting, value string) (_ str
 	return edited, nil
 }
 
-// Template returns a config.toml that sets nothing and explains everything.
-func (s *Source) Template() string {
+// Create makes a config.toml that sets nothing and explains everything, unless
+// there is one.
+func (s *Source) Create() error {
+	if _, err := os.Stat(s.Paths.Config); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(s.Paths.Config), 0o700); err != nil {
+		return err
+	}
+	return writeText(s.Paths.Config, s.template())
+}
+
+func (s *Source) template() string {
 	var b strings.Builder
 	b.WriteString("# seekd's settings. An edit applies from the next search.\n# Keys go in secrets.env: see seekd auth.\n")
 	var current string

@@ -1,0 +1,186 @@
+// Package launch finds the daemon that a command should talk to, and starts or
+// replaces it when that is called for.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"seekd/daemon/config"
+	"seekd/daemon/service"
+	"seekd/socket"
+)
+
+// A Launcher stands between one command and the daemon.
+type Launcher struct {
+	config.Caller
+	source  *config.Source
+	version string
+}
+
+// New returns the launcher of a command of the given version.
+func New(source *config.Source, version string) (*Launcher, error) {
+	caller, err := source.Caller()
+	return &Launcher{caller, source, version}, err
+}
+
+// Path returns the socket to use. A user with no daemon or settings of their
+// own gets the system's daemon, if there is one.
+func (l *Launcher) Path() string {
+	if l.Socket != "" {
+		return l.Socket
+	}
+	own := socket.DefaultPath()
+	if _, err := os.Lstat(socket.SystemPath); errors.Is(err, os.ErrNotExist) || l.Personal || service.UserInstalled() {
+		return own
+	}
+	if running, _ := isRunning(context.Background(), own); running {
+		return own
+	}
+	return socket.SystemPath
+}
+
+// Client returns a client that starts a daemon if it finds none and may.
+func (l *Launcher) Client() *socket.Client {
+	return &socket.Client{Path: l.Path(), Variables: l.Variables, Start: func(ctx context.Context) (string, error) {
+		return l.Start(ctx, l.Autostart)
+	}}
+}
+
+// Start returns the socket of a running daemon. If there is none, it starts one
+// if it may.
+func (l *Launcher) Start(ctx context.Context, may bool) (string, error) {
+	path := l.Path()
+	switch running, err := isRunning(ctx, path); {
+	case running || err != nil:
+		return path, err
+	case path == socket.SystemPath:
+		return "", fmt.Errorf("%w at %s; run sudo seekd service start --system", socket.ErrNoDaemon, path)
+	case !may:
+		return "", fmt.Errorf("%w at %s, and autostart is off; run seekd start", socket.ErrNoDaemon, path)
+	}
+	return l.alone(ctx, func() (string, error) { return l.start(ctx, l.Environ) })
+}
+
+// start starts a daemon with the given variables, unless one runs by now. Where
+// a service is installed, its manager does.
+func (l *Launcher) start(ctx context.Context, variables []string) (string, error) {
+	path := l.Path()
+	if running, err := isRunning(ctx, path); running || err != nil {
+		return path, err
+	}
+	if service.UserInstalled() {
+		if served, err := service.StartUser(ctx); l.Socket == "" || served == l.Socket {
+			return served, err
+		}
+	}
+	return path, spawn(ctx, path, append(l.source.Without(os.Environ()), variables...))
+}
+
+// Upgrade replaces a self-started daemon of an older build than this one. The
+// new one has the old one's variables, not ours, so no caller sees a change.
+func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
+	health, err := client.Health(ctx)
+	if err != nil || !l.Autostart || health.Mode != socket.SelfStarted || l.Compare(health) <= 0 {
+		return err
+	}
+	return l.replace(ctx, client, health.PID, func(bequest []string) []string {
+		if l.Socket != "" {
+			return append(bequest, socket.PathVar+"="+l.Socket)
+		}
+		return bequest
+	})
+}
+
+// Compare returns +1 if this build is newer than the daemon's, -1 if it is older,
+// and 0 if they are the same.
+func (l *Launcher) Compare(daemon *socket.Health) int {
+	if order := semver.Compare("v"+l.version, "v"+daemon.Version); order != 0 {
+		return order
+	}
+	return Built().Compare(daemon.Built)
+}
+
+// Replace replaces a self-started daemon with one that has our variables. It
+// keeps those of the old one that have nothing to do with ours.
+func (l *Launcher) Replace(ctx context.Context, client *socket.Client) error {
+	health, err := client.Health(ctx)
+	if err != nil {
+		return err
+	}
+	return l.replace(ctx, client, health.PID, func(bequest []string) []string {
+		return slices.Concat(l.source.Accept(bequest), l.Environ)
+	})
+}
+
+func (l *Launcher) replace(ctx context.Context, client *socket.Client, pid int, inherit func(bequest []string) []string) error {
+	defer client.Close() // its connections are to the old daemon
+	_, err := l.alone(ctx, func() (string, error) {
+		path := l.Path()
+		if health, _ := health(ctx, path); health == nil || health.PID != pid {
+			return path, nil // another client has seen to it
+		}
+		handover := socket.HandoverPath(path)
+		defer os.Remove(handover)
+		if err := stop(ctx, path, pid, socket.StopRequest{Handover: true}); err != nil {
+			return "", err
+		}
+		bequest, err := os.ReadFile(handover)
+		if err != nil {
+			return "", err
+		}
+		return l.start(ctx, inherit(strings.FieldsFunc(string(bequest), func(r rune) bool { return r == 0 })))
+	})
+	return err
+}
+
+// Stop stops the daemon at path and waits until it has left. It returns who that
+// was, or nil if none was running.
+func Stop(ctx context.Context, path string) (*socket.Health, error) {
+	daemon, err := health(ctx, path)
+	if daemon == nil {
+		return nil, err
+	}
+	return daemon, stop(ctx, path, daemon.PID, socket.StopRequest{})
+}
+
+func stop(ctx context.Context, path string, pid int, req socket.StopRequest) error {
+	client := socket.Client{Path: path, Start: socket.NoStart}
+	defer client.Close()
+	if err := client.Stop(ctx, req); err != nil && !errors.Is(err, socket.ErrNoDaemon) {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if err := socket.AwaitExit(ctx, path, pid); err != nil {
+		return fmt.Errorf("the daemon (pid %d) has not left: %w", pid, err)
+	}
+	return nil
+}
+
+// health returns who the daemon at path is, or nil if there is none.
+func health(ctx context.Context, path string) (*socket.Health, error) {
+	client := socket.Client{Path: path, Start: socket.NoStart}
+	defer client.Close()
+	daemon, err := client.Health(ctx)
+	if errors.Is(err, socket.ErrNoDaemon) {
+		return nil, nil
+	}
+	return daemon, err
+}
+
+func isRunning(ctx context.Context, path string) (bool, error) {
+	conn, err := socket.Dial(ctx, path)
+	if errors.Is(err, socket.ErrNoDaemon) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, conn.Close()
+}

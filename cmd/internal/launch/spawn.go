@@ -1,0 +1,87 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"seekd/socket"
+)
+
+// startTimeout allows for a daemon that must leave first.
+const startTimeout = socket.DrainTimeout + 10*time.Second
+
+// LogPath returns where the self-started daemon at the socket path logs.
+func LogPath(path string) string { return path + ".log" }
+
+// alone runs start while no other client of this user starts or replaces the daemon.
+func (l *Launcher) alone(ctx context.Context, start func() (string, error)) (string, error) {
+	// Clients with different environments may differ on the path until a daemon runs.
+	name := filepath.Join(socket.StateDir(), "start")
+	if l.Socket != "" || !filepath.IsAbs(name) {
+		name = l.Path() + ".start"
+	}
+	if err := socket.MakeDir(name); err != nil {
+		return "", err
+	}
+	lock := flock.New(name+".lock", flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(ctx, 2*startTimeout)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return "", fmt.Errorf("waiting for another client to start the daemon: %w", err)
+	}
+	return start()
+}
+
+// spawn runs a self-started daemon, and returns once a daemon answers at path.
+func spawn(ctx context.Context, path string, environ []string) error {
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := socket.MakeDir(path); err != nil {
+		return err
+	}
+	log, err := os.OpenFile(LogPath(path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND|syscall.O_NOFOLLOW, 0o600)
+	if err != nil {
+		return fmt.Errorf("starting the daemon: %w", err)
+	}
+	defer log.Close()
+	// Whoever ran us may be waiting for a pipe to close, and the daemon outlives us.
+	for fd := 3; fd < 256; fd++ {
+		syscall.CloseOnExec(fd)
+	}
+	cmd := exec.Command(binary, "serve", "--mode="+string(socket.SelfStarted), "--log-file="+log.Name())
+	cmd.Env, cmd.Dir, cmd.Stderr, cmd.SysProcAttr = environ, "/", log, &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("starting the daemon: %w", err)
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for gone := false; ; {
+		select {
+		case <-exited:
+			gone = true
+		case <-ctx.Done():
+			return fmt.Errorf("the daemon has not started (%w); see %s", ctx.Err(), log.Name())
+		case <-time.After(time.Millisecond):
+		}
+		if running, err := isRunning(ctx, path); running || err != nil {
+			return err
+		} else if gone {
+			said, _ := os.ReadFile(log.Name())
+			return fmt.Errorf("the daemon did not start: %s", strings.TrimPrefix(strings.TrimSpace(string(said)), "seekd: "))
+		}
+	}
+}

@@ -1,0 +1,212 @@
+// Package rig runs the built seekd binary for tests, in a scratch home folder
+// with a stand-in fastCRW.
+package rig
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"seekd/cmd/internal/launch"
+	"seekd/search/searchtest"
+	"seekd/socket"
+)
+
+// Build builds seekd into dir as a release is built, and returns its path. The
+// working folder must be in the module.
+func Build(dir string) (string, error) {
+	path := filepath.Join(dir, "seekd")
+	cmd := exec.Command("go", "build", "-o", path, "seekd/cmd/seekd")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building seekd: %w\n%s", err, out)
+	}
+	return path, nil
+}
+
+var built = sync.OnceValues(func() (string, error) {
+	if err := os.MkdirAll(binDir(), 0o755); err != nil {
+		return "", err
+	}
+	return Build(binDir())
+})
+
+func binDir() string { return filepath.Join(os.TempDir(), fmt.Sprint("seekd-rig-", os.Getpid())) }
+
+// Main is the TestMain of a package that uses the binary: it deletes it afterwards.
+func Main(m *testing.M) {
+	defer os.RemoveAll(binDir())
+	m.Run()
+}
+
+// Binary returns the path of seekd, which is built once for a package's tests.
+func Binary(t testing.TB) string {
+	t.Helper()
+	path, err := built()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// A Home is one user's world. Its daemon is stopped when the test ends.
+type Home struct {
+	Dir    string
+	Socket string // where its daemon listens
+	// Engine is the fastCRW that CRW_API_URL names.
+	Engine *searchtest.Server
+	// Env is all the environment that commands get. Later entries win.
+	Env []string
+
+	t testing.TB
+}
+
+// NewHome returns an empty home folder, with env added to its environment.
+func NewHome(t testing.TB, env ...string) *Home {
+	t.Helper()
+	// Not t.TempDir, whose paths are too long for a socket.
+	dir, err := os.MkdirTemp("/tmp", "seekd")
+	if err == nil {
+		err = os.Mkdir(filepath.Join(dir, "run"), 0o700)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Home{Dir: dir, Socket: filepath.Join(dir, socketInHome), Engine: searchtest.NewFastCRW(), t: t}
+	h.Env = append([]string{
+		"HOME=" + dir, "XDG_RUNTIME_DIR=" + filepath.Join(dir, "run"), "CRW_API_URL=" + h.Engine.URL,
+		"PATH=" + filepath.Dir(Binary(t)) + string(filepath.ListSeparator) + os.Getenv("PATH"),
+	}, env...)
+	t.Cleanup(func() {
+		h.Engine.Close()
+		if _, err := launch.Stop(context.Background(), h.Socket); err != nil {
+			t.Error(err)
+		}
+		os.RemoveAll(dir)
+	})
+	return h
+}
+
+// Command returns seekd with the given arguments, ready to run in h.
+func (h *Home) Command(args ...string) *exec.Cmd {
+	cmd := exec.Command(Binary(h.t), args...)
+	cmd.Env, cmd.Dir = slices.Clone(h.Env), h.Dir
+	return cmd
+}
+
+// A Result is how a command ended.
+type Result struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+// Run runs seekd.
+func (h *Home) Run(args ...string) Result {
+	h.t.Helper()
+	return Run(h.t, h.Command(args...))
+}
+
+// Must runs seekd, which must succeed, and returns its standard output.
+func (h *Home) Must(args ...string) string {
+	h.t.Helper()
+	r := h.Run(args...)
+	if r.Status != 0 {
+		h.t.Fatalf("seekd %s: exit status %d\n%s%s", strings.Join(args, " "), r.Status, r.Stdout, r.Stderr)
+	}
+	return r.Stdout
+}
+
+// Run runs any command to its end.
+func Run(t testing.TB, cmd *exec.Cmd) Result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		t.Fatal(err)
+	}
+	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// Client returns a client of h's daemon that starts none.
+func (h *Home) Client() *socket.Client {
+	client := &socket.Client{Path: h.Socket, Start: socket.NoStart}
+	h.t.Cleanup(client.Close)
+	return client
+}
+
+// A Daemon is a running seekd serve.
+type Daemon struct {
+	*os.Process
+	// Exited is closed when it has ended, and Status is then its exit status.
+	Exited chan struct{}
+	Status int
+
+	logPath string
+}
+
+// Serve runs seekd serve, and returns once it answers.
+func (h *Home) Serve(args ...string) *Daemon {
+	h.t.Helper()
+	log, err := os.CreateTemp(h.Dir, "log")
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	defer log.Close()
+	cmd := h.Command(append([]string{"serve"}, args...)...)
+	cmd.Stderr = log
+	if err := cmd.Start(); err != nil {
+		h.t.Fatal(err)
+	}
+	d := &Daemon{Process: cmd.Process, Exited: make(chan struct{}), logPath: log.Name()}
+	go func() {
+		_ = cmd.Wait()
+		d.Status = cmd.ProcessState.ExitCode()
+		close(d.Exited)
+	}()
+	h.t.Cleanup(d.Kill)
+	client := h.Client()
+	defer client.Close()
+	Await(h.t, "the daemon to answer", func() bool {
+		select {
+		case <-d.Exited:
+			h.t.Fatalf("seekd serve: exit status %d\n%s", d.Status, d.Log())
+		default:
+		}
+		_, err := client.Health(h.t.Context())
+		return err == nil
+	})
+	return d
+}
+
+// Kill is kill -9, and waits for the end.
+func (d *Daemon) Kill() {
+	_ = d.Process.Kill()
+	<-d.Exited
+}
+
+// Log returns what the daemon has logged.
+func (d *Daemon) Log() string {
+	log, _ := os.ReadFile(d.logPath)
+	return string(log)
+}
+
+// Await waits for what another process does. Its patience is for slow machines,
+// and is no measure of speed.
+func Await(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}

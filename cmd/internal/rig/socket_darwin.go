@@ -1,0 +1,3 @@
+package rig
+
+const socketInHome = "Library/Application Support/seekd/seekd.sock"

@@ -1,0 +1,3 @@
+package rig
+
+const socketInHome = "run/seekd/seekd.sock"

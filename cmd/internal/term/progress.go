@@ -1,0 +1,92 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"seekd/search"
+)
+
+const (
+	// quietFor keeps work that is quick from flickering.
+	quietFor  = 200 * time.Millisecond
+	frameTime = 80 * time.Millisecond
+	barWidth  = 24
+	eraseLine = "\r\x1b[K"
+)
+
+// A Progress is a line that shows that work is going on: a spinner, with a bar
+// once it is known how much there is. It is safe for concurrent use.
+type Progress struct {
+	w     *Writer
+	label string
+
+	mu          sync.Mutex
+	timer       *time.Timer // nil when stopped, and if w is no terminal
+	frame       int
+	done, total int64
+}
+
+// Progress begins a progress line. Call Stop before writing anything else.
+func (w *Writer) Progress(label string) *Progress {
+	p := &Progress{w: w, label: label}
+	if w.Terminal {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.timer = time.AfterFunc(quietFor, p.draw)
+	}
+	return p
+}
+
+// Set says how far the work is. A total of 0 is unknown.
+func (p *Progress) Set(done, total int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done, p.total = done, total
+}
+
+// Above runs write, whose lines appear above the progress line.
+func (p *Progress) Above(write func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	write()
+}
+
+// Stop takes the line away.
+func (p *Progress) Stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.erase(); p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+}
+
+func (p *Progress) erase() {
+	if p.timer != nil && p.frame > 0 {
+		p.w.Printf(eraseLine)
+	}
+}
+
+func (p *Progress) draw() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer == nil {
+		return
+	}
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	line := fmt.Sprintf("%c %s", frames[p.frame%len(frames)], p.label)
+	if p.total > 0 {
+		done := min(p.done, p.total)
+		filled := int(done * barWidth / p.total)
+		line += fmt.Sprintf(" %s%s %d%%", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), done*100/p.total)
+	} else if p.done > 0 {
+		line += fmt.Sprintf(" %d", p.done)
+	}
+	p.w.Printf(eraseLine+"%s", search.Truncate(line, max(p.w.Width-1, 1)))
+	p.frame++
+	p.timer.Reset(frameTime)
+}

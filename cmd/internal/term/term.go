@@ -1,0 +1,126 @@
+// Package term writes for people: colour, wrapping, tables and progress. On
+// anything but a terminal it writes plain text and no progress.
+package term
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+)
+
+// maxWidth keeps lines readable in a wide window.
+const maxWidth = 100
+
+// A Writer is standard output or standard error.
+type Writer struct {
+	io.Writer
+	Terminal bool
+	Color    bool
+	Width    int // in columns; 0 if lines are not to be wrapped
+}
+
+// New returns the Writer for f.
+func New(f *os.File) *Writer {
+	w := &Writer{Writer: f, Terminal: IsTerminal(f) && os.Getenv("TERM") != "dumb"}
+	if w.Terminal {
+		w.Color, w.Width = os.Getenv("NO_COLOR") == "", 80
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			w.Width = min(width, maxWidth)
+		}
+	}
+	return w
+}
+
+// IsTerminal reports whether f is a terminal.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// Printf writes like [fmt.Printf]. A reader that has left is no error.
+func (w *Writer) Printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
+
+// JSON writes v as one line.
+func (w *Writer) JSON(v any) error {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(v)
+}
+
+// A Style is a way to set text off.
+type Style string
+
+// The styles.
+const (
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+	Cyan   Style = "36"
+)
+
+// Paint returns text in a style, if w has colour.
+func (w *Writer) Paint(style Style, text string) string {
+	if !w.Color || text == "" {
+		return text
+	}
+	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+}
+
+// Wrap breaks plain text that begins at the given column into lines that fit,
+// each indented as far.
+func (w *Writer) Wrap(text string, indent int) string {
+	room := w.Width - indent
+	if w.Width == 0 || room < 10 {
+		return text
+	}
+	var lines []string
+	var line, word string
+	for state := -1; text != ""; {
+		word, text, _, state = uniseg.FirstLineSegmentInString(text, state)
+		if line != "" && uniseg.StringWidth(line+strings.TrimRight(word, " ")) > room {
+			lines, line = append(lines, strings.TrimRight(line, " ")), ""
+		}
+		line += word
+	}
+	return strings.Join(append(lines, line), "\n"+strings.Repeat(" ", indent))
+}
+
+// Table writes rows of plain text in columns, with the last one wrapped. If
+// styled is not nil, it paints each cell.
+func (w *Writer) Table(rows [][]string, styled func(row, column int, cell string) string) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], uniseg.StringWidth(cell)+2)
+		}
+	}
+	for r, row := range rows {
+		var line string
+		var column int
+		for i, cell := range row {
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			if i == len(row)-1 {
+				cell = w.Wrap(cell, column)
+			}
+			if styled != nil {
+				cell = styled(r, i, cell)
+			}
+			line, column = line+cell+padding, column+widths[i]
+		}
+		w.Printf("%s\n", strings.TrimRight(line, " "))
+	}
+}
+
+// Ago says how long ago something was: "3 minutes ago".
+func Ago(seconds int64) string {
+	if seconds < 1 {
+		return "just now"
+	}
+	return humanize.RelTime(time.Unix(0, 0), time.Unix(seconds, 0), "ago", "")
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"seekd/cmd/internal/launch"
+	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// An app is what all commands share.
+type app struct {
+	out, errOut            *term.Writer
+	socketFlag, configFlag string
+}
+
+// source returns where this command's settings come from. flags are its own, by key.
+func (a *app) source(flags map[string]string) *config.Source {
+	return a.sourceAt(config.UserPaths(), flags)
+}
+
+func (a *app) sourceAt(paths config.Paths, flags map[string]string) *config.Source {
+	if flags == nil {
+		flags = map[string]string{}
+	}
+	flags["socket"] = a.socketFlag
+	source := config.New(engines(), paths.WithConfig(cmp.Or(a.configFlag, os.Getenv(config.PathVar))), os.Environ(), flags)
+	source.UserAgent = "seekd/" + version
+	return source
+}
+
+// systemSource returns the settings of the machine's daemon, which has none of
+// our environment.
+func systemSource() *config.Source {
+	return config.New(engines(), config.SystemPaths(), nil, nil)
+}
+
+func (a *app) launcher() (*launch.Launcher, error) {
+	return launch.New(a.source(nil), version)
+}
+
+// dial returns a client of a running daemon that is no older than need be.
+func (a *app) dial(ctx context.Context) (*socket.Client, *launch.Launcher, error) {
+	launcher, err := a.launcher()
+	if err != nil {
+		return nil, nil, err
+	}
+	client := launcher.Client()
+	return client, launcher, launcher.Upgrade(ctx, client)
+}
+
+// client is dial for a command that needs only the client.
+func (a *app) client(ctx context.Context) (*socket.Client, error) {
+	client, _, err := a.dial(ctx)
+	return client, err
+}
+
+// carry saves settings that were only in the environment into to's files, for
+// programs that will not have it, and says so.
+func (a *app) carry(to *config.Source, values []config.Value) error {
+	saved, err := to.Carry(values)
+	if err != nil {
+		return err
+	}
+	for _, v := range saved {
+		a.out.Printf("Saved %s = %s (%s) in %s\n", v.Setting.Key, search.Plain(v.Shown()), v.Where, to.FileFor(v))
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
+	"seekd/search"
+)
+
+const maxKeyLength = 8 << 10
+
+func (a *app) authCommand() *cobra.Command {
+	f := &settingsFiles{app: a}
+	return f.group("auth", "Keep engines' keys in secrets.env", f.authSetCommand(), f.authRemoveCommand(), f.authListCommand())
+}
+
+// secretName is how auth knows a secret setting: by its section.
+func secretName(setting *config.Setting) string {
+	name, _, _ := strings.Cut(setting.Key, ".")
+	return name
+}
+
+func (f *settingsFiles) secretNames() (names []string) {
+	for _, setting := range f.source().Table() {
+		if setting.Secret {
+			names = append(names, secretName(setting))
+		}
+	}
+	return names
+}
+
+// withSecret completes a command whose one argument names a secret setting.
+func (f *settingsFiles) withSecret(cmd *cobra.Command, run func(*config.Setting) error) *cobra.Command {
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return f.secretNames(), cobra.ShellCompDirectiveNoFileComp
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		for _, setting := range f.source().Table() {
+			if len(args) == 1 && setting.Secret && secretName(setting) == strings.ToLower(args[0]) {
+				return run(setting)
+			}
+		}
+		// The arguments are not repeated: one may be the key.
+		return usageError{fmt.Errorf("give one of %s, and nothing else; a key is asked for, or read from standard input",
+			strings.Join(f.secretNames(), ", "))}
+	}
+	return cmd
+}
+
+func (f *settingsFiles) authSetCommand() *cobra.Command {
+	return f.withSecret(&cobra.Command{
+		Use: "set ENGINE", Short: "Save a key, from a hidden prompt or standard input",
+		Example: "  seekd auth set tavily\n  pass show tavily | seekd auth set tavily",
+	}, func(setting *config.Setting) error {
+		key, err := f.readKey(setting)
+		if err != nil {
+			return err
+		}
+		source := f.source()
+		if _, err := source.Check(setting, key); err != nil {
+			return usageError{err}
+		}
+		// A saved key goes only to the URL saved with it, so one in this shell is saved too.
+		unsaved, _ := source.Unsaved()
+		if i := slices.IndexFunc(unsaved, func(v config.Value) bool { return v.Setting.Key == setting.Engine+".url" }); i >= 0 {
+			if _, err := source.Set(setting.Key, ""); err != nil {
+				return err
+			}
+			if err := f.carry(source, unsaved[i:i+1]); err != nil {
+				return err
+			}
+		}
+		return f.save(setting, key)
+	})
+}
+
+func (f *settingsFiles) readKey(setting *config.Setting) (string, error) {
+	var input []byte
+	var err error
+	if term.IsTerminal(os.Stdin) {
+		f.errOut.Printf("Key for %s (not shown): ", secretName(setting))
+		input, err = readHidden(int(os.Stdin.Fd()))
+		f.errOut.Printf("\n")
+	} else {
+		input, err = io.ReadAll(io.LimitReader(os.Stdin, maxKeyLength+1))
+	}
+	key := setting.ParseKey(string(input))
+	switch {
+	case err != nil:
+		return "", err
+	case len(input) > maxKeyLength:
+		return "", usageError{errors.New("that is over 8 KiB, too long for a key")}
+	case key == "":
+		return "", usageError{errors.New("no key was given, and nothing was changed")}
+	}
+	return key, nil
+}
+
+// readHidden reads a line with no echo, and puts echo back even after Ctrl-C.
+func readHidden(fd int) ([]byte, error) {
+	state, err := xterm.GetState(fd)
+	if err != nil {
+		return nil, err
+	}
+	interrupt := make(chan os.Signal, 1)
+	signal.Notify(interrupt, os.Interrupt)
+	defer signal.Stop(interrupt)
+	go func() {
+		<-interrupt
+		_ = xterm.Restore(fd, state)
+		os.Exit(130)
+	}()
+	return xterm.ReadPassword(fd)
+}
+
+func (f *settingsFiles) authRemoveCommand() *cobra.Command {
+	return f.withSecret(&cobra.Command{Use: "remove ENGINE", Short: "Remove a saved key"},
+		func(setting *config.Setting) error { return f.save(setting, "") })
+}
+
+func (f *settingsFiles) authListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list [ENGINE]", Short: "Say which engines have a key, and where", Args: cobra.MaximumNArgs(1)}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		settings, err := f.source().Load()
+		if err != nil {
+			return err
+		}
+		var rows [][]string
+		var list []map[string]any
+		for _, v := range settings.Values {
+			if name := secretName(v.Setting); v.Setting.Secret && (len(args) == 0 || args[0] == name) {
+				rows = append(rows, []string{name, cmp.Or(v.Where, "no key")})
+				list = append(list, map[string]any{"engine": name, "set": v.Origin != config.Default, "from": v.Where})
+			}
+		}
+		if len(rows) == 0 {
+			return usageError{fmt.Errorf("%s is not one of %s", search.Quote(args[0]), strings.Join(f.secretNames(), ", "))}
+		}
+		if *asJSON {
+			return f.out.JSON(map[string]any{"keys": list})
+		}
+		f.out.Table(rows, nil)
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,222 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// settingsFiles are the files that config and auth work on: the user's, or with
+// --system the machine's.
+type settingsFiles struct {
+	*app
+	system bool
+}
+
+func (f *settingsFiles) group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := group(use, short, commands...)
+	cmd.PersistentFlags().BoolVar(&f.system, "system", false, "the settings of the machine's daemon")
+	for _, sub := range commands {
+		run := sub.RunE
+		sub.RunE = func(cmd *cobra.Command, args []string) error {
+			err := run(cmd, args)
+			if f.system && errors.Is(err, fs.ErrPermission) {
+				return fmt.Errorf("%w\nthe system's settings need root: run this with sudo", err)
+			}
+			return err
+		}
+	}
+	return cmd
+}
+
+func (f *settingsFiles) source() *config.Source {
+	if f.system {
+		return systemSource()
+	}
+	return f.app.source(nil)
+}
+
+// whose says which daemon reads the files.
+func (f *settingsFiles) whose() string {
+	if f.system {
+		return "the system's daemon"
+	}
+	return "your own daemon"
+}
+
+func (f *settingsFiles) usesSystemDaemon() bool {
+	launcher, err := f.launcher()
+	return err == nil && !f.system && launcher.Path() == socket.SystemPath
+}
+
+// save saves or removes one setting, and says what comes of that.
+func (f *settingsFiles) save(setting *config.Setting, text string) error {
+	source, usedSystemDaemon := f.source(), f.usesSystemDaemon()
+	before, _ := source.Load()
+	_, wasSaved := source.Saved(setting)
+	saved, err := source.Set(setting.Key, text)
+	switch {
+	case err != nil:
+		return err
+	case text != "":
+		f.out.Printf("Saved %s = %s in %s, for %s.\n", setting.Key, search.Plain(saved.Shown()), source.FileFor(saved), f.whose())
+	case wasSaved:
+		f.out.Printf("Removed %s from the settings of %s.\n", setting.Key, f.whose())
+	default:
+		f.out.Printf("%s was not in the settings of %s.\n", setting.Key, f.whose())
+	}
+	if usedSystemDaemon && !f.usesSystemDaemon() {
+		f.warn("you now have settings of your own, so you get your own daemon and no longer the system's")
+	}
+	after, err := source.Load()
+	if err != nil {
+		f.warn("it has no effect until this is put right: " + err.Error())
+		return nil //nolint:nilerr // the setting was saved
+	}
+	if v := after.Value(setting.Key); v.Origin == config.Environment {
+		f.warn(v.Where + " is set in this shell, and overrides the file here")
+	}
+	if before != nil && before.DefaultEngine != after.DefaultEngine && setting.Key != "engine" {
+		f.out.Printf("Searches that name no engine now go to %s; seekd config set engine %s undoes that.\n", after.DefaultEngine, before.DefaultEngine)
+	}
+	if setting.Key == setting.Engine+".url" && after.Value(setting.Engine+".key").Origin == config.SecretsFile {
+		f.out.Printf("The saved key now goes there; seekd auth remove %s removes it.\n", setting.Engine)
+	}
+	return nil
+}
+
+func (a *app) configCommand() *cobra.Command {
+	f := &settingsFiles{app: a}
+	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.setCommand(), f.unsetCommand(), f.editCommand())
+}
+
+func (f *settingsFiles) showCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "show", Short: "Show each setting's value and where it comes from", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		source := f.source()
+		settings, err := source.Load()
+		if err != nil {
+			return err
+		}
+		var rows [][]string
+		var list []map[string]string
+		for _, v := range settings.Values {
+			value := search.Plain(v.Shown())
+			if v.Setting.Key == "engine" {
+				value = settings.DefaultEngine
+			}
+			rows = append(rows, []string{v.Setting.Key, cmp.Or(value, "-"), cmp.Or(v.Where, string(v.Origin))})
+			list = append(list, map[string]string{
+				"key": v.Setting.Key, "value": value, "origin": string(v.Origin), "from": cmp.Or(v.Where, string(v.Origin)),
+				"variable": v.Setting.Variable(), "help": v.Setting.Help,
+			})
+		}
+		for _, note := range settings.Notes {
+			defer f.warn(note) //nolint:gocritic // after the table, where it is seen
+		}
+		if f.usesSystemDaemon() {
+			defer f.warn("your searches go to the system's daemon, whose settings are shown by --system")
+		}
+		if *asJSON {
+			return f.out.JSON(map[string]any{"daemon": f.whose(), "path": source.Paths.Config, "settings": list})
+		}
+		f.out.Printf("Settings of %s, in %s\n\n", f.whose(), source.Paths.Config)
+		f.out.Table(rows, func(row, _ int, cell string) string {
+			if settings.Values[row].Origin == config.Default {
+				return f.out.Paint(term.Dim, cell)
+			}
+			return cell
+		})
+		return nil
+	}
+	return cmd
+}
+
+func (f *settingsFiles) pathCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "path", Short: "Print the path of config.toml", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		paths := f.source().Paths
+		if *asJSON {
+			return f.out.JSON(map[string]string{"config": paths.Config, "secrets": paths.Secrets()})
+		}
+		f.out.Printf("%s\n", paths.Config)
+		return nil
+	}
+	return cmd
+}
+
+func (f *settingsFiles) setCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "set KEY VALUE", Short: "Save a setting; it applies from the next search",
+		Example: "  seekd config set fastcrw.url http://localhost:3002\n  seekd config set cache.ttl 12h",
+		Args:    cobra.ExactArgs(2), ValidArgsFunction: f.completeKey,
+		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], args[1]) },
+	}
+}
+
+func (f *settingsFiles) unsetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "unset KEY", Short: "Put a setting back to its default",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: f.completeKey,
+		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], "") },
+	}
+}
+
+func (f *settingsFiles) set(key, text string) error {
+	source := f.source()
+	setting, err := source.Lookup(key)
+	if err == nil && setting.Secret && text != "" {
+		err = fmt.Errorf("%s is a secret, which others could see on a command line; use %s", setting.Key, setting.Command())
+	}
+	if err == nil {
+		_, err = source.Check(setting, text)
+	}
+	if err != nil {
+		return usageError{err}
+	}
+	return f.save(setting, text)
+}
+
+func (f *settingsFiles) completeKey(_ *cobra.Command, args []string, _ string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
+	for _, setting := range f.source().Table() {
+		if len(args) == 0 && !setting.Secret {
+			keys = append(keys, cobra.CompletionWithDesc(setting.Key, setting.Help))
+		}
+	}
+	return keys, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (f *settingsFiles) editCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "edit", Short: "Open config.toml in $VISUAL or $EDITOR, and check it afterwards", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			source := f.source()
+			if err := source.Create(); err != nil {
+				return err
+			}
+			// The variable is a command line, such as "code --wait"; the path is not.
+			editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+			cmd := exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", source.Paths.Config)
+			cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+			if err := cmd.Run(); err != nil {
+				return fmt.Errorf("the editor %s failed (%w); EDITOR names the one to use", editor, err)
+			}
+			if _, err := source.Load(); err != nil {
+				return fmt.Errorf("%w\na running daemon keeps its last good settings until that is put right", err)
+			}
+			return nil
+		},
+	}
+}

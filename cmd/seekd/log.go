@@ -1,0 +1,49 @@
+package main
+
+import (
+	"io"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/lmittmann/tint"
+)
+
+const maxLogSize = 1 << 20
+
+// newLog returns the daemon's log: the file at path, or else standard error.
+func (a *app) newLog(path string, level slog.Leveler) (*slog.Logger, error) {
+	var w io.Writer = a.errOut
+	options := &tint.Options{Level: level, NoColor: !a.errOut.Color || path != "", TimeFormat: time.DateTime}
+	if path != "" {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return nil, err
+		}
+		w = boundedFile{f}
+	} else if os.Getenv("JOURNAL_STREAM") != "" && !a.errOut.Terminal {
+		options.ReplaceAttr = func(groups []string, attr slog.Attr) slog.Attr {
+			if attr.Key == slog.TimeKey && len(groups) == 0 {
+				return slog.Attr{} // the journal has its own
+			}
+			return attr
+		}
+	}
+	return slog.New(tint.NewTextHandler(w, options)), nil
+}
+
+// A boundedFile moves its contents to NAME.1 when they pass maxLogSize. It copies
+// and does not rename, because standard error is the same file and must stay so.
+type boundedFile struct{ *os.File }
+
+func (f boundedFile) Write(line []byte) (int, error) {
+	if info, err := f.Stat(); err == nil && info.Size() > maxLogSize {
+		if old, err := os.ReadFile(f.Name()); err == nil {
+			_ = os.WriteFile(f.Name()+".1", old[max(len(old)-2*maxLogSize, 0):], 0o600) // the bound matters more
+		}
+		if err := f.Truncate(0); err != nil {
+			return 0, err
+		}
+	}
+	return f.File.Write(line)
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// shownSnippetLength keeps a page of results to about a screen; --json has it all.
+const shownSnippetLength = 400
+
+func (a *app) printReply(reply *socket.Reply) {
+	var page strings.Builder
+	for i, row := range reply.Data.Results {
+		page.WriteString(a.formatRow(i+1, row, ""))
+	}
+	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, a.out.Wrap(provenance(reply), 0)))
+	for _, warning := range reply.Warnings {
+		a.warn(warning)
+	}
+}
+
+// formatRow returns one numbered result, with a last line of its own if note is
+// not empty, and a blank line after it.
+func (a *app) formatRow(number int, row search.Result, note string) string {
+	const indent = "    "
+	text := fmt.Sprintf("%2d. %s\n", number, a.out.Paint(term.Bold, a.out.Wrap(search.Plain(row.Title), len(indent))))
+	text += indent + a.out.Paint(term.Cyan, search.Plain(row.URL)) + "\n"
+	snippet := search.Truncate(search.Plain(row.Snippet), shownSnippetLength)
+	if !row.Published.IsZero() {
+		snippet = strings.TrimSuffix(row.Published.Format(time.DateOnly)+" · "+snippet, " · ")
+	}
+	if snippet != "" {
+		text += indent + a.out.Wrap(snippet, len(indent)) + "\n"
+	}
+	if note != "" {
+		text += indent + a.out.Paint(term.Dim, a.out.Wrap(search.Plain(note), len(indent))) + "\n"
+	}
+	return text + "\n"
+}
+
+// provenance says where a reply came from, and how old it is.
+func provenance(reply *socket.Reply) string {
+	count := english.Plural(len(reply.Data.Results), "result", "")
+	if len(reply.Data.Results) == 0 {
+		count = "No results"
+	}
+	engine, age := search.Plain(reply.Engine), term.Ago(reply.Cache.AgeSeconds)
+	switch reply.Cache.Status {
+	case socket.Hit:
+		return fmt.Sprintf("%s from the cache, fetched from %s %s", count, engine, age)
+	case socket.Stale:
+		return fmt.Sprintf("%s from the cache, stale: fetched from %s %s", count, engine, age)
+	case socket.Similar:
+		return fmt.Sprintf("%s from the cache for the similar query %q, fetched from %s %s", count, reply.Cache.Query, engine, age)
+	case socket.Shared:
+		return fmt.Sprintf("%s from %s just now, in one call with another search", count, engine)
+	case socket.Bypassed:
+		return fmt.Sprintf("%s from %s just now, not cached", count, engine)
+	default:
+		return fmt.Sprintf("%s from %s just now", count, engine)
+	}
+}

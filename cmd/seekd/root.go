@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "seekd",
+		Short: "One cache in front of web search, for every editor, agent and shell",
+		Long: `seekd answers web searches from a cache that all your editors, agents and shells
+share, and asks a search engine only for what is not there. The first search
+starts the daemon.
+
+Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
+		Example:       "  seekd search go bbolt transactions\n  seekd status",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("seekd {{.Version}}\n")
+	root.PersistentFlags().StringVar(&a.socketFlag, "socket", "", "the daemon's socket `path`")
+	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "the `path` of config.toml")
+	root.AddCommand(
+		a.searchCommand(),
+		a.statusCommand(),
+		a.serveCommand(),
+		a.startCommand(),
+		a.stopCommand(),
+		a.configCommand(),
+		a.authCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+// execute runs the command line. Whatever fails before a command runs is a
+// usage error.
+func (a *app) execute() error {
+	root := a.rootCommand()
+	var running bool
+	root.PersistentPreRun = func(*cobra.Command, []string) { running = true }
+	cmd, err := root.ExecuteC()
+	if err != nil && !running {
+		return usageError{fmt.Errorf("%s\nsee %s --help", strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n\n", "\n"), cmd.CommandPath())}
+	}
+	return err
+}
+
+// group returns a command that only holds others. Unlike cobra's own, it
+// refuses a word that is none of them.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// jsonFlag gives cmd the flag --json.
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print JSON")
+}
+
+// completeFlag offers values for one of cmd's flags.
+func completeFlag(cmd *cobra.Command, name string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search WORDS...",
+		Short: "Search the web, from the cache if it can",
+		Example: `  seekd search go bbolt transactions
+  seekd search --tbs week --limit 3 --json go release
+  seekd search -- jaguar -car`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown") {
+			return fmt.Errorf("%w; put -- before words that begin with a dash", err)
+		}
+		return err
+	})
+	request := requestFlags(cmd)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		req, err := request()
+		if err != nil {
+			return usageError{err}
+		}
+		req.Query = strings.Join(words, " ")
+		// The daemon checks it too, but a mistake should not start one.
+		if _, err := (search.Query{Text: req.Query, Lang: req.Lang, TBS: req.TBS}).Normalize(); err != nil {
+			return a.searchFailed(&socket.Error{Code: search.InvalidRequest, Message: err.Error()}, *asJSON)
+		}
+		return a.search(cmd.Context(), req, *asJSON)
+	}
+	return cmd
+}
+
+// requestFlags gives cmd the flags of a search. The function that it returns
+// gives the request that they make, without its query.
+func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
+	var req socket.Request
+	flags := cmd.Flags()
+	flags.IntVarP(&req.Limit, "limit", "n", 0, "how many results, from 1 to 20 (default 8)")
+	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
+	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
+	flags.StringVarP(&req.Engine, "engine", "e", "", "the engine's `id`; seekd status lists them")
+	modes := map[socket.CacheMode]*bool{
+		socket.Refresh: flags.Bool("refresh", false, "ask the engine, and replace what is cached"),
+		socket.Only:    flags.Bool("cached", false, "never ask the engine; expired answers count"),
+		socket.Bypass:  flags.Bool("no-cache", false, "neither read nor write the cache"),
+	}
+	maxAge := flags.String("max-age", "", "take no answer older than this `age`, such as 90s, 10m or 2d")
+	allowStale := flags.Bool("allow-stale", false, "take an expired answer if the engine fails")
+	similar := flags.Bool("similar", false, "take a cached answer to a rewording of the query")
+	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
+	completeFlag(cmd, "engine", engineIDs()...)
+
+	return func() (socket.Request, error) {
+		for mode, set := range modes {
+			if *set && req.Cache != "" {
+				return req, errors.New("give only one of --refresh, --cached and --no-cache")
+			} else if *set {
+				req.Cache = mode
+			}
+		}
+		if flags.Changed("limit") {
+			req.Limit = search.ClampLimit(req.Limit)
+		}
+		if flags.Changed("allow-stale") {
+			req.AllowStale = allowStale
+		}
+		if flags.Changed("similar") {
+			req.Similar = similar
+		}
+		if flags.Changed("max-age") {
+			text := *maxAge
+			if _, err := strconv.ParseUint(text, 10, 64); err == nil {
+				text += "s" // as in a request
+			}
+			age, err := config.ParseDuration(text)
+			if err != nil {
+				return req, fmt.Errorf("--max-age is %s, but it %w", search.Quote(*maxAge), err)
+			}
+			req.MaxAge = new(age.Seconds())
+		}
+		return req, nil
+	}
+}
+
+func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {
+	var reply socket.Reply
+	var raw json.RawMessage
+	var into any = &reply
+	if asJSON {
+		into = &raw
+	}
+	progress := a.errOut.Progress("Searching")
+	client, launcher, err := a.dial(ctx)
+	if err == nil {
+		err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
+	}
+	// A first try that failed must not pin its settings on the second.
+	if refusal, ok := errors.AsType[*socket.Error](err); ok && refusal.Replaceable && launcher.Autostart {
+		if err = launcher.Replace(ctx, client); err == nil {
+			err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
+		}
+	}
+	switch progress.Stop(); {
+	case err != nil:
+		return a.searchFailed(err, asJSON)
+	case asJSON:
+		a.out.Printf("%s\n", raw)
+	default:
+		a.printReply(&reply)
+	}
+	return nil
+}
+
+func (a *app) searchFailed(err error, asJSON bool) error {
+	refusal, refused := errors.AsType[*socket.Error](err)
+	if refused && asJSON {
+		_ = a.out.JSON(refusal)
+	}
+	if a.printError(err); refused && refusal.StaleAvailable && !asJSON {
+		a.errOut.Printf("An older answer is cached; --allow-stale shows it.\n")
+	}
+	return reported{err}
+}

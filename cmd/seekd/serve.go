@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/launch"
+	"seekd/daemon"
+	"seekd/daemon/config"
+	"seekd/daemon/service"
+	"seekd/socket"
+)
+
+// maxStack ends a recursion through a damaged cache file before it takes a gigabyte.
+const maxStack = 32 << 20
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the daemon in the foreground",
+		Long: `Run the daemon in the foreground. SIGTERM or Ctrl-C lets requests in flight
+finish; SIGHUP reads the settings again.`,
+		Args: cobra.NoArgs,
+	}
+	cacheDir := cmd.Flags().String("cache-dir", "", "the `folder` of cache.db")
+	logLevel := cmd.Flags().String("log-level", "", "debug, info, warn or error; only debug logs queries")
+	logFile := cmd.Flags().String("log-file", "", "log to this `file`, which is kept small, and not to standard error")
+	modeFlag := cmd.Flags().String("mode", string(socket.Foreground), "who runs the daemon")
+	cobra.CheckErr(cmd.Flags().MarkHidden("mode"))
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		mode, paths := socket.Mode(*modeFlag), config.UserPaths()
+		if !slices.Contains([]socket.Mode{socket.Foreground, socket.SelfStarted, socket.UserService, socket.SystemService}, mode) {
+			return usageError{fmt.Errorf("there is no mode %q", mode)}
+		} else if mode == socket.SystemService {
+			paths = config.SystemPaths()
+		}
+		level := new(slog.LevelVar)
+		log, err := a.newLog(*logFile, level)
+		if err != nil {
+			return err
+		}
+		return serve(cmd.Context(), daemon.Options{
+			Settings: a.sourceAt(paths, map[string]string{"cache.dir": *cacheDir, "log.level": *logLevel}),
+			Version:  version, Built: launch.Built(), Mode: mode,
+			Log: log, LogLevel: level, Routes: engineRoutes(), WatchCrashes: true,
+		})
+	}
+	return cmd
+}
+
+func serve(ctx context.Context, o daemon.Options) error {
+	debug.SetMaxStack(maxStack)
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT)
+	defer stop()
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal ends the process at once
+		service.NotifyStopping()
+	})
+
+	settings, err := o.Settings.Load()
+	if err != nil {
+		return err
+	}
+	listener, release, err := listen(ctx, settings.Socket, o)
+	if err != nil {
+		return err
+	}
+	defer release()
+	d, err := daemon.New(o)
+	if err != nil {
+		return err
+	}
+	go func() {
+		for range hangups {
+			d.Reload()
+		}
+	}()
+	service.NotifyReady()
+	return d.Serve(ctx, listener)
+}
+
+// listen returns the socket that systemd passed, or else binds the one at path or
+// in the usual place. Once release is called, another daemon can start.
+func listen(ctx context.Context, path string, o daemon.Options) (_ net.Listener, release func(), _ error) {
+	activated, err := service.Activated()
+	if err != nil {
+		return nil, nil, err
+	}
+	usual := path == "" && o.Mode != socket.SystemService
+	switch {
+	case activated != nil:
+		path = activated.Addr().String()
+	case usual:
+		path = socket.DefaultPath()
+	default:
+		path = cmp.Or(path, socket.SystemPath)
+	}
+	if usual {
+		if err := socket.Advertise(path); err != nil {
+			o.Log.Warn("clients with another environment may not find this daemon", "error", err)
+		}
+	}
+	if activated != nil {
+		return activated, func() {}, nil
+	}
+	bound, err := socket.Listen(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return bound, func() { _, _ = bound.Close(), bound.Release() }, nil
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/launch"
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/socket"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Say whether searches can be expected to work",
+		Long:  "Say whether searches can be expected to work, without making one.\nThe exit status is 1 if the default engine is not available.",
+		Args:  cobra.NoArgs,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		var status *socket.Status
+		client, err := a.client(cmd.Context())
+		if err == nil {
+			status, err = client.Status(cmd.Context())
+		}
+		if err != nil && *asJSON {
+			_ = a.out.JSON(map[string]any{"available": false, "reason": err.Error()})
+		}
+		if err != nil {
+			return err
+		}
+		if status.Version != version {
+			status.Notes = append(status.Notes, fmt.Sprintf("the daemon is version %s, and this command is %s", status.Version, version))
+		}
+		if *asJSON {
+			err = a.out.JSON(status)
+		} else {
+			a.printStatus(status)
+		}
+		if err == nil && !status.Available {
+			return reported{errors.New(status.Reason)}
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printStatus(s *socket.Status) {
+	verdict := a.out.Paint(term.Green, "Available")
+	if !s.Available {
+		verdict = a.out.Paint(term.Red, "Not available")
+	}
+	a.out.Printf("%s: %s: %s\n\n", verdict, s.Engine, search.Plain(s.Reason))
+
+	rows := [][]string{
+		{"daemon", fmt.Sprintf("%s, version %s, pid %d", describeMode(s.Mode), s.Version, s.PID)},
+		{"socket", s.Socket},
+		{"settings", s.Config},
+		{"cache", fmt.Sprintf("%s, %s of %s, in %s", english.Plural(s.Cache.Entries, "entry", "entries"),
+			humanize.IBytes(uint64(s.Cache.Bytes)), humanize.IBytes(uint64(s.Cache.MaxBytes)), s.Cache.Path)},
+	}
+	if s.Mode == socket.SelfStarted {
+		rows = append(rows, []string{"log", launch.LogPath(s.Socket)})
+	}
+	a.out.Table(rows, nil)
+	a.out.Printf("\n")
+
+	rows = nil
+	styles := map[string]term.Style{"ready": term.Green, "failing": term.Red, "off": term.Dim}
+	for _, e := range s.Engines {
+		state := "off"
+		if e.Available {
+			state = "ready"
+		} else if e.Configured {
+			state = "failing"
+		}
+		rows = append(rows, []string{e.ID, state, search.Plain(e.Reason)})
+	}
+	a.out.Table(rows, func(_, column int, cell string) string {
+		if column == 1 {
+			return a.out.Paint(styles[cell], cell)
+		}
+		return cell
+	})
+	for _, note := range s.Notes {
+		a.out.Printf("\n%s %s\n", a.out.Paint(term.Yellow, "note:"), a.out.Wrap(search.Plain(note), len("note: ")))
+	}
+}
+
+// describeMode says whose a daemon is.
+func describeMode(mode socket.Mode) string {
+	switch mode {
+	case socket.SystemService:
+		return "the system's service"
+	case socket.UserService:
+		return "your own service"
+	case socket.SelfStarted:
+		return "your own, started by a client"
+	default:
+		return "run in the foreground"
+	}
+}

@@ -1,0 +1,19 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// version is the newest heading in CHANGELOG.md.
+const version = "0.1.0"
+
+func (a *app) versionCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "version", Short: "Print this program's version", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if *asJSON {
+			return a.out.JSON(map[string]string{"version": version})
+		}
+		a.out.Printf("seekd %s\n", version)
+		return nil
+	}
+	return cmd
+}
