@@ -135,7 +135,7 @@ On a quit or a timeout PROCESS is deleted, which the daemon notices."
                                         process-environment)
                                 process-environment))
          (process (condition-case nil
-                      (make-process :name "seekd" :command (list seekd-program "start" "--json")
+                      (make-process :name "seekd" :command (list seekd-program "start" "--auto" "--json")
                                     :connection-type 'pipe :coding 'binary :noquery t :sentinel #'ignore)
                     (file-error (seekd--fail "cannot run %s; install seekd, then run: seekd connect emacs"
                                              seekd-program))))

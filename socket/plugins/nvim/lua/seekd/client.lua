@@ -38,7 +38,7 @@ local function start(socket, callback)
   local function collect(_, lines, stream)
     output[stream] = vim.trim(table.concat(lines, "\n"))
   end
-  local ok, job = pcall(vim.fn.jobstart, { M.binary, "start", "--json" }, {
+  local ok, job = pcall(vim.fn.jobstart, { M.binary, "start", "--auto", "--json" }, {
     env = socket and { SEEKD_SOCKET = socket },
     stdin = "null",
     stdout_buffered = true,
