@@ -32,6 +32,7 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 		a.stopCommand(),
 		a.configCommand(),
 		a.authCommand(),
+		a.mcpCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -22,6 +22,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Search the web, from the cache if it can",
 		Example: `  seekd search go bbolt transactions
   seekd search --tbs week --limit 3 --json go release
+  seekd search --batch queries.txt
   seekd search -- jaguar -car`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -33,10 +34,17 @@ func (a *app) searchCommand() *cobra.Command {
 	})
 	request := requestFlags(cmd)
 	asJSON := jsonFlag(cmd)
+	batch := cmd.Flags().String("batch", "", "search for each line of a `file`; - is standard input")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		req, err := request()
 		if err != nil {
 			return usageError{err}
+		}
+		if cmd.Flags().Changed("batch") {
+			if len(words) > 0 {
+				return usageError{errors.New("give words or --batch, not both")}
+			}
+			return a.searchBatch(cmd.Context(), *batch, req, *asJSON)
 		}
 		req.Query = strings.Join(words, " ")
 		// The daemon checks it too, but a mistake should not start one.

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// searchBatch is seekd search --batch: it makes req for each query in a file.
+func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, asJSON bool) error {
+	if _, err := (search.Query{Text: "any", Lang: req.Lang, TBS: req.TBS}).Normalize(); err != nil {
+		return usageError{err}
+	}
+	lines, err := readBatchFile(path)
+	if err != nil {
+		return usageError{err}
+	}
+	progress := a.errOut.Progress("Searching")
+	defer progress.Stop()
+	f, err := a.newFeeder(ctx, req)
+	if err != nil {
+		return err
+	}
+
+	var done tally
+	for round := range slices.Chunk(lines, f.size) {
+		progress.Set(int64(done.total()), int64(len(lines)))
+		outcomes, err := f.feed(ctx, round)
+		if err != nil {
+			return fmt.Errorf("stopped at line %d: %w", round[0].Line, err)
+		}
+		progress.Above(func() {
+			for i, outcome := range outcomes {
+				a.printOutcome(round[i], outcome, asJSON)
+				done.add(outcome)
+			}
+		})
+		if !slices.ContainsFunc(outcomes, worthGoingOn) {
+			break
+		}
+	}
+	progress.Stop()
+
+	a.errOut.Printf("%s: %d cached, %d fetched, %d failed.\n",
+		english.Plural(done.total(), "search", "searches"), done.cached, done.fetched, done.failed)
+	if rest := lines[done.total():]; len(rest) > 0 {
+		a.errOut.Printf("Stopped before line %d, with %d to go, because the engine is answering none.\n", rest[0].Line, len(rest))
+	}
+	if done.failure != nil {
+		return reported{done.failure}
+	}
+	return nil
+}
+
+// worthGoingOn is false for a failure that any other query would meet too.
+func worthGoingOn(outcome socket.Outcome) bool {
+	return outcome.Err == nil || !slices.Contains([]search.Kind{
+		search.RateLimited, search.QuotaExhausted, search.EngineAuth,
+		search.EngineUnavailable, search.EngineUnreachable, search.SettingsConflict,
+	}, outcome.Err.Code)
+}
+
+func (a *app) printOutcome(line batchLine, outcome socket.Outcome, asJSON bool) {
+	switch {
+	case outcome.Err != nil:
+		if asJSON {
+			_ = a.out.JSON(struct {
+				batchLine
+				*socket.Error
+			}{line, outcome.Err})
+		}
+		a.printError(fmt.Errorf("line %d, %s: %w", line.Line, search.Quote(line.Query), outcome.Err))
+	case asJSON:
+		_ = a.out.JSON(struct {
+			batchLine
+			*socket.Reply
+		}{line, outcome.Reply})
+	default:
+		a.out.Printf("%s\n\n", a.out.Paint(term.Green, "== "+a.out.Wrap(search.Plain(line.Query), len("== "))))
+		a.printReply(outcome.Reply)
+		a.out.Printf("\n")
+	}
+}
+
+// A tally counts the outcomes of a batch.
+type tally struct {
+	cached, fetched, failed int
+	// failure sets the exit status: a rate limit if there was one.
+	failure *socket.Error
+}
+
+func (t *tally) total() int { return t.cached + t.fetched + t.failed }
+
+func (t *tally) add(outcome socket.Outcome) {
+	switch {
+	case outcome.Err != nil:
+		t.failed++
+		if t.failure == nil || outcome.Err.Code == search.RateLimited {
+			t.failure = outcome.Err
+		}
+	case outcome.Reply.Cache.Status.Cached():
+		t.cached++
+	default:
+		t.fetched++
+	}
+}

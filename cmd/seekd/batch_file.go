@@ -1,0 +1,69 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"seekd/search"
+)
+
+// A batchLine is one query of a batch file.
+type batchLine struct {
+	Line  int    `json:"line"`
+	Query string `json:"query"`
+}
+
+// readBatchFile returns the queries in the file at path, or on standard input
+// if path is "-".
+func readBatchFile(path string) ([]batchLine, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	lines, err := readQueries(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return lines, nil
+}
+
+// readQueries returns the lines that are not blank. It checks them all first, so
+// that a wrong file costs no calls to the engine.
+func readQueries(r io.Reader) ([]batchLine, error) {
+	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	var lines []batchLine
+	number := 1
+	for ; scanner.Scan(); number++ {
+		query := strings.TrimSpace(scanner.Text())
+		if query == "" {
+			continue
+		}
+		if _, err := (search.Query{Text: query}).Normalize(); err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		if strings.ContainsAny(query, "\x00\r") {
+			return nil, fmt.Errorf("line %d has a NUL or a lone CR; save the file as UTF-8 with LF or CRLF line ends", number)
+		}
+		lines = append(lines, batchLine{number, query})
+	}
+	switch err := scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("line %d is over the limit of %d characters", number, search.MaxQueryLength)
+	case err != nil:
+		return nil, err
+	case len(lines) == 0:
+		return nil, errors.New("no queries; write one on each line")
+	}
+	return lines, nil
+}
