@@ -85,7 +85,7 @@ export class Client {
     const deadline = AbortSignal.timeout(Math.ceil(timeout * 1000));
     const either = signal ? AbortSignal.any([signal, deadline]) : deadline;
     const attempt = async () => {
-      this.#daemon ??= JSON.parse(await this.run(["start", "--json"], either));
+      this.#daemon ??= JSON.parse(await this.run(["start", "--auto", "--json"], either));
       return exchange(/** @type {Daemon} */ (this.#daemon), route, body, either);
     };
     try {

@@ -175,6 +175,8 @@ function fileLines({ fid, path, verified, occurrences = 0, snippet, warnings }) 
   return ["", `${JSON.stringify(path)} (${facts})`, ...(snippet ? [snippet] : []), ...warningLines(warnings)];
 }
 
+const settingsUsage = "[set KEY VALUE | unset KEY]";
+
 /**
  * The slash commands. Each does its work here, and returns the message that the session gets.
  * @param {Client} client
@@ -185,13 +187,10 @@ export function commands(client, options) {
   /** @param {string} words */
   async function settings(words) {
     const [, verb, key, value] = /^(\S*)\s*(\S*)\s*(.*)$/s.exec(words.trim()) ?? [];
-    if (verb === "") {
-      return `${await client.run(["config", "list"])}\nOptions in opencode's config, which beat these: ${JSON.stringify(options)}`;
-    }
-    if (verb === "set" && key && value) await client.run(["config", "set", "--", key, value]);
-    else if (verb === "unset" && key) await client.run(["config", "unset", "--", key]);
-    else if (verb !== "get" || !key) return "Usage: /seekd [get KEY | set KEY VALUE | unset KEY]";
-    return `${key} = ${await client.run(["config", "get", "--", key])}`;
+    if (verb === "set" && value) return client.run(["config", "set", "--", key, value]);
+    if (verb === "unset" && key) return client.run(["config", "unset", "--", key]);
+    if (verb !== "") return `Usage: /seekd ${settingsUsage}`;
+    return `${await client.run(["config", "show"])}\nOptions in opencode's config, which beat these: ${JSON.stringify(options)}`;
   }
 
   /** @param {Promise<string>} outcome */
@@ -201,7 +200,7 @@ export function commands(client, options) {
   return [
     {
       name: "seekd",
-      description: "Show or change seekd's settings: [get KEY | set KEY VALUE | unset KEY]",
+      description: `Show or change seekd's settings: ${settingsUsage}`,
       run: (words) => report(settings(words)),
     },
     {

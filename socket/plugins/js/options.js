@@ -24,8 +24,8 @@ const flag = { want: "true or false", accepts: (value) => typeof value === "bool
 
 /** @type {Record<string, Rule>} */
 const rules = {
-  lang: matching("a language tag such as en or pt-BR", /^(auto|[a-z]{2,3}([-_][a-z0-9]{1,8})*)$/i),
-  tbs: { want: `one of ${periods.join(", ")}`, accepts: (value) => periods.includes(value) },
+  lang: matching("a language tag such as en or pt-BR", /^(auto|[a-z]{2,3}([-_][a-z0-9]{1,8})*(\.utf-?8)?)$/i),
+  tbs: matching(`one of ${periods.join(", ")}`, /^(qdr:[hdwmy]|hour|day|week|month|year)$/i),
   engine: matching("an engine's id such as fastcrw", /^[a-z][a-z0-9-]*$/),
   allowStale: flag,
   similar: flag,
