@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"sync"
@@ -76,9 +77,9 @@ func (c *Call) Decode(v any) error {
 func (c *Call) readBody() ([]byte, error) {
 	var err error
 	if c.Request.ContentLength <= socket.MaxBodySize {
-		_, err = c.body.ReadFrom(http.MaxBytesReader(c.Writer, c.Request.Body, socket.MaxBodySize))
+		_, err = c.body.ReadFrom(io.LimitReader(c.Request.Body, socket.MaxBodySize+1))
 	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over || c.Request.ContentLength > socket.MaxBodySize {
+	if max(c.Request.ContentLength, int64(c.body.Len())) > socket.MaxBodySize {
 		return nil, search.Errorf(search.TooLarge, "the request body is over the limit of 1 MiB")
 	} else if err != nil {
 		return nil, search.Errorf(search.InvalidRequest, "the request body could not be read: %v", err)
@@ -97,7 +98,19 @@ func (c *Call) fail(err error) {
 	if failure.RetryAfterSeconds > 0 {
 		c.Writer.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfterSeconds))
 	}
+	if failure.Code != search.TooLarge {
+		c.send(failure.HTTPStatus(), appendJSON(c.out, failure))
+		return
+	}
+	// Most clients read no reply until they have sent everything, and would see
+	// only a broken pipe. So the reply goes at once, and the rest is let run out.
+	control := http.NewResponseController(c.Writer)
+	c.Writer.Header().Set("Connection", "close")
+	_ = control.EnableFullDuplex()
 	c.send(failure.HTTPStatus(), appendJSON(c.out, failure))
+	if errors.Join(control.Flush(), control.SetReadDeadline(time.Now().Add(lingerTimeout))) == nil {
+		_, _ = io.Copy(io.Discard, c.Request.Body)
+	}
 }
 
 // describe returns err as a caller is told it.
@@ -110,7 +123,8 @@ func (c *Call) describe(err error) *socket.Error {
 }
 
 func (c *Call) send(status int, body []byte) {
-	c.out = append(body, '\n')
+	body = append(body, '\n')
+	c.out = body
 	header := c.Writer.Header()
 	header["Content-Type"] = []string{"application/json"}
 	header["Content-Length"] = []string{strconv.Itoa(len(c.out))}

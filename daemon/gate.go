@@ -75,7 +75,7 @@ func (g *gate) enter(ctx context.Context, p pace) (*pass, error) {
 		select {
 		case turn <- struct{}{}:
 			turn = nil
-			defer func() { <-g.turn }() //nolint:gocritic // it happens once
+			defer func() { <-g.turn }()
 		case <-changed:
 		case <-due:
 		case <-held:

@@ -44,7 +44,8 @@ func (d *Daemon) serveBatch(c *Call) error {
 	}
 	var misses []*miss
 	var fetching sync.WaitGroup
-	out := append(c.out, `{"responses":[`...)
+	out := c.out
+	out = append(out, `{"responses":[`...)
 	for i, body := range bodies {
 		if i > 0 {
 			out = append(out, ',')
@@ -62,8 +63,8 @@ func (d *Daemon) serveBatch(c *Call) error {
 		})
 	}
 	fetching.Wait()
-	for i := len(misses) - 1; i >= 0; i-- {
-		out = slices.Insert(out, misses[i].at, misses[i].outcome...)
+	for _, m := range slices.Backward(misses) {
+		out = slices.Insert(out, m.at, m.outcome...)
 	}
 	c.send(http.StatusOK, append(out, "]}"...))
 	return nil

@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	readTimeout  = 30 * time.Second // for a whole request
-	writeTimeout = 30 * time.Second // for a reply, once it is ready
-	idleTimeout  = 10 * time.Minute // for a connection between requests
-	choresEvery  = time.Second
+	readTimeout   = 30 * time.Second // for a whole request
+	writeTimeout  = 30 * time.Second // for a reply, once it is ready
+	idleTimeout   = 10 * time.Minute // for a connection between requests
+	lingerTimeout = 2 * time.Second  // for the rest of a request that was refused
+	choresEvery   = time.Second
 )
 
 // Why a daemon leaves, other than for its context.

@@ -17,7 +17,7 @@ import (
 // ErrNoDaemon means that nothing listens on the socket.
 var ErrNoDaemon = errors.New("no seekd daemon is running")
 
-// NoStart, as [Client.Start], keeps a client from starting a daemon.
+// NoStart is the [Client.Start] of a client that must not start a daemon.
 func NoStart(context.Context) (string, error) { return "", ErrNoDaemon }
 
 // connect reaches the daemon, starting it if need be.

@@ -236,7 +236,7 @@ func AwaitExit(ctx context.Context, path string, pid int) error {
 	defer successor.Close()
 	for ctx.Err() == nil {
 		if free, err := lock.TryRLock(); free || err != nil {
-			return nil //nolint:nilerr // a daemon that was handed its socket has no lock
+			return nil // a daemon that was handed its socket has no lock
 		}
 		if health, err := successor.Health(ctx); err == nil && health.PID != pid {
 			return nil

@@ -123,7 +123,7 @@ func (f *settingsFiles) showCommand() *cobra.Command {
 			})
 		}
 		for _, note := range settings.Notes {
-			defer f.warn(note) //nolint:gocritic // after the table, where it is seen
+			defer f.warn(note) // after the table, where it is seen
 		}
 		if f.usesSystemDaemon() {
 			defer f.warn("your searches go to the system's daemon, whose settings are shown by --system")

@@ -1,0 +1,239 @@
+openapi: 3.0.3
+info:
+  title: seekd
+  version: "1"
+  description: >-
+    HTTP/1.1 or 1.0 with JSON, over the Unix socket that `seekd start` prints. Absent fields are left out, never null.
+    A route is for root and the daemon's owner unless it says otherwise.
+paths:
+  /v1/search:
+    post:
+      summary: Search, from the cache if it can. Open to every caller.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}
+      responses:
+        "200":
+          description: The results.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/search/batch:
+    post:
+      summary: Several searches at once. One that fails does not fail the others. Open to every caller.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [requests]
+              properties:
+                requests: {type: array, maxItems: 32, items: {$ref: "#/components/schemas/Request"}}
+      responses:
+        "200":
+          description: An outcome for each request, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [responses]
+                properties:
+                  responses:
+                    type: array
+                    items:
+                      oneOf: [{$ref: "#/components/schemas/Reply"}, {$ref: "#/components/schemas/Error"}]
+        default: {$ref: "#/components/responses/Failure"}
+
+  /health:
+    get:
+      summary: Who the daemon is. Open to every caller.
+      responses:
+        "200":
+          description: The daemon runs, whether or not its engines work.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/status:
+    get:
+      summary: Whether searches can be expected to work. It makes none. Open to every user of the socket.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      responses:
+        "200":
+          description: The status.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/stop:
+    post:
+      summary: Finish the requests in flight, and leave.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                handover:
+                  type: boolean
+                  description: A self-started daemon leaves its variables in SOCKET.handover, for its successor.
+      responses:
+        "200":
+          description: The daemon is leaving.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, pid]
+                properties: {success: {type: boolean}, pid: {type: integer}}
+        default: {$ref: "#/components/responses/Failure"}
+
+components:
+  parameters:
+    Variables:
+      name: Seekd-Variables
+      in: header
+      description: The settings in the caller's environment, as `seekd start --json` prints them.
+      schema: {type: string}
+
+  responses:
+    Failure:
+      description: Any failure.
+      headers:
+        Retry-After:
+          description: Seconds to wait, when that is known.
+          schema: {type: integer}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+
+  schemas:
+    Request:
+      type: object
+      description: >-
+        null and "" mean unset. A fastCRW field that changes results, such as sources or scrapeOptions, is refused;
+        any other unknown field gets a warning.
+      required: [query]
+      properties:
+        query: {type: string, maxLength: 2000}
+        limit: {type: number, default: 8, description: Clamped to 1..20. Anything but a number means the default.}
+        lang: {type: string, description: "A language tag, auto or all."}
+        tbs: {type: string, enum: ["qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y", hour, day, week, month, year]}
+        engine: {type: string}
+        session: {type: string, maxLength: 256, description: Never part of the cache key.}
+        cache: {type: string, enum: [refresh, only, bypass]}
+        maxAge: {type: number, minimum: 0, description: Seconds. Older entries are a miss.}
+        allowStale: {type: boolean, description: "If the engine fails, answer with an expired entry."}
+        similar: {type: boolean, description: "On a miss, a fresh entry for a rewording of the query may answer."}
+
+    Reply:
+      type: object
+      additionalProperties: false
+      required: [success, engine, cache, data]
+      properties:
+        success: {type: boolean, enum: [true]}
+        engine: {type: string}
+        cache:
+          type: object
+          additionalProperties: false
+          required: [status, fetchedAt, ageSeconds]
+          properties:
+            status: {type: string, enum: [hit, miss, shared, stale, similar, bypass]}
+            fetchedAt: {type: string, format: date-time}
+            ageSeconds: {type: integer, minimum: 0}
+            query: {type: string, description: The query that a similar reply really answers.}
+        data:
+          type: object
+          additionalProperties: false
+          required: [results]
+          properties:
+            results: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Result"}}
+        warnings: {type: array, minItems: 1, items: {type: string}}
+
+    Result:
+      type: object
+      additionalProperties: false
+      required: [url, title, description, snippet, position]
+      properties:
+        url: {type: string, pattern: "^([hH][tT][tT][pP][sS]?|file):"}
+        title: {type: string, minLength: 1}
+        description: {type: string, description: The same as snippet.}
+        snippet: {type: string}
+        position: {type: integer, minimum: 1}
+        publishedDate: {type: string, format: date-time}
+
+    Error:
+      type: object
+      additionalProperties: false
+      required: [success, errorCode, error]
+      properties:
+        success: {type: boolean, enum: [false]}
+        errorCode:
+          type: string
+          enum:
+            [invalid_request, too_large, unauthorized, forbidden, not_cached, not_found, settings_conflict,
+             rate_limited, quota_exhausted, engine_auth, engine_unreachable, engine_error, bad_response,
+             engine_unavailable, engine_degraded, overloaded, timeout, internal]
+        error: {type: string, description: "For a person: what failed, why, and the way out."}
+        engine: {type: string}
+        upstreamStatus: {type: integer, description: "The engine's HTTP status, if it gave one."}
+        retryAfterSeconds: {type: integer, minimum: 1}
+        staleAvailable: {type: boolean, description: The same request with allowStale would be answered.}
+        replaceable: {type: boolean, description: "With settings_conflict: seekd search would replace this daemon."}
+
+    Mode:
+      type: string
+      enum: [foreground, self-started, user-service, system-service]
+
+    Health:
+      type: object
+      additionalProperties: false
+      required: [status, version, pid, mode]
+      properties:
+        status: {type: string, enum: [ok]}
+        version: {type: string}
+        built: {type: string, format: date-time}
+        pid: {type: integer}
+        mode: {$ref: "#/components/schemas/Mode"}
+
+    Status:
+      type: object
+      additionalProperties: false
+      required: [available, engine, reason, version, pid, mode, socket, config, engines, cache]
+      properties:
+        available: {type: boolean, description: A search that names no engine can be expected to work.}
+        engine: {type: string}
+        reason: {type: string}
+        version: {type: string}
+        pid: {type: integer}
+        mode: {$ref: "#/components/schemas/Mode"}
+        socket: {type: string}
+        config: {type: string, description: The path of config.toml.}
+        engines: {type: array, items: {$ref: "#/components/schemas/EngineStatus"}}
+        cache:
+          type: object
+          additionalProperties: false
+          required: [path, entries, bytes, maxBytes]
+          properties:
+            path: {type: string}
+            entries: {type: integer}
+            bytes: {type: integer}
+            maxBytes: {type: integer}
+        notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
+
+    EngineStatus:
+      type: object
+      additionalProperties: false
+      required: [id, name, configured, available, reason, stored, rate, concurrency]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        url: {type: string}
+        configured: {type: boolean, description: It has the settings that it needs.}
+        available: {type: boolean, description: "It is also not held off, and did not fail when last contacted."}
+        reason: {type: string}
+        stored: {type: boolean, description: Its answers are kept on disk.}
+        retryAfterSeconds: {type: integer}
+        rate: {type: number, description: Searches a second; 0 is no bound.}
+        concurrency: {type: integer}
