@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"seekd/socket/plugins/internal/jsonc"
 )
@@ -22,7 +23,7 @@ func (c config) connect(binary string) (Plan, error) {
 		return d.Bytes(), err
 	})
 	if err != nil {
-		return nil, byHand(c.path, err, "add", snippet(settings))
+		return nil, &FileError{c.path, err, "add", snippet(settings)}
 	}
 	return plan, nil
 }
@@ -31,7 +32,7 @@ func (c config) disconnect() (Plan, error) {
 	settings := c.settings("seekd")
 	plan, err := c.plan(settings, func(d *draft) ([]byte, error) { return d.withdraw(settings) })
 	if err != nil {
-		return nil, byHand(c.path, err, "remove", snippet(settings))
+		return nil, &FileError{c.path, err, "remove", snippet(settings)}
 	}
 	slices.Reverse(plan) // the receipt is written first and removed last
 	return plan, nil
@@ -78,5 +79,5 @@ func snippet(settings []setting) string {
 	doc, _ := jsonc.Parse(nil)
 	d := &draft{Doc: doc, found: map[string]string{}}
 	_ = d.add(settings) // nothing is in their way
-	return string(d.Bytes())
+	return strings.TrimSpace(string(d.Bytes()))
 }

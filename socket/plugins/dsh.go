@@ -50,7 +50,7 @@ func (p dshProfiles) plan(having bool, args ...string) (Plan, error) {
 			err = json.Unmarshal(data, &manifest)
 		}
 		if err != nil {
-			return nil, byHand(path, err, "run", CommandLine(command))
+			return nil, &FileError{path, err, "run", CommandLine(command)}
 		}
 		if slices.Contains(manifest.DSH.Profile.Bundles, dshPackage) == having {
 			plan = append(plan, Change{Command: command})

@@ -68,7 +68,7 @@ func (f initFile) connect(string) (Plan, error) {
 		err = f.checkSyntax()
 	}
 	if err != nil {
-		return nil, byHand(f.path, err, "add", f.block())
+		return nil, &FileError{f.path, err, "add", f.block()}
 	}
 	return plan, nil
 }
@@ -88,7 +88,7 @@ func (f initFile) disconnect() (Plan, error) {
 		return []byte(before + after)
 	})
 	if err != nil {
-		return nil, byHand(f.path, err, "remove", f.block())
+		return nil, &FileError{f.path, err, "remove", f.block()}
 	}
 	return plan, nil
 }

@@ -1,6 +1,8 @@
 package plugins
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -111,9 +113,13 @@ func commands(plan Plan) string {
 
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
+	text := fmt.Sprint(err)
+	if file, ok := errors.AsType[*FileError](err); ok {
+		text += "\n" + file.Snippet
+	}
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got the error %v, want one with %q", err, part)
+		if !strings.Contains(text, part) {
+			t.Errorf("got the error %s, want one with %q", text, part)
 		}
 	}
 }

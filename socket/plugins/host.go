@@ -100,7 +100,7 @@ type Status struct {
 	// Outdated says that it is connected, but that connecting again would change
 	// something: the plugin is another version's, or runs another binary.
 	Outdated bool `json:"outdated"`
-	// Problem is why its files cannot be read, in one line.
+	// Problem is why its files cannot be read or changed.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -111,7 +111,7 @@ func Statuses(binary string) []Status {
 		undo, err := h.Disconnect()
 		s := Status{ID: h.ID, Name: h.Name, Installed: h.Installed(), Connected: len(undo) > 0}
 		if err != nil {
-			s.Problem, _, _ = strings.Cut(err.Error(), "\n")
+			s.Problem = err.Error()
 		}
 		if s.Connected {
 			update, err := h.Connect(binary)

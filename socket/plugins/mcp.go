@@ -123,7 +123,7 @@ func (c codexConfig) plan(err error, verb, binary string, args ...string) (Plan,
 		err = errors.New("codex, which edits it, is not on PATH")
 	}
 	if err != nil {
-		return nil, byHand(string(c), err, verb, "[mcp_servers.seekd]\ncommand = "+quote(binary)+"\nargs = [\"mcp\"]")
+		return nil, &FileError{string(c), err, verb, "[mcp_servers.seekd]\ncommand = " + quote(binary) + "\nargs = [\"mcp\"]"}
 	}
 	return Plan{{Command: append([]string{"codex", "mcp", verb, serverName}, args...)}}, nil
 }

@@ -166,9 +166,13 @@ func own(root, name string, after []byte) (Plan, error) {
 	return Plan{{Path: path, Before: before, After: after, Own: true, root: root}}, nil
 }
 
-// byHand is the error for a user's file that cannot be edited. It says what to
-// add to the file, or take out of it.
-func byHand(path string, cause error, verb, snippet string) error {
-	return fmt.Errorf("%s was left alone: %w\nFix that and try again, or %s this by hand:\n\n%s",
-		path, cause, verb, strings.TrimSpace(snippet))
+// A FileError says why a user's file cannot be edited, and what to do by hand.
+type FileError struct {
+	Path string
+	Err  error
+	// Verb is "add", "remove" or "run", and Snippet what it applies to.
+	Verb, Snippet string
 }
+
+func (e *FileError) Error() string { return e.Path + " was left alone: " + e.Err.Error() }
+func (e *FileError) Unwrap() error { return e.Err }

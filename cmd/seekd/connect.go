@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/launch"
+	"seekd/search"
+	"seekd/socket"
+	"seekd/socket/plugins"
+)
+
+func (a *app) connectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "connect [HOST]",
+		Short: "Make an editor or agent search through seekd",
+		Long: `Make an editor or agent search through seekd. Run it again to update the plugin.
+With no host, show which are installed and connected.
+
+Editors lack this shell's variables, so settings that are only there are saved.
+
+Hosts: ` + strings.Join(plugins.IDs(), ", ") + ".",
+		Example: "  seekd connect\n  seekd connect opencode\n  seekd connect zed --dry-run",
+		Args:    cobra.MaximumNArgs(1), ValidArgs: plugins.IDs(),
+	}
+	asJSON, dryRun := jsonFlag(cmd), dryRunFlag(cmd)
+	force := cmd.Flags().Bool("force", false, "go on even if the default engine cannot be reached")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return a.listHosts(*asJSON)
+		}
+		host, err := plugins.Find(args[0])
+		if err == nil && *asJSON {
+			err = errors.New("--json goes with the list of hosts; leave out the host")
+		}
+		if err != nil {
+			return usageError{err}
+		}
+		return a.connect(cmd.Context(), host, *force, *dryRun)
+	}
+	return cmd
+}
+
+func (a *app) disconnectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "disconnect HOST",
+		Short: "Undo seekd connect",
+		Long:  "Undo seekd connect. The cache and seekd's own settings stay.",
+		Args:  cobra.ExactArgs(1), ValidArgs: plugins.IDs(),
+	}
+	dryRun := dryRunFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		host, err := plugins.Find(args[0])
+		if err != nil {
+			return usageError{err}
+		}
+		return a.disconnect(cmd.Context(), host, *dryRun)
+	}
+	return cmd
+}
+
+func dryRunFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing")
+}
+
+func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool) error {
+	binary, err := launch.Binary()
+	if err != nil {
+		return err
+	}
+	plan, err := host.Connect(binary)
+	if err != nil {
+		return a.explainByHand(err)
+	}
+	source := a.source(nil)
+	unsaved, err := source.Unsaved()
+	if err != nil {
+		return err
+	}
+	if err := a.checkEngine(ctx); err != nil {
+		if !force && !dryRun {
+			return fmt.Errorf("%w\nnothing was changed; --force connects all the same", err)
+		}
+		a.warn(err.Error())
+	}
+	if !host.Installed() {
+		a.warn(host.Name + " does not seem to be installed")
+	}
+	if dryRun {
+		for _, v := range unsaved {
+			a.out.Printf("Would save %s = %s (%s) in %s\n", v.Setting.Key, search.Plain(v.Shown()), v.Where, source.FileFor(v))
+		}
+	} else if err := a.carry(source, unsaved); err != nil {
+		return err
+	}
+	if len(plan) == 0 {
+		a.out.Printf("%s is connected and up to date.\n", host.Name)
+		return nil
+	}
+	return a.carryOut(ctx, plan, dryRun, host.Name+" is connected. "+host.Next)
+}
+
+func (a *app) disconnect(ctx context.Context, host plugins.Host, dryRun bool) error {
+	plan, err := host.Disconnect()
+	if err != nil {
+		return a.explainByHand(err)
+	}
+	if len(plan) == 0 {
+		a.out.Printf("%s is not connected.\n", host.Name)
+		return nil
+	}
+	return a.carryOut(ctx, plan, dryRun, host.Name+" is disconnected, from its next start.")
+}
+
+// checkEngine returns why a search from an editor would fail, if it would.
+func (a *app) checkEngine(ctx context.Context) error {
+	launcher, err := a.launcher()
+	if err != nil {
+		return err
+	}
+	progress := a.errOut.Progress("Checking the engine")
+	defer progress.Stop()
+	// The system's daemon, or one at a socket that the user named, has settings that we cannot see.
+	if launcher.Path() == socket.SystemPath || launcher.Socket != "" {
+		client := &socket.Client{Path: launcher.Path(), Start: socket.NoStart}
+		if status, err := client.Status(ctx); err == nil && status.Available {
+			return nil
+		}
+	}
+	return probeDefault(ctx, a.source(nil))
+}
