@@ -1,0 +1,61 @@
+package main
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// importRules say what each package may import from the module, tests aside. The
+// first rule that matches a package applies.
+var importRules = []struct {
+	packages, may, why string
+}{
+	{"cmd/...", "...", "commands wire everything together"},
+	{"docs", "", "it is only text"},
+	{"search", "", "it is the vocabulary of all the others"},
+	{"search/searchtest", "search", "a stand-in must not share an adapter's mistakes"},
+	{"search/anytxt/...", "search search/internal/... search/anytxt/pattern", "an engine only translates"},
+	{"search/...", "search search/internal/...", "an engine only translates"},
+	{"cache/...", "search cache/internal/...", "storage knows no policy and no wire"},
+	{"socket", "search", "a client must not link the daemon"},
+	{"socket/...", "search socket socket/plugins/...", "they are clients of the socket, and hold no policy"},
+	{"daemon", "search cache socket daemon/config", "policy knows engines and tiers only by their interfaces"},
+	{"daemon/config", "search socket", "clients read settings too"},
+	{"daemon/service", "search socket daemon/config", "installing a daemon needs none of its workings"},
+	{"daemon/valkey", "search cache", "a tier stores entries, and holds no policy"},
+	{"daemon/daemontest", "...", "it wires a daemon together, as a command does"},
+}
+
+func matchesAny(patterns, pkg string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		dir, tree := strings.CutSuffix(pattern, "...")
+		return pkg == path.Clean(dir) || tree && strings.HasPrefix(pkg, dir)
+	})
+}
+
+func TestImportRules(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "seekd/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		pkg := strings.TrimPrefix(fields[0], "seekd/")
+		i := slices.IndexFunc(importRules, func(r struct{ packages, may, why string }) bool { return matchesAny(r.packages, pkg) })
+		if i < 0 {
+			t.Errorf("%s has no rule", pkg)
+			continue
+		}
+		for _, imported := range fields[1:] {
+			if ours, ok := strings.CutPrefix(imported, "seekd/"); ok && !matchesAny(importRules[i].may, ours) {
+				t.Errorf("%s imports %s, but %s", pkg, ours, importRules[i].why)
+			}
+			if strings.HasPrefix(imported, "go.etcd.io/bbolt") && pkg != "cache" {
+				t.Errorf("%s imports bbolt, but only cache may", pkg)
+			}
+		}
+	}
+}

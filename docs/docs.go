@@ -1,0 +1,9 @@
+// Package docs embeds the manual, which the tour searches.
+package docs
+
+import "embed"
+
+// Pages are the manual's Markdown files.
+//
+//go:embed *.md
+var Pages embed.FS
