@@ -73,6 +73,9 @@ type Option struct {
 	Parse func(string) (string, error)
 	// ChangesResults puts the value in the cache key.
 	ChangesResults bool
+	// PerRequest says that it is only a default for what a request may say itself,
+	// so a caller's variable applies to that caller alone.
+	PerRequest bool
 }
 
 // A Config is the settings of one engine.

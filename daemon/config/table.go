@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"log/slog"
 	"strconv"
 	"time"
@@ -70,7 +71,7 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 	}}
 	for i, d := range engines {
 		for _, setting := range engineTable(d, func(s *Settings) *Engine { return s.Engines[i] }) {
-			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, agreed
+			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, agreed)
 			if d.Pick != nil {
 				setting.scope = perCaller // it only chooses, as a request may
 			}
@@ -120,6 +121,9 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 				return text, err
 			},
 		})
+		if option.PerRequest {
+			settings[len(settings)-1].scope = perRequest
+		}
 	}
 	return settings
 }

@@ -1,0 +1,210 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/search/anytxt"
+	"seekd/socket"
+)
+
+const exactUsage = "take the whole pattern as one phrase"
+
+func (a *app) anytxtCommand() *cobra.Command {
+	cmd := group("anytxt", "Search the text of local documents with AnyTXT",
+		a.anytxtSearchCommand(), a.anytxtFragmentsCommand(), a.anytxtSyncCommand(), a.anytxtOCRCommand())
+	cmd.Long = `Search the text of local documents with AnyTXT Searcher, which must be running.
+It is off until you run: seekd config set anytxt.enabled true
+
+AnyTXT's API is for non-commercial use.`
+	return cmd
+}
+
+// askAnyTXT makes one call of the daemon, and prints its reply with show, or
+// its reply or refusal as JSON.
+func askAnyTXT[Reply any](a *app, cmd *cobra.Command, label string,
+	call func(context.Context, *socket.Client, *term.Progress) (*Reply, error), show func(*Reply),
+) (*Reply, error) {
+	asJSON, _ := cmd.Flags().GetBool("json")
+	progress := a.errOut.Progress(label)
+	var reply *Reply
+	client, err := a.client(cmd.Context())
+	if err == nil {
+		reply, err = call(cmd.Context(), client, progress)
+	}
+	switch progress.Stop(); {
+	case err != nil:
+		return nil, a.searchFailed(err, asJSON)
+	case asJSON:
+		return reply, a.out.JSON(reply)
+	}
+	show(reply)
+	return reply, nil
+}
+
+// workDir is where relative paths start. Without one, the daemon asks for full paths.
+func workDir() string {
+	dir, _ := os.Getwd()
+	return dir
+}
+
+func (a *app) anytxtSearchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search PATTERN...",
+		Short: "List the files that hold a pattern",
+		Long: `List the files that hold a pattern. Each is checked against its text, since the
+index also lists files that do not.
+
+  a b      both, anywhere          a | b    either       (a | b)  a group
+  a & b    both, near each other   !a       not          "a b"    a phrase`,
+		Example: `  seekd anytxt search 'signed & (agreement | contract) !draft'
+  seekd anytxt search --folder ~/Documents --extensions pdf --exact Version: 1.0.0`,
+		Args: cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	var req socket.FilesRequest
+	flags := cmd.Flags()
+	flags.StringVar(&req.Folder, "folder", "", "search this `folder` (default anytxt.dir, or else the current one)")
+	flags.StringVar(&req.Extensions, "extensions", "", "only this `list` of file types, such as 'pdf;docx'")
+	flags.StringVar((*string)(&req.TBS), "tbs", "", "only files modified in the past `period`: hour, day, week, month or year")
+	flags.StringVar(&req.Order, "order", "", "the `order`: "+strings.Join(anytxt.Orders(), ", "))
+	flags.IntVarP(&req.Limit, "limit", "n", 0, "how many files, from 1 to 100 (default 5)")
+	flags.IntVar(&req.Offset, "offset", 0, "go on where an earlier search stopped")
+	flags.BoolVar(&req.Exact, "exact", false, exactUsage)
+	near := flags.Int("near", 200, "how many characters may part the sides of an &; 0 is any number")
+	verify := flags.Bool("verify", true, "check each file against its text")
+	jsonFlag(cmd)
+	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
+	completeFlag(cmd, "order", anytxt.Orders()...)
+	cobra.CheckErr(cmd.MarkFlagDirname("folder"))
+
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		req.Pattern, req.WorkDir = strings.Join(words, " "), workDir()
+		if flags.Changed("near") {
+			req.Near = near
+		}
+		if flags.Changed("verify") {
+			req.Verify = verify
+		}
+		_, err := askAnyTXT(a, cmd, "Searching", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.FilesReply, error) {
+			return c.SearchFiles(ctx, req)
+		}, a.printFiles)
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printFiles(reply *socket.FilesReply) {
+	var warnings []string
+	for i, f := range reply.Files {
+		row := search.Result{URL: f.URL, Title: f.Path, Snippet: f.Snippet, Published: f.Modified}
+		a.out.Printf("%s", a.formatRow(i+1, row, "fid "+f.ID+" · "+f.Evidence()))
+		for _, warning := range f.Warnings {
+			warnings = append(warnings, f.Path+": "+warning)
+		}
+	}
+	summary := search.Plain(reply.Summary)
+	if reply.NextOffset > 0 {
+		summary += "; for more, add --offset " + strconv.Itoa(reply.NextOffset)
+	}
+	a.out.Printf("%s\n", a.out.Paint(term.Dim, a.out.Wrap(summary, 0)))
+	for _, warning := range append(warnings, reply.Warnings...) {
+		a.warn(warning)
+	}
+}
+
+func (a *app) anytxtFragmentsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "fragments FID PATTERN...", Aliases: []string{"fragment"},
+		Short: "Show the passages around a pattern in a file that a search listed",
+		Args:  cobra.MinimumNArgs(2), ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	exact := cmd.Flags().Bool("exact", false, exactUsage)
+	jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		req := socket.FragmentsRequest{ID: args[0], Pattern: strings.Join(args[1:], " "), Exact: *exact}
+		_, err := askAnyTXT(a, cmd, "Reading", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.FragmentsReply, error) {
+			return c.Fragments(ctx, req)
+		}, a.printFragments)
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printFragments(reply *socket.FragmentsReply) {
+	for i, fragment := range reply.Fragments {
+		a.out.Printf("%2d. %s\n", i+1, a.out.Wrap(search.Plain(fragment), len(" 1. ")))
+	}
+	if len(reply.Fragments) == 0 {
+		a.out.Printf("The index has no passage of this file for the pattern\n")
+	}
+	for _, warning := range reply.Warnings {
+		a.warn(warning)
+	}
+}
+
+func (a *app) anytxtSyncCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sync [FOLDER]",
+		Short: "Have a folder indexed, and say whether it was",
+		Long: `Have a folder indexed (default anytxt.dir, or else the current one), and wait until
+the index lists its newest documents as they are now. The exit status is 0 only
+if it does.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	timeout := cmd.Flags().String("timeout", "", "how long to wait: a `time` such as 45 (seconds) or 5m (default 120)")
+	jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		req := socket.SyncRequest{Folder: strings.Join(args, ""), WorkDir: workDir()}
+		if *timeout != "" {
+			if req.TimeoutSeconds, err = anytxt.ParseSyncTimeout(*timeout); err != nil {
+				return usageError{fmt.Errorf("--timeout is %s, but it %w", search.Quote(*timeout), err)}
+			}
+		}
+		reply, err := askAnyTXT(a, cmd, "Indexing", func(ctx context.Context, c *socket.Client, bar *term.Progress) (*socket.SyncReply, error) {
+			return c.SyncFolder(ctx, req, a.syncProgress(bar))
+		}, func(reply *socket.SyncReply) { a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0)) })
+		if err == nil && reply.State != string(anytxt.Indexed) {
+			return reported{errors.New(reply.Summary)}
+		}
+		return err
+	}
+	return cmd
+}
+
+// syncProgress moves the bar, and prints a line whenever there is news.
+func (a *app) syncProgress(bar *term.Progress) func(socket.SyncReply) {
+	var last string
+	return func(p socket.SyncReply) {
+		if bar.Set(int64(p.Confirmed), int64(p.Sampled)); p.Summary != last {
+			bar.Above(func() { a.errOut.Printf("%s\n", search.Plain(p.Summary)) })
+		}
+		last = p.Summary
+	}
+}
+
+func (a *app) anytxtOCRCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "ocr FILE", Short: "Print the text in an image (needs AnyTXT's OCR edition)", Args: cobra.ExactArgs(1)}
+	jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		_, err := askAnyTXT(a, cmd, "Reading", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.OCRReply, error) {
+			return c.OCR(ctx, socket.OCRRequest{File: args[0], WorkDir: workDir()})
+		}, func(reply *socket.OCRReply) {
+			if reply.Text == "" {
+				a.warn("AnyTXT found no text in the image")
+			}
+			for line := range strings.Lines(reply.Text) {
+				a.out.Printf("%s\n", search.Plain(line))
+			}
+		})
+		return err
+	}
+	return cmd
+}
