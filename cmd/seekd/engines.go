@@ -3,6 +3,7 @@ package main
 import (
 	"seekd/daemon"
 	"seekd/search"
+	"seekd/search/anytxt"
 	"seekd/search/brave"
 	"seekd/search/exa"
 	"seekd/search/fastcrw"
@@ -22,12 +23,13 @@ func engines() []search.Descriptor {
 		parallel.Descriptor(),
 		searxng.Descriptor(),
 		opencodestyle.Descriptor(),
+		anytxt.Descriptor(),
 	}
 }
 
 // engineRoutes are the routes that engines have beside searching.
 func engineRoutes() []daemon.Route {
-	return nil
+	return anytxtRoutes()
 }
 
 func engineIDs() (ids []string) {

@@ -34,6 +34,7 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 		a.disconnectCommand(),
 		a.configCommand(),
 		a.authCommand(),
+		a.anytxtCommand(),
 		a.mcpCommand(),
 		a.versionCommand(),
 	)

@@ -31,6 +31,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"anytxt":  startAnyTXT,
 			"exits":   exits,
 			"calls":   calls,
 			"respond": respond,

@@ -20,6 +20,8 @@ const (
 	maxSyncSeconds = 3600
 )
 
+// options marks what changes results although none are cached: searches that
+// differ in these must not share one call either.
 func options() []search.Option {
 	return []search.Option{
 		{
@@ -28,35 +30,43 @@ func options() []search.Option {
 		},
 		{
 			Name: "port", Vars: []string{"ANYTXT_PORT"}, Parse: between(1, 65535),
-			Help: "AnyTXT's port on this machine; with no url or port, 9920, 9921 and 9924 are tried.",
+			Help:           "AnyTXT's port on this machine; with no url or port, 9920, 9921 and 9924 are tried.",
+			ChangesResults: true,
 		},
 		{
-			Name: "dir", Vars: []string{"ANYTXT_DIR"}, Parse: func(s string) (string, error) { return absolute(s, "") },
-			Help: "The folder to search when a request names none.",
+			Name: "dir", Vars: []string{"ANYTXT_DIR"}, Parse: within(""),
+			Help:       "The folder to search when a request names none.",
+			PerRequest: true, ChangesResults: true,
 		},
 		{
 			Name: "extensions", Vars: []string{"ANYTXT_FILTER_EXT"}, Default: "*", Parse: parseExtensions,
-			Help: "The kinds of file to search, such as pdf;docx.",
+			Help:       "The kinds of file to search, such as pdf;docx.",
+			PerRequest: true, ChangesResults: true,
 		},
 		{
 			Name: "order", Vars: []string{"ANYTXT_ORDER"}, Default: "default", Parse: parseOrder,
-			Help: "The order of files: default, oldest, newest, path or path-desc.",
+			Help:       "The order of files: default, oldest, newest, path or path-desc.",
+			PerRequest: true, ChangesResults: true,
 		},
 		{
 			Name: "limit", Vars: []string{"ANYTXT_LIMIT"}, Default: "5", Parse: between(1, MaxLimit),
-			Help: "How many files seekd anytxt search and the AnyTXT tools list.",
+			Help:       "How many files seekd anytxt search and the AnyTXT tools list.",
+			PerRequest: true,
 		},
 		{
 			Name: "verify", Vars: []string{"ANYTXT_VERIFY"}, Default: "true", Parse: parseSwitch,
-			Help: "Whether to check each file's text and drop those that do not match.",
+			Help:       "Whether to check each file's text and drop those that do not match.",
+			PerRequest: true, ChangesResults: true,
 		},
 		{
 			Name: "near", Vars: []string{"ANYTXT_NEAR"}, Default: "200", Parse: between(0, maxNear),
-			Help: "How many characters may part the sides of an &; 0 is any number.",
+			Help:       "How many characters may part the sides of an &; 0 is any number.",
+			PerRequest: true, ChangesResults: true,
 		},
 		{
 			Name: "sync_timeout", Vars: []string{"ANYTXT_SYNC_TIMEOUT"}, Default: "120", Parse: parseSeconds,
-			Help: "How many seconds a sync waits for the index.",
+			Help:       "How many seconds a sync waits for the index.",
+			PerRequest: true,
 		},
 	}
 }
@@ -102,12 +112,21 @@ func between(low, high int) func(string) (string, error) {
 	}
 }
 
-// parseSeconds reads 120 and 2m alike.
-func parseSeconds(s string) (string, error) {
-	if d, err := time.ParseDuration(s); err == nil {
-		s = strconv.Itoa(int(d.Seconds()))
+// ParseSyncTimeout returns a sync's time to wait in seconds. It reads 120 and 2m alike.
+func ParseSyncTimeout(s string) (int, error) {
+	seconds, err := strconv.Atoi(s)
+	if d, notDuration := time.ParseDuration(s); notDuration == nil {
+		seconds, err = int(d.Seconds()), nil
 	}
-	return between(1, maxSyncSeconds)(s)
+	if err != nil || seconds < 1 || seconds > maxSyncSeconds {
+		return 0, errors.New("must be from 1 second to 1 hour, such as 45 or 5m")
+	}
+	return seconds, nil
+}
+
+func parseSeconds(s string) (string, error) {
+	seconds, err := ParseSyncTimeout(s)
+	return strconv.Itoa(seconds), err
 }
 
 func parseSwitch(s string) (string, error) {

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"seekd/cmd/internal/rig"
+	"seekd/daemon"
+	"seekd/search"
+	"seekd/search/anytxt/anytxttest"
+	"seekd/socket"
+)
+
+// startAnyTXT is the script command anytxt API [IMAGE TEXT]. It sets
+// $ANYTXT_AT to a stand-in that watches the folder docs, with OCR for the image.
+func startAnyTXT(ts *testscript.TestScript, _ bool, args []string) {
+	s := anytxttest.New(anytxttest.API(args[0]))
+	ts.Defer(s.Close)
+	s.Watch(ts.MkAbs("docs"))
+	if len(args) > 1 {
+		s.Recognize(ts.MkAbs(args[1]), args[2])
+	}
+	ts.Setenv("ANYTXT_AT", s.URL)
+}
+
+// serveAnyTXT returns a stand-in, a client of a daemon that uses it, and a
+// folder with one document that is not indexed yet.
+func serveAnyTXT(t *testing.T) (*anytxttest.Server, *socket.Client, anytxttest.File) {
+	s := anytxttest.New(anytxttest.Legacy)
+	t.Cleanup(s.Close)
+	home := rig.NewHome(t, "ANYTXT_URL="+s.URL)
+	home.Serve()
+	file := anytxttest.File{Path: filepath.Join(t.TempDir(), "a.txt"), Text: "Minutes"}
+	if err := os.WriteFile(file.Path, []byte(file.Text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return s, home.Client(), file
+}
+
+func TestAnyTXTRoutesAreTheOwners(t *testing.T) {
+	for _, route := range anytxtRoutes() {
+		if route.OpenTo != daemon.Owner {
+			t.Errorf("%s is open to others", route.Path)
+		}
+	}
+}
+
+func TestAnyTXTSyncStreamsItsProgress(t *testing.T) {
+	t.Parallel()
+	s, client, file := serveAnyTXT(t)
+	req := socket.SyncRequest{Folder: filepath.Dir(file.Path)}
+
+	// Each outcome is brought about only once progress has arrived.
+	_, err := client.SyncFolder(t.Context(), req, func(socket.SyncReply) { s.Handle(anytxttest.GetResult, http.NotFound) })
+	if failure, ok := errors.AsType[*socket.Error](err); !ok || failure.Code != search.EngineError || !strings.Contains(failure.Message, "AnyTXT 404") {
+		t.Errorf("a failure after progress: %v", err)
+	}
+	s.Handle(anytxttest.GetResult, nil)
+	reply, err := client.SyncFolder(t.Context(), req, func(socket.SyncReply) { s.Add(file) })
+	if err != nil || reply.State != "indexed" || reply.Confirmed != 1 {
+		t.Errorf("a success after progress: %+v, %v", reply, err)
+	}
+}
+
+func TestAnyTXTSyncWithoutProgressIsOneReply(t *testing.T) {
+	t.Parallel()
+	_, client, file := serveAnyTXT(t)
+	var reply socket.SyncReply
+	err := client.Do(t.Context(), http.MethodPost, socket.AnyTXTSyncRoute, socket.SyncRequest{WorkDir: filepath.Dir(file.Path), TimeoutSeconds: 1}, &reply)
+	if err != nil || reply.State != "not_indexed" || reply.Documents != 1 {
+		t.Errorf("%+v, %v", reply, err)
+	}
+}
+
+func TestAnyTXTIsNotCrowded(t *testing.T) {
+	t.Parallel()
+	s, client, file := serveAnyTXT(t)
+	s.Add(file)
+	var arrived atomic.Int32
+	release := make(chan struct{})
+	s.Handle(anytxttest.GetText, func(w http.ResponseWriter, r *http.Request) {
+		arrived.Add(1)
+		select {
+		case <-release:
+		case <-r.Context().Done():
+		}
+		io.WriteString(w, `{"result":{"data":{"output":{"text":"Minutes"}}}}`)
+	})
+	const callers = 3 * anytxtTurns
+	var searches sync.WaitGroup
+	defer searches.Wait()
+	for range callers {
+		searches.Go(func() {
+			reply, err := client.SearchFiles(t.Context(), socket.FilesRequest{Pattern: "minutes", Folder: filepath.Dir(file.Path)})
+			if err != nil || len(reply.Files) != 1 {
+				t.Errorf("%+v, %v", reply, err)
+			}
+		})
+	}
+	for done := range callers {
+		want := int32(min(done+anytxtTurns, callers))
+		rig.Await(t, "the next search", func() bool { return arrived.Load() >= want })
+		if got := arrived.Load(); got > want {
+			t.Errorf("%d searches have begun and %d ended", got, done)
+		}
+		release <- struct{}{}
+	}
+}
