@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
@@ -16,8 +17,21 @@ func classify(reply *fetch.Reply, body response, q search.Query) *search.Error {
 	if code == "" && body.Error == "" && !body.refused() {
 		return reply.Unexpected()
 	}
-	kind, advice := diagnose(reply, code, body.Error, q)
+	kind, advice := diagnose(reply, cmp.Or(code, impliedCode(reply.Status, body.Error)), body.Error, q)
 	return fetch.Advise(reply.Failure(kind, code, body.Error), advice)
+}
+
+// impliedCode restores the code where the status alone would mislead.
+func impliedCode(status int, text string) string {
+	switch {
+	case status == http.StatusUnprocessableEntity:
+		return "target_unreachable"
+	case status == http.StatusServiceUnavailable && strings.Contains(text, "disabled"):
+		return "search_disabled"
+	case status == http.StatusServiceUnavailable && strings.Contains(text, "could not answer"):
+		return "search_degraded"
+	}
+	return ""
 }
 
 func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind search.Kind, advice string) {
@@ -44,7 +58,7 @@ func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind searc
 		return search.EngineUnavailable, noBackend
 	case code == "search_degraded":
 		return search.EngineDegraded, "no rows came back and some of the backend's sources are failing"
-	case code == "target_unreachable", code == "" && reply.Status == http.StatusUnprocessableEntity:
+	case code == "target_unreachable":
 		return search.EngineUnreachable, "the server is up but its search backend is not"
 	case code == "invalid_request":
 		return search.InvalidRequest, ""

@@ -127,6 +127,9 @@ func TestFailures(t *testing.T) {
 			Kind: search.QuotaExhausted, Message: "waiting does not help"},
 		{Name: "hosted recharge", Reply: refusal(402, "", "Stopped", "X-FASTCRW-Stop-Reason", "card_declined"),
 			Kind: search.QuotaExhausted, Message: "(card_declined)"},
+		{Name: "hosted disabled", Reply: refusal(503, "", "Search is disabled."), Kind: search.EngineUnavailable},
+		{Name: "hosted degraded", Reply: refusal(503, "", "The search backend could not answer this query."), Kind: search.EngineDegraded},
+		{Name: "hosted outage", Reply: refusal(503, "", "Maintenance"), Kind: search.EngineError},
 		{Name: "hosted backend down", Reply: refusal(422, "", "Target unreachable"), Kind: search.EngineUnreachable},
 	})
 }
