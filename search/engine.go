@@ -98,6 +98,9 @@ func (c Config) ShownURL() string {
 	if err != nil {
 		return Redacted
 	}
+	if _, hasPassword := u.User.Password(); u.User != nil && !hasPassword {
+		u.User = url.User("xxxxx") // a name alone is a token
+	}
 	u.RawQuery = ""
 	return u.Redacted()
 }

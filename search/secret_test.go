@@ -33,6 +33,7 @@ func TestScrubFindsEverySpelling(t *testing.T) {
 func TestShownURL(t *testing.T) {
 	for url, want := range map[string]string{
 		"https://me:hunter2@example.org/crw?key=hunter2": "https://me:xxxxx@example.org/crw",
+		"https://hunter2@example.org":                    "https://xxxxx@example.org",
 		"https://me:hunter2@exa mple.org":                Redacted,
 	} {
 		if got := (Config{URL: url}).ShownURL(); got != want {
