@@ -48,6 +48,159 @@ paths:
                       oneOf: [{$ref: "#/components/schemas/Reply"}, {$ref: "#/components/schemas/Error"}]
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/anytxt/search:
+    post:
+      summary: List the local files that hold a pattern, each checked against its text. Never cached.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [pattern]
+              properties:
+                pattern: {type: string, maxLength: 2000, description: See anytxt.md for the syntax.}
+                exact: {type: boolean, description: Take the whole pattern as one phrase.}
+                folder: {type: string, description: "Default: anytxt.dir, else workDir, else the home folder."}
+                workDir: {type: string, description: "The caller's own folder, where relative paths start."}
+                extensions: {type: string, example: pdf;docx}
+                order: {type: string, enum: [default, oldest, newest, path, path-desc]}
+                tbs: {type: string, description: "Modified within qdr:h, qdr:d, qdr:w, qdr:m or qdr:y."}
+                limit: {type: integer, minimum: 1, maximum: 100}
+                offset: {type: integer, minimum: 0, description: The nextOffset of an earlier reply.}
+                verify: {type: boolean}
+                near: {type: integer, minimum: 0, description: Characters that may part the sides of an &; 0 is any number.}
+      responses:
+        "200":
+          description: The files.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, folder, files, dropped, summary]
+                properties:
+                  success: {type: boolean}
+                  folder: {type: string}
+                  dropped: {type: integer, description: Files that the index listed but whose text does not match.}
+                  nextOffset: {type: integer, description: Left out at the end of the index's list.}
+                  summary: {type: string}
+                  warnings: {type: array, items: {type: string}}
+                  files:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [fid, path, url, size, verified]
+                      properties:
+                        fid: {type: string}
+                        path: {type: string, description: "Exact, so it may hold control characters."}
+                        url: {type: string, pattern: "^file:"}
+                        size: {type: integer}
+                        modified: {type: string, format: date-time, description: According to the index.}
+                        verified: {type: boolean}
+                        occurrences: {type: integer}
+                        counts: {type: object, additionalProperties: {type: integer}, description: Occurrences by term.}
+                        snippet: {type: string}
+                        warnings: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/anytxt/fragments:
+    post:
+      summary: The index's passages from one file, with a warning if they lack the pattern.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [fid, pattern]
+              properties:
+                fid: {type: string}
+                pattern: {type: string, maxLength: 2000, description: See anytxt.md for the syntax.}
+                exact: {type: boolean, description: Take the whole pattern as one phrase.}
+      responses:
+        "200":
+          description: The passages.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, fragments]
+                properties:
+                  success: {type: boolean}
+                  fragments: {type: array, items: {type: string}}
+                  warnings: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/anytxt/sync:
+    post:
+      summary: Have a folder indexed, and wait to learn whether it was.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                folder: {type: string, description: "Default: anytxt.dir, else workDir, else the home folder."}
+                workDir: {type: string, description: "The caller's own folder, where relative paths start."}
+                timeoutSeconds: {type: integer, minimum: 1, maximum: 3600}
+                progress: {type: boolean, description: Send a line after each look at the index.}
+      responses:
+        "200":
+          description: The outcome.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, folder, state, documents, sampled, confirmed, elapsedSeconds, summary]
+                properties:
+                  success: {type: boolean}
+                  folder: {type: string}
+                  state: {type: string, enum: [waiting, indexed, partial, not_indexed, unknown]}
+                  documents: {type: integer, description: On disk.}
+                  sampled: {type: integer, description: "The newest of them, which are searched for."}
+                  confirmed: {type: integer, description: The samples that the index has as they are now.}
+                  elapsedSeconds: {type: integer}
+                  summary: {type: string}
+            application/x-ndjson:
+              schema:
+                type: string
+                description: With progress, lines of that object in the state waiting, then the outcome or an Error.
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/anytxt/ocr:
+    post:
+      summary: Read the text in an image. Needs AnyTXT's OCR edition.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string}
+                workDir: {type: string, description: "The caller's own folder, where relative paths start."}
+      responses:
+        "200":
+          description: The text, as plain lines.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, text]
+                properties: {success: {type: boolean}, text: {type: string}}
+        default: {$ref: "#/components/responses/Failure"}
+
   /health:
     get:
       summary: Who the daemon is. Open to every caller.

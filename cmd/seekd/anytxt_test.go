@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"seekd/cmd/internal/rig"
@@ -71,13 +72,36 @@ func TestAnyTXTSyncStreamsItsProgress(t *testing.T) {
 	}
 }
 
-func TestAnyTXTSyncWithoutProgressIsOneReply(t *testing.T) {
+func TestAnyTXTRepliesMatchTheOpenAPIFile(t *testing.T) {
 	t.Parallel()
-	_, client, file := serveAnyTXT(t)
-	var reply socket.SyncReply
-	err := client.Do(t.Context(), http.MethodPost, socket.AnyTXTSyncRoute, socket.SyncRequest{WorkDir: filepath.Dir(file.Path), TimeoutSeconds: 1}, &reply)
-	if err != nil || reply.State != "not_indexed" || reply.Documents != 1 {
-		t.Errorf("%+v, %v", reply, err)
+	spec, err := openapi3.NewLoader().LoadFromFile("../../docs/openapi.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, client, file := serveAnyTXT(t)
+	dir := filepath.Dir(file.Path)
+	s.Add(anytxttest.File{Path: dir + "/gone.txt", Text: "Minutes 1"}, anytxttest.File{Path: dir + "/more.txt", Text: "Minutes"})
+	s.Recognize(file.Path, "text")
+	for _, call := range []struct {
+		route   string
+		request any
+	}{
+		{socket.AnyTXTSearchRoute, socket.FilesRequest{Pattern: "minutes", WorkDir: dir, Limit: 1}},
+		{socket.AnyTXTSearchRoute, socket.FilesRequest{Pattern: "nothing", Folder: dir + "/typo"}},
+		{socket.AnyTXTFragmentsRoute, socket.FragmentsRequest{ID: "15000000000000000001", Pattern: "2"}},
+		{socket.AnyTXTFragmentsRoute, socket.FragmentsRequest{ID: "15000000000000000001", Pattern: "nothing"}},
+		{socket.AnyTXTOCRRoute, socket.OCRRequest{File: file.Path}},
+		// It has to wait, but without progress that must not show.
+		{socket.AnyTXTSyncRoute, socket.SyncRequest{Folder: dir, TimeoutSeconds: 1}},
+	} {
+		var reply any
+		if err := client.Do(t.Context(), http.MethodPost, call.route, call.request, &reply); err != nil {
+			t.Fatal(err)
+		}
+		schema := spec.Paths.Value(call.route).Post.Responses.Status(http.StatusOK).Value.Content.Get("application/json").Schema
+		if err := schema.Value.VisitJSON(reply); err != nil {
+			t.Errorf("%s: %v", call.route, err)
+		}
 	}
 }
 
