@@ -52,8 +52,9 @@ func readQueries(r io.Reader) ([]batchLine, error) {
 		if _, err := (search.Query{Text: query}).Normalize(); err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
-		if strings.ContainsAny(query, "\x00\r") {
-			return nil, fmt.Errorf("line %d has a NUL or a lone CR; save the file as UTF-8 with LF or CRLF line ends", number)
+		if i := strings.IndexFunc(query, func(r rune) bool { return r < ' ' && r != '\t' }); i >= 0 {
+			return nil, fmt.Errorf("line %d has the control character %q; save the file as plain UTF-8 text with LF or CRLF line ends",
+				number, query[i])
 		}
 		lines = append(lines, batchLine{number, query})
 	}

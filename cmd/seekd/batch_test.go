@@ -36,8 +36,9 @@ func TestReadQueriesAsPeopleSaveThem(t *testing.T) {
 func TestReadQueriesNamesABadLine(t *testing.T) {
 	for bad, want := range map[string]string{
 		"caf\xe9":                  "line 2: query is not valid UTF-8",
-		"a\x00b\x00":               "line 2 has a NUL",
-		"a\rb":                     "line 2 has a NUL or a lone CR",
+		"a\x00b\x00":               `line 2 has the control character '\x00'`,
+		"\x1b[32mgreen":            `line 2 has the control character '\x1b'`,
+		"a\rb":                     `line 2 has the control character '\r'`,
 		strings.Repeat("a", 2001):  "line 2: query is 2001 characters long",
 		strings.Repeat("a", 1<<20): "line 2 is over the limit",
 	} {
