@@ -19,6 +19,7 @@ require (
 
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/kardianos/service v1.3.0

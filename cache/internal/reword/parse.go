@@ -1,0 +1,172 @@
+package reword
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Parse returns the question that query asks.
+func Parse(query string) Question {
+	fields := strings.Fields(strings.ReplaceAll(query, "’", "'"))
+	var q Question
+	if slices.ContainsFunc(fields, hasQuote) {
+		for _, field := range fields {
+			q.words = append(q.words, word{text: foldCase(field)})
+		}
+		return q
+	}
+	fields = trimPunctuation(fields)
+	for len(fields) > 0 {
+		fields = fields[q.take(fields):]
+	}
+	return q
+}
+
+// take adds what begins fields to q, and returns how many fields that was.
+func (q *Question) take(fields []string) int {
+	if q.opening == "" && (len(q.words) == 0 || len(q.words) == 1 && q.words[0].subject) {
+		if kind, n := readOpening(fields); n > 0 {
+			q.opening = kind
+			if kind == howTo && lookUp(fields[n]).role != verb {
+				q.words = append(q.words, word{text: string(howTo)}) // "how to fork" is not "fork"
+			}
+			return n
+		}
+	}
+	if q.isArticle(fields) {
+		return 1
+	}
+	if subject, n := readSubject(fields); n > 0 {
+		q.words = append(q.words, subject)
+		return n
+	}
+	known := lookUp(fields[0])
+	if known.link != "" && len(q.words) > 0 && roleOf(q.words[len(q.words)-1]) != phrasal {
+		if subject, n := readSubject(fields[1:]); n > 0 {
+			subject.link = known.link
+			q.words = append(q.words, subject)
+			return 1 + n
+		}
+	}
+	if known.role == gerund && len(q.words) > 0 {
+		known.text = foldCase(fields[0]) // "docker running containers" is not "docker run containers"
+	}
+	q.words = append(q.words, word{text: known.text})
+	return 1
+}
+
+// readOpening returns the opening that begins fields and its length, if more follows it.
+func readOpening(fields []string) (opening, int) {
+	for _, n := range []int{2, 3} {
+		if len(fields) <= n {
+			break
+		}
+		switch strings.ToLower(strings.Join(fields[:n], " ")) {
+		case "how to", "how do i", "how do you", "how can i", "how can you":
+			return howTo, n
+		case "what is", "what are":
+			return whatIs, n
+		}
+	}
+	if len(fields) > 1 && strings.EqualFold(fields[0], "what's") {
+		return whatIs, 1
+	}
+	return "", 0
+}
+
+// isArticle reports whether fields begins with an article that can be nothing
+// else, as it is in "vitamin a", "the office" or "add a record".
+func (q *Question) isArticle(fields []string) bool {
+	if len(fields) < 2 || fields[0] != "a" && fields[0] != "an" && fields[0] != "the" {
+		return false
+	}
+	next := lookUp(fields[1])
+	if next.role == relation || !startsWord(next.text) || fields[0] == "a" && (next.text == "record" || next.text == "tag") {
+		return false
+	}
+	if len(q.words) == 0 {
+		return q.opening != ""
+	}
+	previous := roleOf(q.words[len(q.words)-1])
+	return previous == verb || previous == relation
+}
+
+// readSubject returns the subject that begins fields, and its length or 0.
+func readSubject(fields []string) (word, int) {
+	if len(fields) == 0 {
+		return word{}, 0
+	}
+	if isYear(fields[0]) || strings.HasPrefix(fields[0], "site:") {
+		return word{text: fields[0], subject: true}, 1
+	}
+	known, n := lookUp(fields[0]), 1
+	if len(fields) > 1 {
+		if pair := lookUp(known.text + " " + fields[1]); pair.role == name {
+			known, n = pair, 2
+		}
+	}
+	if known.role != name {
+		return word{}, 0
+	}
+	if len(fields) > n && isVersion(fields[n]) {
+		known.text, n = known.text+" "+fields[n], n+1
+	}
+	return word{text: known.text, subject: true}, n
+}
+
+func isYear(field string) bool {
+	return len(field) == 4 && "1000" <= field && field < "2100" && strings.Trim(field, "0123456789") == ""
+}
+
+func isVersion(field string) bool {
+	number := strings.TrimPrefix(field, "v")
+	return number != "" && number[0] != '.' && strings.Trim(number, "0123456789.") == ""
+}
+
+// foldCase lowers field, unless its case may carry meaning: OR, vim's G, MB, -R, %M.
+func foldCase(field string) string {
+	lower := strings.ToLower(field)
+	first, _ := utf8.DecodeRuneInString(field)
+	short := len(field) <= 2 && field == strings.ToUpper(field) && !strings.ContainsFunc(field, unicode.IsDigit)
+	switch {
+	case vocabulary()[lower].role == name:
+		return lower
+	case short, field == "AND", field == "NOT", !unicode.IsLetter(first), strings.ContainsAny(field, `%\=/`):
+		return field
+	}
+	return lower
+}
+
+func hasQuote(field string) bool {
+	return strings.ContainsAny(field, "\"`“”„«»「」『』‘") || field[0] == '\''
+}
+
+// trimPunctuation removes the marks that end a word in a sentence. A question
+// mark goes only from a question, since "ruby empty?" names a method.
+func trimPunctuation(fields []string) []string {
+	for i, field := range fields {
+		marks := ",:"
+		if i == len(fields)-1 {
+			marks = "."
+			if lookUp(fields[0]).role == asking {
+				marks = ".?"
+			}
+		}
+		rest, mark := field[:len(field)-1], field[len(field)-1]
+		if last, _ := utf8.DecodeLastRuneInString(rest); strings.IndexByte(marks, mark) >= 0 && startsWord(rest) && isAlphanumeric(last) {
+			fields[i] = rest
+		}
+	}
+	return fields
+}
+
+func startsWord(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return isAlphanumeric(first)
+}
+
+func isAlphanumeric(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
+}

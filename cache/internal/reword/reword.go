@@ -1,0 +1,83 @@
+// Package reword decides whether two queries ask the same question.
+//
+// A wrong match is far worse than a miss, so the rule names what may differ,
+// and all else must be the same and in the same order:
+//
+//   - letter case and the punctuation of a sentence;
+//   - an opening such as "how do I" or "what is", and articles;
+//   - the form of a listed word: files and file, parsing and parse, k8s and kubernetes;
+//   - in, on, with, using, for or of before a subject, which is a listed language,
+//     platform or tool with its version, a year, or a site: filter;
+//   - whether one subject comes first or last.
+//
+// So "How do I read a file in Python 3?" rewords "python 3 read files". In a
+// query with quotation marks only case may differ.
+package reword
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Question is a query without the wording that does not count.
+type Question struct {
+	opening opening
+	words   []word
+}
+
+// An opening is the kind of question that a query's first words made it, if any.
+type opening string
+
+const (
+	howTo  opening = "how to"
+	whatIs opening = "what is"
+)
+
+type word struct {
+	text    string
+	subject bool
+	link    string // the preposition that was before a subject, if any
+}
+
+// Family returns a text that q shares with all its rewordings, and with few
+// other queries. It finds the candidates for [Question.Same].
+func (q Question) Family() string {
+	texts := make([]string, len(q.words))
+	for i, w := range q.words {
+		texts[i] = w.text
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, " ")
+}
+
+// Same reports whether q and other ask the same. It is symmetric but not
+// transitive: "tools in go" and "tools for go" both reword only "go tools".
+func (q Question) Same(other Question) bool {
+	return agree(q.opening, other.opening) && (sameWords(q.words, other.words) ||
+		sameWords(subjectFirst(q.words), other.words) || sameWords(q.words, subjectFirst(other.words)))
+}
+
+func sameWords(a, b []word) bool {
+	return slices.EqualFunc(a, b, func(a, b word) bool { return a.text == b.text && agree(a.link, b.link) })
+}
+
+// agree reports whether a and b are equal, or one was left unsaid.
+func agree[T ~string](a, b T) bool {
+	return a == b || a == "" || b == ""
+}
+
+// subjectFirst moves the last word to the front, if it is a subject that only
+// says where the question is set. In "install npm", "exe to python" and
+// "windows on linux" it says more.
+func subjectFirst(words []word) []word {
+	if len(words) < 2 {
+		return words
+	}
+	rest, last := words[:len(words)-1], words[len(words)-1]
+	previous := roleOf(rest[len(rest)-1])
+	isObject := last.link == "" && (len(rest) == 1 || previous == verb || previous == relation)
+	if !last.subject || isObject || !slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) {
+		return words
+	}
+	return append([]word{last}, rest...)
+}

@@ -1,0 +1,132 @@
+package reword
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+func same(a, b string) bool { return Parse(a).Same(Parse(b)) }
+
+type pair struct {
+	same       bool
+	kind, a, b string
+}
+
+func readLines(t testing.TB, name string) []string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(data)), "\n")
+}
+
+func readPairs(t testing.TB, name string) (pairs []pair) {
+	t.Helper()
+	for i, line := range readLines(t, name) {
+		f := strings.Split(line, "\t")
+		if len(f) != 4 || f[0] != "same" && f[0] != "different" {
+			t.Fatalf("%s:%d is not a labelled pair", name, i+1)
+		}
+		pairs = append(pairs, pair{f[0] == "same", f[1], f[2], f[3]})
+	}
+	return pairs
+}
+
+// TestErrorRates gives the figures in docs/recall.md. It names no held-back
+// pair, so that a failure does not become something to tune on.
+func TestErrorRates(t *testing.T) {
+	for _, set := range []struct {
+		name      string
+		maxMissed int
+	}{{"tuning.tsv", 25}, {"held-back.tsv", 99}} {
+		var rewordings, missed, others, wrong int
+		for _, p := range readPairs(t, set.name) {
+			matched := same(p.a, p.b)
+			if matched != p.same && set.name == "tuning.tsv" {
+				t.Logf("%s: matched=%t: %q and %q", p.kind, matched, p.a, p.b)
+			}
+			if p.same {
+				rewordings, missed = rewordings+1, missed+count(!matched)
+			} else {
+				others, wrong = others+1, wrong+count(matched)
+			}
+		}
+		t.Logf("%s: %d wrong matches in %d different questions; %d missed of %d rewordings", set.name, wrong, others, missed, rewordings)
+		if wrong > 0 || missed > set.maxMissed {
+			t.Errorf("%s: want no wrong match and at most %d missed", set.name, set.maxMissed)
+		}
+	}
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// TestAgentLog replays the log against a cache in which nothing expires.
+func TestAgentLog(t *testing.T) {
+	var stored, reworded []string
+	exact := 0
+	lines := readLines(t, "agent-queries.jsonl")
+	for _, line := range lines {
+		var search struct{ Query string }
+		if err := json.Unmarshal([]byte(line), &search); err != nil {
+			t.Fatal(err)
+		}
+		switch {
+		case slices.Contains(stored, search.Query):
+			exact++
+		case slices.ContainsFunc(stored, func(old string) bool { return same(old, search.Query) }):
+			reworded = append(reworded, search.Query)
+		default:
+			stored = append(stored, search.Query)
+		}
+	}
+	t.Logf("%d queries: %d hits with the exact key, %d with rewordings", len(lines), exact, exact+len(reworded))
+	want := []string{"toxic protein discovered by Stillmark 1888 Ricinus communis Estonia"}
+	if exact != 4 || !slices.Equal(reworded, want) {
+		t.Errorf("%d exact hits and the rewordings %q; want 4 and %q", exact, reworded, want)
+	}
+}
+
+func TestSameIsNotTransitive(t *testing.T) {
+	if !same("tools in go", "go tools") || !same("tools for go", "go tools") || same("tools in go", "tools for go") {
+		t.Error("a missing preposition must agree with either, and the two not with each other")
+	}
+}
+
+func FuzzSame(f *testing.F) {
+	for _, p := range readPairs(f, "tuning.tsv") {
+		f.Add(p.a, p.b)
+	}
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if !same(a, a) || same(a, b) != same(b, a) {
+			t.Fatalf("not reflexive and symmetric on %q and %q", a, b)
+		}
+		if same(a, b) && Parse(a).Family() != Parse(b).Family() {
+			t.Errorf("%q rewords %q but is of another family", a, b)
+		}
+		if same(a, b) && !slices.Equal(digits(a), digits(b)) {
+			t.Errorf("%q rewords %q but has other numbers", a, b)
+		}
+		for _, more := range []string{"not", "2", "windows", "-x", "zyx"} {
+			if same(a, a+" "+more) || same(a, more+" "+a) {
+				t.Errorf("adding %q to %q changes nothing", more, a)
+			}
+		}
+	})
+}
+
+func digits(query string) []rune {
+	all := []rune(strings.ReplaceAll(strings.ToLower(query), "k8s", ""))
+	all = slices.DeleteFunc(all, func(r rune) bool { return !unicode.IsDigit(r) })
+	slices.Sort(all)
+	return all
+}

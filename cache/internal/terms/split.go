@@ -1,0 +1,117 @@
+package terms
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A class says how a character joins its neighbours.
+type class int
+
+const (
+	separator class = iota
+	spaced          // a letter or digit of a script with spaces between words
+	unspaced
+)
+
+func classOf(r rune) class {
+	switch {
+	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
+		return spaced
+	case r < utf8.RuneSelf, !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number):
+		return separator
+	case r == 'ー', unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao,
+		unicode.Khmer, unicode.Myanmar, unicode.Hangul): // Korean has spaces, but none before its particles
+		return unspaced
+	}
+	return spaced
+}
+
+// split yields the words of folded text. Without singles, a character of an
+// unspaced script is a word only when it stands alone.
+func split(text string, singles bool, yield func(string) bool) {
+	for more := true; more && text != ""; {
+		first, n := utf8.DecodeRuneInString(text)
+		switch classOf(first) {
+		case spaced:
+			n = wordLength(text)
+			// The v of v1.2 says nothing.
+			more = text[:n] == "v" && startsVersion(text[n:]) || yield(text[:n])
+		case unspaced:
+			n = runLength(text, unspaced)
+			more = pairs(text[:n], singles, yield)
+		case separator:
+		}
+		text = text[n:]
+	}
+}
+
+// runLength returns the length in bytes of the characters of class c that begin text.
+func runLength(text string, c class) int {
+	for i, r := range text {
+		if classOf(r) != c {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// wordLength returns the length in bytes of the word that begins text.
+func wordLength(text string) int {
+	n := runLength(text, spaced)
+	digits := len(strings.TrimRight(text[:n], "0123456789"))
+	if !startsVersion(text[digits:]) {
+		return n + signsLength(text[n-1:])
+	}
+	if digits > 0 {
+		return digits // go1.22 is go and 1.22
+	}
+	for n+1 < len(text) && text[n] == '.' && isDigit(text[n+1]) {
+		n += 1 + digitsLength(text[n+1:])
+	}
+	return n
+}
+
+// signsLength returns the length of the ++ or # that follows the letter text[0]
+// and ends a name. In page#top and a+b the sign only separates.
+func signsLength(text string) int {
+	if !isLetter(text[0]) {
+		return 0
+	}
+	for _, signs := range []string{"++", "#"} {
+		if rest, ok := strings.CutPrefix(text[1:], signs); ok && (rest == "" || !isLetter(rest[0])) {
+			return len(signs)
+		}
+	}
+	return 0
+}
+
+// startsVersion reports whether text begins with digits, a dot and a digit.
+func startsVersion(text string) bool {
+	n := digitsLength(text)
+	return n > 0 && n+1 < len(text) && text[n] == '.' && isDigit(text[n+1])
+}
+
+func digitsLength(text string) (n int) {
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	return n
+}
+
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return 'a' <= b && b <= 'z' }
+
+// pairs yields the neighbouring characters of run, and reports whether to go on.
+func pairs(run string, singles bool, yield func(string) bool) bool {
+	previous := 0
+	for i, r := range run {
+		end := i + utf8.RuneLen(r)
+		if (singles || end-i == len(run)) && !yield(run[i:end]) || i > 0 && !yield(run[previous:end]) {
+			return false
+		}
+		previous = i
+	}
+	return true
+}

@@ -1,0 +1,106 @@
+// Package terms splits text into the words by which recall finds it.
+//
+// Case, accents and character width do not count. A version (1.0.1) and a name
+// such as c++ or c# is one word. Scripts that are written without spaces give
+// overlapping pairs of characters, which needs no dictionary.
+//
+// The cache stores hashes of these words, so a change to [Words] or [Stem] is a
+// change to its format.
+package terms
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxStemLength is longer than any English word.
+const maxStemLength = 32
+
+// Words yields the words of text, unstemmed and with repeats. In a script
+// without spaces, they are each character and each pair of neighbours.
+func Words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) { split(fold(text), true, yield) }
+}
+
+// Query returns the distinct stems to look for, in order. Words such as "the"
+// are left out unless there is nothing else. Each is the stem of one of
+// the query's [Words].
+func Query(text string) []string {
+	var telling, common []string
+	split(fold(text), false, func(word string) bool {
+		list := &telling
+		if isCommon(word) {
+			list = &common
+		}
+		if stem := Stem(word); !slices.Contains(*list, stem) {
+			*list = append(*list, stem)
+		}
+		return true
+	})
+	if len(telling) == 0 {
+		return common
+	}
+	return telling
+}
+
+// Stem removes an English word's ending, so that parses meets parsing. The
+// first byte stays. Any other word is its own stem.
+func Stem(word string) string {
+	if len(word) > maxStemLength || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return word
+	}
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
+
+func isCommon(word string) bool {
+	switch word {
+	case "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "is", "are", "was",
+		"do", "does", "can", "i", "my", "it", "s", "how", "what", "why", "when", "where", "which", "who", "vs",
+		"http", "https", "www":
+		return true
+	}
+	return false
+}
+
+// fold removes the differences that do not count.
+func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	// Composing again keeps the marks that make another letter, as in ガ and 한.
+	return norm.NFC.String(strings.Map(unaccent, cases.Fold().String(norm.NFKD.String(strings.Map(unsign, text)))))
+}
+
+// unsign makes a space of a sign such as ™, which would decompose into letters.
+func unsign(r rune) rune {
+	if r >= utf8.RuneSelf && unicode.Is(unicode.So, r) && !unicode.Is(unicode.Han, r) {
+		return ' '
+	}
+	return r
+}
+
+func unaccent(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return r
+	case '\u0300' <= r && r <= '\u036f', // Latin, Greek and Cyrillic accents
+		'\u0591' <= r && r <= '\u065f' && unicode.IsMark(r), // Hebrew and Arabic vowels
+		r == '\u00ad', unicode.Is(unicode.Variation_Selector, r):
+		return -1
+	}
+	// These have no decomposition.
+	if i := slices.Index([]rune{'ø', 'ł', 'đ', 'ı'}, r); i >= 0 {
+		return rune("oldi"[i])
+	}
+	return r
+}
