@@ -53,8 +53,8 @@ func (q Question) Family() string {
 // Same reports whether q and other ask the same. It is symmetric but not
 // transitive: "tools in go" and "tools for go" both reword only "go tools".
 func (q Question) Same(other Question) bool {
-	return agree(q.opening, other.opening) && (sameWords(q.words, other.words) ||
-		sameWords(subjectFirst(q.words), other.words) || sameWords(q.words, subjectFirst(other.words)))
+	return agree(q.opening, other.opening) &&
+		(sameWords(q.words, other.words) || subjectMoved(q.words, other.words) || subjectMoved(other.words, q.words))
 }
 
 func sameWords(a, b []word) bool {
@@ -66,18 +66,17 @@ func agree[T ~string](a, b T) bool {
 	return a == b || a == "" || b == ""
 }
 
-// subjectFirst moves the last word to the front, if it is a subject that only
-// says where the question is set. In "install npm", "exe to python" and
-// "windows on linux" it says more.
-func subjectFirst(words []word) []word {
-	if len(words) < 2 {
-		return words
+// subjectMoved reports whether b is a with its last word put first, that word
+// being a subject that only says where the question is set. In "install npm",
+// "exe to python" and "windows on linux" it says more, and so it does in front
+// of "docker in kubernetes cluster".
+func subjectMoved(a, b []word) bool {
+	if len(a) < 2 || len(b) < 2 || b[1].link != "" {
+		return false
 	}
-	rest, last := words[:len(words)-1], words[len(words)-1]
+	rest, last := a[:len(a)-1], a[len(a)-1]
 	previous := roleOf(rest[len(rest)-1])
 	isObject := last.link == "" && (len(rest) == 1 || previous == verb || previous == relation)
-	if !last.subject || isObject || !slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) {
-		return words
-	}
-	return append([]word{last}, rest...)
+	return last.subject && !isObject && slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) &&
+		last.text == b[0].text && sameWords(rest, b[1:])
 }

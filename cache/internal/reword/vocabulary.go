@@ -9,7 +9,8 @@ import (
 // They are lists because a stemmer would also join windows with window,
 // requests with request and https with http.
 const (
-	// Data formats are left out: their place in a query gives its direction.
+	// Data formats are left out: their place in a query gives its direction. The
+	// go command's verbs are in, as "go test cache" is not about testing a cache.
 	names = `
 		ada bash c c# c++/cpp clojure css dart elixir elm erlang f# fish fortran go golang groovy haskell html java
 		javascript/js julia kotlin lisp lua matlab nim objective-c ocaml perl php powershell python r ruby rust scala
@@ -30,7 +31,8 @@ const (
 		gradle hibernate junit maven spring spring_boot spring_security flutter jetpack_compose swiftui xcode
 		asp.net blazor entity_framework godot unity qt bazel clang cmake cuda gcc gdb llvm
 		emacs intellij neovim/nvim vim visual_studio vscode/vs_code tmux
-		awk curl excel ffmpeg homebrew jq latex openssl rsync sed ssh`
+		awk curl excel ffmpeg homebrew jq latex openssl rsync sed ssh
+		go_build go_fix go_generate go_get go_install go_list go_mod go_run go_test go_tool go_work`
 
 	verbs = `
 		add/adding build/building calculate/calculating call/calling cancel/cancelling/canceling center/centering
