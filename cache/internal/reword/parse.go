@@ -43,7 +43,7 @@ func (q *Question) take(fields []string) int {
 		return n
 	}
 	known := lookUp(fields[0])
-	if known.link != "" && len(q.words) > 0 && roleOf(q.words[len(q.words)-1]) != phrasal {
+	if known.link != "" && len(q.words) > 0 && !q.follows(verb, gerund, binder) {
 		if subject, n := readSubject(fields[1:]); n > 0 {
 			subject.link = known.link
 			q.words = append(q.words, subject)
@@ -89,8 +89,12 @@ func (q *Question) isArticle(fields []string) bool {
 	if len(q.words) == 0 {
 		return q.opening != ""
 	}
-	previous := roleOf(q.words[len(q.words)-1])
-	return previous == verb || previous == relation
+	return q.follows(verb, relation)
+}
+
+// follows reports whether the last word so far has one of the roles.
+func (q *Question) follows(roles ...role) bool {
+	return slices.Contains(roles, roleOf(q.words[len(q.words)-1]))
 }
 
 // readSubject returns the subject that begins fields, and its length or 0.
@@ -144,13 +148,14 @@ func hasQuote(field string) bool {
 }
 
 // trimPunctuation removes the marks that end a word in a sentence. A question
-// mark goes only from a question, since "ruby empty?" names a method.
+// mark goes only from a question, since "ruby empty?" and "what is nil?" name a
+// method.
 func trimPunctuation(fields []string) []string {
 	for i, field := range fields {
 		marks := ",:"
 		if i == len(fields)-1 {
 			marks = "."
-			if lookUp(fields[0]).role == asking {
+			if lookUp(fields[0]).role == asking && len(fields) > 3 {
 				marks = ".?"
 			}
 		}

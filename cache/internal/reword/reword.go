@@ -68,15 +68,16 @@ func agree[T ~string](a, b T) bool {
 
 // subjectMoved reports whether b is a with its last word put first, that word
 // being a subject that only says where the question is set. In "install npm",
-// "exe to python" and "windows on linux" it says more, and so it does in front
-// of "docker in kubernetes cluster".
+// "exe to python" and "windows on linux" it says more. The other words keep
+// their prepositions: "docker in kubernetes cluster" is not "kubernetes cluster
+// in docker".
 func subjectMoved(a, b []word) bool {
-	if len(a) < 2 || len(b) < 2 || b[1].link != "" {
+	if len(a) < 2 || len(a) != len(b) {
 		return false
 	}
 	rest, last := a[:len(a)-1], a[len(a)-1]
 	previous := roleOf(rest[len(rest)-1])
 	isObject := last.link == "" && (len(rest) == 1 || previous == verb || previous == relation)
 	return last.subject && !isObject && slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) &&
-		last.text == b[0].text && sameWords(rest, b[1:])
+		last.text == b[0].text && slices.Equal(rest, b[1:])
 }

@@ -34,21 +34,22 @@ const (
 		awk curl excel ffmpeg homebrew jq latex openssl rsync sed ssh
 		go_build go_fix go_generate go_get go_install go_list go_mod go_run go_test go_tool go_work`
 
+	// A form in -ing is left out where it is often an adjective: "running containers".
 	verbs = `
-		add/adding build/building calculate/calculating call/calling cancel/cancelling/canceling center/centering
-		change/changing check/checking clear/clearing clone/cloning close/closing compare/comparing compile/compiling
+		add/adding build/building calculate/calculating call cancel/cancelling/canceling center/centering
+		change/changing check/checking clear/clearing clone/cloning close compare/comparing compile/compiling
 		configure/configuring connect/connecting convert/converting copy/copying count/counting create/creating
 		debug/debugging declare/declaring decode/decoding define/defining delete/deleting deploy/deploying
 		detect/detecting disable/disabling downgrade/downgrading download/downloading embed enable/enabling
 		encode/encoding execute/executing exit/exiting export/exporting extract/extracting filter/filtering
 		find/finding fix/fixing flatten/flattening format/formatting generate/generating get/getting handle/handling
 		hide/hiding implement/implementing import/importing initialize/initializing insert/inserting
-		install/installing iterate/iterating join/joining kill/killing list/listing load/loading make/making
-		merge/merging migrate/migrating mock/mocking mount/mounting move/moving open/opening parse/parsing
-		pass/passing print/printing publish/publishing read/reading reinstall/reinstalling remove/removing
+		install/installing iterate/iterating join/joining kill/killing list load make
+		merge/merging migrate/migrating mock/mocking mount/mounting move open parse/parsing
+		pass print/printing publish/publishing read/reading reinstall/reinstalling remove/removing
 		rename/renaming replace/replacing reset/resetting resolve/resolving restart/restarting restore/restoring
-		return/returning reverse/reversing revert/reverting run/running save/saving send/sending
-		serialize/serializing set show/showing sort/sorting split/splitting squash/squashing start/starting
+		return reverse/reversing revert/reverting run save/saving send/sending
+		serialize/serializing set show/showing sort/sorting split/splitting squash/squashing start
 		stop/stopping test undo/undoing uninstall/uninstalling update/updating upgrade/upgrading upload/uploading
 		use validate/validating verify/verifying write/writing`
 
@@ -77,8 +78,12 @@ const (
 	// These are relations too, but before a subject they may be left out.
 	links = `in/on with/using for of`
 
-	// A preposition after one of these is part of it: "log in" is not "log".
-	phrasals = `built log logged opt plug sign signed switch turn zoom`
+	// After one of these, as after a verb, the preposition matters: "log in" is
+	// not "log", and a compiler in C is not a C compiler.
+	binders = `
+		built log logged opt plug sign signed switch turn zoom
+		assembler bindings compiler debugger editor emulator engine formatter ide interpreter lexer linter machine
+		parser profiler repl runtime shell transpiler vm wrapper`
 
 	askings = `are can do does how is should what what's when where which who why`
 )
@@ -92,7 +97,7 @@ const (
 	verb
 	gerund
 	relation
-	phrasal
+	binder
 	asking
 )
 
@@ -116,7 +121,7 @@ func roleOf(w word) role { return vocabulary()[w.text].role }
 var vocabulary = sync.OnceValue(func() map[string]entry {
 	known := map[string]entry{}
 	for list, r := range map[string]role{
-		names: name, verbs: verb, synonyms: plain, relations: relation, phrasals: phrasal, askings: asking,
+		names: name, verbs: verb, synonyms: plain, relations: relation, binders: binder, askings: asking,
 	} {
 		for group := range strings.FieldsSeq(list) {
 			forms := strings.Split(strings.ReplaceAll(group, "_", " "), "/")
