@@ -103,21 +103,21 @@ func readSubject(fields []string) (word, int) {
 		return word{}, 0
 	}
 	if isYear(fields[0]) || strings.HasPrefix(fields[0], "site:") {
-		return word{text: fields[0], subject: true}, 1
+		return word{text: fields[0], subject: true, movable: true}, 1
 	}
 	known, n := lookUp(fields[0]), 1
 	if len(fields) > 1 {
-		if pair := lookUp(known.text + " " + fields[1]); pair.role == name {
+		if pair := lookUp(known.text + " " + fields[1]); pair.role.isName() {
 			known, n = pair, 2
 		}
 	}
-	if known.role != name {
+	if !known.role.isName() {
 		return word{}, 0
 	}
 	if len(fields) > n && isVersion(fields[n]) {
 		known.text, n = known.text+" "+fields[n], n+1
 	}
-	return word{text: known.text, subject: true}, n
+	return word{text: known.text, subject: true, movable: known.role == name}, n
 }
 
 func isYear(field string) bool {
@@ -135,7 +135,7 @@ func foldCase(field string) string {
 	first, _ := utf8.DecodeRuneInString(field)
 	short := len(field) <= 2 && field == strings.ToUpper(field) && !strings.ContainsFunc(field, unicode.IsDigit)
 	switch {
-	case vocabulary()[lower].role == name:
+	case vocabulary()[lower].role.isName():
 		return lower
 	case short, field == "AND", field == "NOT", !unicode.IsLetter(first), strings.ContainsAny(field, `%\=/`):
 		return field
@@ -147,15 +147,13 @@ func hasQuote(field string) bool {
 	return strings.ContainsAny(field, "\"`“”„«»「」『』‘") || field[0] == '\''
 }
 
-// trimPunctuation removes the marks that end a word in a sentence. A question
-// mark goes only from a question, since "ruby empty?" and "what is nil?" name a
-// method.
+// trimPunctuation removes the marks that end a word in a sentence.
 func trimPunctuation(fields []string) []string {
 	for i, field := range fields {
 		marks := ",:"
 		if i == len(fields)-1 {
 			marks = "."
-			if lookUp(fields[0]).role == asking && len(fields) > 3 {
+			if endsAsQuestion(fields) {
 				marks = ".?"
 			}
 		}
@@ -165,6 +163,16 @@ func trimPunctuation(fields []string) []string {
 		}
 	}
 	return fields
+}
+
+// endsAsQuestion reports whether a question mark after fields would be
+// punctuation. In "ruby empty?" and "how to use nil?" it may end a method's name.
+func endsAsQuestion(fields []string) bool {
+	if len(fields) < 2 || lookUp(fields[0]).role != asking {
+		return false
+	}
+	previous := lookUp(fields[len(fields)-2]).role
+	return previous != verb && previous != asking && !previous.isName()
 }
 
 func startsWord(text string) bool {

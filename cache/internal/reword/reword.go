@@ -8,7 +8,7 @@
 //   - the form of a listed word: files and file, parsing and parse, k8s and kubernetes;
 //   - in, on, with, using, for or of before a subject, which is a listed language,
 //     platform or tool with its version, a year, or a site: filter;
-//   - whether one subject comes first or last.
+//   - whether one subject, other than a platform, comes first or last.
 //
 // So "How do I read a file in Python 3?" rewords "python 3 read files". In a
 // query with quotation marks only case may differ.
@@ -36,6 +36,7 @@ const (
 type word struct {
 	text    string
 	subject bool
+	movable bool   // a subject that may come first or last
 	link    string // the preposition that was before a subject, if any
 }
 
@@ -51,7 +52,7 @@ func (q Question) Family() string {
 }
 
 // Same reports whether q and other ask the same. It is symmetric but not
-// transitive: "tools in go" and "tools for go" both reword only "go tools".
+// transitive: "tools in go" and "tools for go" both reword only "tools go".
 func (q Question) Same(other Question) bool {
 	return agree(q.opening, other.opening) &&
 		(sameWords(q.words, other.words) || subjectMoved(q.words, other.words) || subjectMoved(other.words, q.words))
@@ -68,7 +69,7 @@ func agree[T ~string](a, b T) bool {
 
 // subjectMoved reports whether b is a with its last word put first, that word
 // being a subject that only says where the question is set. In "install npm",
-// "exe to python" and "windows on linux" it says more. The other words keep
+// "exe to python", "gui for git" and "sql in excel" it says more. The other words keep
 // their prepositions: "docker in kubernetes cluster" is not "kubernetes cluster
 // in docker".
 func subjectMoved(a, b []word) bool {
@@ -77,7 +78,8 @@ func subjectMoved(a, b []word) bool {
 	}
 	rest, last := a[:len(a)-1], a[len(a)-1]
 	previous := roleOf(rest[len(rest)-1])
-	isObject := last.link == "" && (len(rest) == 1 || previous == verb || previous == relation)
-	return last.subject && !isObject && slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) &&
+	isSetting := last.link == "in" || last.link == "with" ||
+		last.link == "" && len(rest) > 1 && previous != verb && previous != relation
+	return last.movable && isSetting && slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) &&
 		last.text == b[0].text && slices.Equal(rest, b[1:])
 }

@@ -97,7 +97,7 @@ func TestAgentLog(t *testing.T) {
 }
 
 func TestSameIsNotTransitive(t *testing.T) {
-	if !same("tools in go", "go tools") || !same("tools for go", "go tools") || same("tools in go", "tools for go") {
+	if !same("tools in go", "tools go") || !same("tools for go", "tools go") || same("tools in go", "tools for go") {
 		t.Error("a missing preposition must agree with either, and the two not with each other")
 	}
 }

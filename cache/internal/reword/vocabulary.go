@@ -15,9 +15,6 @@ const (
 		ada bash c c# c++/cpp clojure css dart elixir elm erlang f# fish fortran go golang groovy haskell html java
 		javascript/js julia kotlin lisp lua matlab nim objective-c ocaml perl php powershell python r ruby rust scala
 		solidity sql swift typescript zig zsh .net/dotnet bun deno node nodejs/node.js jvm wasm/webassembly
-		alpine android arch_linux centos debian fedora freebsd ios linux mac macos nixos raspberry_pi rhel ubuntu
-		windows windows_server wsl wsl2 chrome firefox safari
-		aws aws_lambda azure cloudflare gcp google_cloud heroku netlify vercel firebase supabase
 		git github github_actions gitlab gitlab_ci jenkins ansible terraform pulumi docker docker_compose docker_swarm
 		podman kubernetes/k8s kubectl helm istio systemd nginx apache caddy haproxy traefik prometheus grafana
 		cassandra clickhouse duckdb dynamodb elasticsearch kafka mariadb mongodb mysql postgresql/postgres rabbitmq
@@ -33,6 +30,13 @@ const (
 		emacs intellij neovim/nvim vim visual_studio vscode/vs_code tmux
 		awk curl excel ffmpeg homebrew jq latex openssl rsync sed ssh
 		go_build go_fix go_generate go_get go_install go_list go_mod go_run go_test go_tool go_work`
+
+	// These are names that keep their place, because their makers name products
+	// after them: "windows package manager" is not any package manager for Windows.
+	platforms = `
+		alpine android arch_linux centos debian fedora freebsd ios linux mac macos nixos raspberry_pi rhel ubuntu
+		windows windows_server wsl wsl2 chrome firefox safari
+		aws aws_lambda azure cloudflare gcp google_cloud heroku netlify vercel firebase supabase`
 
 	// A form in -ing is left out where it is often an adjective: "running containers".
 	verbs = `
@@ -81,7 +85,7 @@ const (
 	// After one of these, as after a verb, the preposition matters: "log in" is
 	// not "log", and a compiler in C is not a C compiler.
 	binders = `
-		built log logged opt plug sign signed switch turn zoom
+		built hands log logged opt plug sign signed switch turn zoom
 		assembler bindings compiler debugger editor emulator engine formatter ide interpreter lexer linter machine
 		parser profiler repl runtime shell transpiler vm wrapper`
 
@@ -94,12 +98,15 @@ type role int
 const (
 	plain role = iota
 	name
+	platform
 	verb
 	gerund
 	relation
 	binder
 	asking
 )
+
+func (r role) isName() bool { return r == name || r == platform }
 
 type entry struct {
 	text string // the form that stands for all
@@ -121,7 +128,8 @@ func roleOf(w word) role { return vocabulary()[w.text].role }
 var vocabulary = sync.OnceValue(func() map[string]entry {
 	known := map[string]entry{}
 	for list, r := range map[string]role{
-		names: name, verbs: verb, synonyms: plain, relations: relation, binders: binder, askings: asking,
+		names: name, platforms: platform, verbs: verb, synonyms: plain,
+		relations: relation, binders: binder, askings: asking,
 	} {
 		for group := range strings.FieldsSeq(list) {
 			forms := strings.Split(strings.ReplaceAll(group, "_", " "), "/")
