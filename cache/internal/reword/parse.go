@@ -43,8 +43,8 @@ func (q *Question) take(fields []string) int {
 		return n
 	}
 	known := lookUp(fields[0])
-	if known.link != "" && len(q.words) > 0 && !q.follows(verb, gerund, binder) {
-		if subject, n := readSubject(fields[1:]); n > 0 {
+	if known.link != "" && len(q.words) > 0 {
+		if subject, n := readSubject(fields[1:]); n > 0 && (isYear(subject.text) || q.awaitsSetting()) {
 			subject.link = known.link
 			q.words = append(q.words, subject)
 			return 1 + n
@@ -90,6 +90,14 @@ func (q *Question) isArticle(fields []string) bool {
 		return q.opening != ""
 	}
 	return q.follows(verb, relation)
+}
+
+// awaitsSetting reports whether the words so far are a whole task ("read file")
+// or end in a listed noun, so that "in python" can only say where. After other
+// words it can say more: a compiler in C is not a C compiler.
+func (q *Question) awaitsSetting() bool {
+	isTask := q.opening == howTo || roleOf(q.words[0]) == verb
+	return q.follows(noun) || isTask && !q.follows(verb, gerund, phrasal, relation)
 }
 
 // follows reports whether the last word so far has one of the roles.

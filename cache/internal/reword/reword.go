@@ -6,8 +6,8 @@
 //   - letter case and the punctuation of a sentence;
 //   - an opening such as "how do I" or "what is", and articles;
 //   - the form of a listed word: files and file, parsing and parse, k8s and kubernetes;
-//   - in, on, with, using, for or of before a subject, which is a listed language,
-//     platform or tool with its version, a year, or a site: filter;
+//   - in, on, with, using, for or of between a task or listed noun and a subject:
+//     a listed language, platform or tool with its version, a year, or a site: filter;
 //   - whether one subject, other than a platform, comes first or last.
 //
 // So "How do I read a file in Python 3?" rewords "python 3 read files". In a

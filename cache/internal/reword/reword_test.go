@@ -3,10 +3,16 @@ package reword
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
+)
+
+const (
+	tuning   = "tuning-*.tsv"
+	heldBack = "held-back.tsv"
 )
 
 func same(a, b string) bool { return Parse(a).Same(Parse(b)) }
@@ -16,21 +22,28 @@ type pair struct {
 	kind, a, b string
 }
 
-func readLines(t testing.TB, name string) []string {
+func readLines(t testing.TB, pattern string) (lines []string) {
 	t.Helper()
-	data, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
+	paths, _ := filepath.Glob("testdata/" + pattern)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, strings.Split(strings.TrimSpace(string(data)), "\n")...)
 	}
-	return strings.Split(strings.TrimSpace(string(data)), "\n")
+	if len(lines) == 0 {
+		t.Fatalf("there is no %s", pattern)
+	}
+	return lines
 }
 
 func readPairs(t testing.TB, name string) (pairs []pair) {
 	t.Helper()
-	for i, line := range readLines(t, name) {
+	for _, line := range readLines(t, name) {
 		f := strings.Split(line, "\t")
 		if len(f) != 4 || f[0] != "same" && f[0] != "different" {
-			t.Fatalf("%s:%d is not a labelled pair", name, i+1)
+			t.Fatalf("%q is not a labelled pair", line)
 		}
 		pairs = append(pairs, pair{f[0] == "same", f[1], f[2], f[3]})
 	}
@@ -43,12 +56,12 @@ func TestErrorRates(t *testing.T) {
 	for _, set := range []struct {
 		name      string
 		maxMissed int
-	}{{"tuning.tsv", 25}, {"held-back.tsv", 99}} {
+	}{{tuning, 141}, {heldBack, 19}} {
 		var rewordings, missed, others, wrong int
 		for _, p := range readPairs(t, set.name) {
 			matched := same(p.a, p.b)
-			if matched != p.same && set.name == "tuning.tsv" {
-				t.Logf("%s: matched=%t: %q and %q", p.kind, matched, p.a, p.b)
+			if matched && !p.same && set.name == tuning {
+				t.Errorf("%q and %q match, but differ in %s", p.a, p.b, p.kind)
 			}
 			if p.same {
 				rewordings, missed = rewordings+1, missed+count(!matched)
@@ -96,14 +109,30 @@ func TestAgentLog(t *testing.T) {
 	}
 }
 
+func TestRewordings(t *testing.T) {
+	for a, b := range map[string]string{
+		"How do I read a file in Python 3?":  "python 3 read files",
+		"python how to parse json":           "parsing json in python",
+		"what are decorators in TypeScript":  "typescript decorator",
+		"k8s liveness probe":                 "liveness probe Kubernetes",
+		"convert json to yaml using Node.js": "nodejs convert json to yaml",
+		"install the driver on Ubuntu 24.04": "install driver ubuntu 24.04",
+		`Redis "Connection refused"`:         `redis "connection refused"`,
+	} {
+		if !same(a, b) {
+			t.Errorf("%q does not reword %q", a, b)
+		}
+	}
+}
+
 func TestSameIsNotTransitive(t *testing.T) {
-	if !same("tools in go", "tools go") || !same("tools for go", "tools go") || same("tools in go", "tools for go") {
+	if !same("plugins in go", "plugins go") || !same("plugins for go", "plugins go") || same("plugins in go", "plugins for go") {
 		t.Error("a missing preposition must agree with either, and the two not with each other")
 	}
 }
 
 func FuzzSame(f *testing.F) {
-	for _, p := range readPairs(f, "tuning.tsv") {
+	for _, p := range readPairs(f, tuning) {
 		f.Add(p.a, p.b)
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {

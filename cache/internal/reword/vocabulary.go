@@ -62,17 +62,18 @@ const (
 		algorithm alternative annotation argument array attribute benchmark callback certificate channel character
 		client closure column command comment commit component comprehension conflict connection constraint
 		container cookie coroutine dataframe decorator dict difference element endpoint enum example exception
-		expression extension feature field file flag folder framework function generator goroutine guide header hook
+		expression extension feature field file flag folder framework function generator generic goroutine guide header hook
 		image interface iterator key layout leak lifetime limit loop macro message method migration module object
 		operator option package parameter pattern permission plugin pod pointer port practice promise row rule script
-		server snippet socket struct table template thread timeout token transaction tuple tutorial value variable
+		server slice snippet socket struct table template thread timeout token trait transaction tuple tutorial value variable
 		volume`
 
-	synonyms = `
+	irregularNouns = `
 		branch/branches class/classes dependency/dependencies dictionary/dictionaries directory/directories
 		index/indexes/indices library/libraries policy/policies process/processes property/properties query/queries
-		repository/repositories/repo/repos documentation/docs configuration/config
-		cannot/can't don't/dont doesn't/doesnt isn't/isnt`
+		repository/repositories/repo/repos documentation/docs configuration/config`
+
+	contractions = `cannot/can't don't/dont doesn't/doesnt isn't/isnt`
 
 	// The word after one of these belongs to it.
 	relations = `
@@ -82,12 +83,8 @@ const (
 	// These are relations too, but before a subject they may be left out.
 	links = `in/on with/using for of`
 
-	// After one of these, as after a verb, the preposition matters: "log in" is
-	// not "log", and a compiler in C is not a C compiler.
-	binders = `
-		built hands log logged opt plug sign signed switch turn zoom
-		assembler bindings compiler debugger editor emulator engine formatter ide interpreter lexer linter machine
-		parser profiler repl runtime shell transpiler vm wrapper`
+	// A preposition after one of these is part of it: "log in" is not "log".
+	phrasals = `built drop hands log logged opt plug sign signed switch turn zoom`
 
 	askings = `are can do does how is should what what's when where which who why`
 )
@@ -101,8 +98,9 @@ const (
 	platform
 	verb
 	gerund
+	noun
 	relation
-	binder
+	phrasal
 	asking
 )
 
@@ -128,8 +126,8 @@ func roleOf(w word) role { return vocabulary()[w.text].role }
 var vocabulary = sync.OnceValue(func() map[string]entry {
 	known := map[string]entry{}
 	for list, r := range map[string]role{
-		names: name, platforms: platform, verbs: verb, synonyms: plain,
-		relations: relation, binders: binder, askings: asking,
+		names: name, platforms: platform, verbs: verb, irregularNouns: noun, contractions: plain,
+		relations: relation, phrasals: phrasal, askings: asking,
 	} {
 		for group := range strings.FieldsSeq(list) {
 			forms := strings.Split(strings.ReplaceAll(group, "_", " "), "/")
@@ -141,8 +139,9 @@ var vocabulary = sync.OnceValue(func() map[string]entry {
 			}
 		}
 	}
-	for noun := range strings.FieldsSeq(nouns) {
-		known[noun+"s"] = entry{text: noun}
+	for singular := range strings.FieldsSeq(nouns) {
+		known[singular] = entry{text: singular, role: noun}
+		known[singular+"s"] = known[singular]
 	}
 	for group := range strings.FieldsSeq(links) {
 		forms := strings.Split(group, "/")
