@@ -22,7 +22,7 @@ const (
 
 // bucketNames lists every bucket of the format.
 func bucketNames() []string {
-	return []string{metaBucket, stateBucket, entriesBucket, keysBucket}
+	return []string{metaBucket, stateBucket, entriesBucket, keysBucket, termsBucket, familiesBucket}
 }
 
 // bucket returns one of the format's buckets. If damage has taken it away, the
@@ -80,6 +80,7 @@ func addEntry(tx *bolt.Tx, at stamp, e Entry) (added bool, err error) {
 		entries.Put(s[:], seal(s[:], e.encode())),
 		entries.SetSequence(entries.Sequence()+1),
 		bucket(tx, keysBucket).Put(id[:], s[:8]),
+		index(tx, s, e),
 	)
 }
 
@@ -89,7 +90,7 @@ func deleteEntry(tx *bolt.Tx, s slot) error {
 	if entries.Get(s[:]) == nil {
 		return nil
 	}
-	err := errors.Join(entries.Delete(s[:]), entries.SetSequence(max(entries.Sequence(), 1)-1))
+	err := errors.Join(entries.Delete(s[:]), entries.SetSequence(max(entries.Sequence(), 1)-1), unindex(tx, s))
 	if current, _ := findSlot(tx, s.id()); current == s {
 		err = errors.Join(err, bucket(tx, keysBucket).Delete(s[8:]))
 	}

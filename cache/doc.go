@@ -3,10 +3,12 @@
 //
 // The file, format 1, has these buckets:
 //
-//	meta     "format", and the clock
-//	state    small records of the daemon's, such as hold-offs and counts
-//	entries  stamp + ID → entry; in order of age, so eviction takes from the front
-//	keys     ID → stamp
+//	meta      "format", and the clock
+//	state     small records of the daemon's, such as hold-offs and counts
+//	entries   stamp + ID → entry; in order of age, so eviction takes from the front
+//	keys      ID → stamp
+//	terms     stamp + ID → hashes of the entry's words, for [Cache.Recall]
+//	families  hash of the query without its wording + stamp + ID, for [Cache.Similar]
 //
 // An ID is 16 bytes of the key's SHA-256. A stamp is the fetch time on a clock
 // that is never set back. Every value that is served has a checksum.

@@ -140,7 +140,7 @@ func isVersion(field string) bool {
 // foldCase lowers field, unless its case may carry meaning: OR, vim's G, MB, -R, %M.
 func foldCase(field string) string {
 	lower := strings.ToLower(field)
-	first, _ := utf8.DecodeRuneInString(field)
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(field, `"“`))
 	short := len(field) <= 2 && field == strings.ToUpper(field) && !strings.ContainsFunc(field, unicode.IsDigit)
 	switch {
 	case vocabulary()[lower].role.isName():
@@ -180,7 +180,8 @@ func endsAsQuestion(fields []string) bool {
 		return false
 	}
 	previous := lookUp(fields[len(fields)-2]).role
-	return previous != verb && previous != asking && !previous.isName()
+	return previous != verb && previous != asking && !previous.isName() ||
+		isVersion(strings.TrimSuffix(fields[len(fields)-1], "?"))
 }
 
 func startsWord(text string) bool {

@@ -51,8 +51,8 @@ func Query(text string) []string {
 	return telling
 }
 
-// Stem removes an English word's ending, so that parses meets parsing. The
-// first byte stays. Any other word is its own stem.
+// Stem removes an English word's ending, so that parses meets parsing. Any
+// other word is its own stem.
 func Stem(word string) string {
 	if len(word) > maxStemLength || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
@@ -60,6 +60,12 @@ func Stem(word string) string {
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// HasStem reports whether stem is word's. It is much faster than [Stem], since
+// a stem departs from its word only in its last two letters (dying, die).
+func HasStem(word, stem string) bool {
+	return strings.HasPrefix(word, stem[:max(len(stem)-2, min(len(stem), 1))]) && Stem(word) == stem
 }
 
 func isCommon(word string) bool {

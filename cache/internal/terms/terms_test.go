@@ -12,6 +12,7 @@ import (
 var queries = []struct{ text, want string }{
 	{"Parsing JSON files", "pars json file"},
 	{"how to parse the file, parse it", "pars file"},
+	{"dying skies possibility relational hoping", "die sky possibl relat hope"},
 	{"The Who", "the who"},
 	{"Crème BRÛLÉE Straße", "creme brule strass"},
 	{"Cre\u0300me Łódź København İstanbul", "creme lodz kobenhavn istanbul"},
@@ -58,7 +59,7 @@ func FuzzTextFindsItself(f *testing.F) {
 				t.Fatalf("%q has the word %q", text, word)
 			}
 			stem := Stem(word)
-			if stem == "" || stem[0] != word[0] {
+			if stem == "" || !HasStem(word, stem) || HasStem(word, stem+"x") {
 				t.Fatalf("the stem of %q is %q", word, stem)
 			}
 			stems[stem] = true

@@ -1,0 +1,160 @@
+package cache
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"seekd/search"
+)
+
+// A corpus makes entries of 8 rows from words that are as unevenly used as a
+// language's: that of rank 0 is in every entry, that of rank 30000 in very few.
+type corpus struct {
+	zipf *rand.Zipf
+	made int
+}
+
+func newCorpus() *corpus {
+	return &corpus{zipf: rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 2, 50000)}
+}
+
+func wordOfRank(rank int) string {
+	const consonants, vowels = "bcdfghklmnprstvw", "aeiou"
+	var word []byte
+	for n := rank + 80; n > 0; n /= 80 {
+		word = append(word, consonants[n%16], vowels[n/16%5])
+	}
+	return string(word) + "n "
+}
+
+func (c *corpus) text(words int) string {
+	var text strings.Builder
+	for range words {
+		text.WriteString(wordOfRank(int(c.zipf.Uint64())))
+	}
+	return text.String()
+}
+
+func (c *corpus) entry(b *bench) Entry {
+	c.made++
+	rows := make(search.Results, 8)
+	for i := range rows {
+		rows[i] = page(fmt.Sprint(c.made, "/", i), c.text(8), c.text(25))
+	}
+	b.move(time.Millisecond)
+	e, _ := NewEntry(keyOf(fmt.Sprint(c.text(4), c.made)), search.Answer{Results: rows}, b.now())
+	return e
+}
+
+// fill adds n entries, and returns the last one and the size of all their rows.
+func (c *corpus) fill(b *bench, n, batch int) (last Entry, size int) {
+	for range n / batch {
+		entries := make([]Entry, batch)
+		for i := range entries {
+			last = c.entry(b)
+			entries[i], size = last, size+len(last.Results)
+		}
+		if _, err := b.Put(entries...); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	return last, size
+}
+
+func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
+	b := newBench(t, 1<<30)
+	_, size := newCorpus().fill(b, 200, 4)
+	if used := b.Summary().Used; used >= 2*int64(size) {
+		t.Errorf("replies of %d bytes take %d", size, used)
+	}
+}
+
+func BenchmarkIndex(b *testing.B) {
+	cache, text := newBench(b, 2<<30), newCorpus()
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			last, _ := text.fill(cache, n-text.made, 500)
+			benchmarkRecall(b, cache)
+			benchmarkLookUps(b, cache, last)
+			benchmarkWrites(b, cache, text)
+		})
+	}
+}
+
+func benchmarkRecall(b *testing.B, cache *bench) {
+	for _, ranks := range [][]int{{30000}, {0}, {20, 300, 4000}, {1, 10, 50, 200, 900, 5000}, {0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987}} {
+		q := RecallQuery{Limit: search.MaxLimit}
+		for _, rank := range ranks {
+			q.Text += wordOfRank(rank)
+		}
+		b.Run(fmt.Sprintf("recall/words=%d/commonest=%d", len(ranks), ranks[0]), func(b *testing.B) {
+			for b.Loop() {
+				if rows, err := cache.Recall(q); len(rows) == 0 {
+					b.Fatal("nothing was recalled:", err)
+				}
+			}
+		})
+	}
+}
+
+func benchmarkLookUps(b *testing.B, cache *bench, e Entry) {
+	b.Run("similar", func(b *testing.B) {
+		key := keyOf("what is " + e.Query)
+		key.Limit = 5
+		for b.Loop() {
+			if _, ok := cache.Similar(key, anyEntry); !ok {
+				b.Fatal("no match")
+			}
+		}
+	})
+	b.Run("hit", func(b *testing.B) {
+		buf := make([]byte, 0, 8<<10)
+		for b.Loop() {
+			if _, ok := cache.Get(e.Key, buf); !ok {
+				b.Fatal("a miss")
+			}
+		}
+	})
+	b.Run("reopen", func(b *testing.B) {
+		for b.Loop() {
+			cache.reopen(func() {})
+		}
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		b.ReportMetric(float64(memory.HeapAlloc)/1e6, "heap-MB")
+		b.ReportMetric(float64(cache.Summary().Used)/float64(cache.Summary().Entries*len(e.Results)), "disk/reply")
+	})
+}
+
+// benchmarkWrites times a store, and then the same writes without the index's.
+func benchmarkWrites(b *testing.B, cache *bench, text *corpus) {
+	for name, write := range map[string]func(*bolt.Tx, slot, Entry) error{
+		"store": func(tx *bolt.Tx, s slot, e Entry) error {
+			_, err := addEntry(tx, s.stamp(), e)
+			return err
+		},
+		"store-unindexed": func(tx *bolt.Tx, s slot, e Entry) error {
+			if err := bucket(tx, entriesBucket).Put(s[:], seal(s[:], e.encode())); err != nil {
+				return err
+			}
+			return bucket(tx, keysBucket).Put(s[8:], s[:8])
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				e := text.entry(cache)
+				s := newSlot(cache.clock.at(e.FetchedAt), e.ID())
+				if err := cache.update(func(tx *bolt.Tx) error { return write(tx, s, e) }); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
