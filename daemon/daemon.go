@@ -40,6 +40,7 @@ type Daemon struct {
 	cache    *cache.Cache
 	gates    *gates
 	flights  flights
+	tcp      tcpListener
 	routes   map[string][]Route
 
 	views   atomic.Pointer[views]

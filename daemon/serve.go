@@ -37,6 +37,11 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
 	d.socketPath = l.Addr().String()
 	server := d.newServer()
+	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
+	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
+		d.stop(err)
+		return errors.Join(err, d.cache.Close())
+	}
 	var failure error
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -45,7 +50,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 			d.stop(err)
 		}
 	})
-	running.Go(func() { every(ctx, choresEvery, d.socketChore(l), d.idleChore()) })
+	running.Go(func() { every(ctx, choresEvery, d.socketChore(l), d.idleChore(), d.tcpChore()) })
 	running.Go(func() { every(ctx, choresEvery, d.cacheChore(ctx)) })
 	d.log.Info("serving", "socket", d.socketPath, "version", d.options.Version, "mode", d.options.Mode,
 		"engine", d.currentViews().own.settings.DefaultEngine, "cache", d.cache.Path())
@@ -54,8 +59,10 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	d.log.Info("stopping", "reason", context.Cause(ctx))
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), socket.DrainTimeout)
 	defer cancel()
+	d.tcp.end(drain)
 	_ = server.Shutdown(drain)
 	_ = server.Close() // whoever is left has had their time
+	d.tcp.running.Wait()
 	d.flights.land(drain)
 	running.Wait()
 	return errors.Join(failure, d.cache.Close())
@@ -111,7 +118,8 @@ func (d *Daemon) idleChore() func() {
 	since := d.now()
 	return func() {
 		limit := d.currentViews().own.settings.IdleExit
-		if begun := d.begun.Load(); begun != seen || begun != d.ended.Load() {
+		// A caller over TCP could not start it again.
+		if begun := d.begun.Load(); begun != seen || begun != d.ended.Load() || d.tcp.isOpen() {
 			seen, since = begun, d.now()
 		} else if d.options.Mode == socket.SelfStarted && limit > 0 && d.now().Sub(since) >= limit {
 			d.stop(errIdle)

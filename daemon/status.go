@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"net/netip"
 	"net/url"
 	"os"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -46,6 +46,10 @@ func (d *Daemon) serveStatus(c *Call) error {
 	}
 	if settings.Socket != "" && settings.Socket != d.socketPath {
 		notes = append(notes, "the setting socket is now "+settings.Socket+"; restart the daemon to move there")
+	}
+	var tcpErr error
+	if status.TCP, tcpErr = d.followTCP(); tcpErr != nil {
+		notes = append(notes, "nothing is served over TCP: "+tcpErr.Error())
 	}
 	if summary.Trouble != nil {
 		notes = append(notes, "answers are not being cached: "+summary.Trouble.Error())
@@ -119,7 +123,7 @@ func listensLocally(ctx context.Context, engineURL string) (local, listening boo
 	if err != nil {
 		return false, false
 	}
-	if ip, _ := netip.ParseAddr(u.Hostname()); !ip.IsLoopback() && u.Hostname() != "localhost" {
+	if !config.IsLoopback(u.Hostname()) {
 		return false, false
 	}
 	conn, err := (&net.Dialer{Timeout: time.Second}).DialContext(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), u.Scheme)))

@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     HTTP/1.1 or 1.0 with JSON, over the Unix socket that `seekd start` prints. Absent fields are left out, never null.
-    A route is for root and the daemon's owner unless it says otherwise.
+    A route is for root and the daemon's owner unless it says otherwise. Those open to every caller are also served at
+    `tcp.listen`, where each request needs `Authorization: Bearer` and `tcp.token`.
 paths:
   /v1/search:
     post:
@@ -373,6 +374,7 @@ components:
             entries: {type: integer}
             bytes: {type: integer}
             maxBytes: {type: integer}
+        tcp: {type: string, description: "The URL of the TCP listener, if one is open."}
         notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
 
     EngineStatus:

@@ -29,6 +29,8 @@ type Client struct {
 	Start func(context.Context) (string, error)
 	// Variables is the value of [VariablesHeader], if any.
 	Variables string
+	// Remote, if set, is the daemon to use. Path and Start then have no effect.
+	Remote *Remote
 
 	once      sync.Once
 	transport *http.Transport
@@ -61,6 +63,9 @@ func (c *Client) Health(ctx context.Context) (*Health, error) {
 
 // Status says whether searches can be expected to work.
 func (c *Client) Status(ctx context.Context) (*Status, error) {
+	if c.Remote != nil {
+		return c.remoteStatus(ctx)
+	}
 	return call[Status](ctx, c, http.MethodGet, "/v1/status", nil)
 }
 
@@ -117,7 +122,7 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 // closes the reply.
 func (c *Client) Stream(ctx context.Context, method, route string, body io.Reader) (io.ReadCloser, error) {
 	c.once.Do(c.init)
-	req, err := http.NewRequestWithContext(ctx, method, "http://seekd"+route, body)
+	req, err := c.newRequest(ctx, method, route, body)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +154,9 @@ func (c *Client) init() {
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: MaxBatchSize,
 		ReadBufferSize:      16 << 10,
+	}
+	if c.Remote != nil {
+		c.Remote.direct(c.transport)
 	}
 }
 

@@ -39,6 +39,8 @@ type Status struct {
 	Config  string         `json:"config"` // the path of config.toml
 	Engines []EngineStatus `json:"engines"`
 	Cache   CacheSummary   `json:"cache"`
+	// TCP is the URL of the TCP listener, if one is open.
+	TCP string `json:"tcp,omitempty"`
 	// Notes are things amiss that do not stop searches.
 	Notes []string `json:"notes,omitempty"`
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ const maxKeyLength = 8 << 10
 
 func (a *app) authCommand() *cobra.Command {
 	f := &settingsFiles{app: a}
-	return f.group("auth", "Keep engines' keys in secrets.env", f.authSetCommand(), f.authRemoveCommand(), f.authListCommand())
+	return f.group("auth", "Keep keys and tokens in secrets.env", f.authSetCommand(), f.authRemoveCommand(), f.authListCommand())
 }
 
 // secretName is how auth knows a secret setting: by its section.
@@ -59,10 +60,15 @@ func (f *settingsFiles) withSecret(cmd *cobra.Command, run func(*config.Setting)
 }
 
 func (f *settingsFiles) authSetCommand() *cobra.Command {
-	return f.withSecret(&cobra.Command{
-		Use: "set ENGINE", Short: "Save a key, from a hidden prompt or standard input",
-		Example: "  seekd auth set tavily\n  pass show tavily | seekd auth set tavily",
-	}, func(setting *config.Setting) error {
+	cmd := &cobra.Command{
+		Use: "set NAME", Short: "Save a key, from a hidden prompt or standard input",
+		Example: "  seekd auth set tavily\n  pass show tavily | seekd auth set tavily\n  seekd auth set tcp --generate",
+	}
+	generate := cmd.Flags().Bool("generate", false, "for tcp: make a new token, save it, and print it this once")
+	return f.withSecret(cmd, func(setting *config.Setting) error {
+		if *generate {
+			return f.generateToken(setting)
+		}
 		key, err := f.readKey(setting)
 		if err != nil {
 			return err
@@ -73,7 +79,7 @@ func (f *settingsFiles) authSetCommand() *cobra.Command {
 		}
 		// A saved key goes only to the URL saved with it, so one in this shell is saved too.
 		unsaved, _ := source.Unsaved()
-		if i := slices.IndexFunc(unsaved, func(v config.Value) bool { return v.Setting.Key == setting.Engine+".url" }); i >= 0 {
+		if i := slices.IndexFunc(unsaved, func(v config.Value) bool { return v.Setting.Key == secretName(setting)+".url" }); i >= 0 {
 			if _, err := source.Set(setting.Key, ""); err != nil {
 				return err
 			}
@@ -83,6 +89,20 @@ func (f *settingsFiles) authSetCommand() *cobra.Command {
 		}
 		return f.save(setting, key)
 	})
+}
+
+// generateToken prints the token alone on standard output, for a script to take.
+func (f *settingsFiles) generateToken(setting *config.Setting) error {
+	if setting.Key != "tcp.token" {
+		return usageError{fmt.Errorf("--generate is for tcp; %s must be the one that you were given", setting.Key)}
+	}
+	token, aside := rand.Text(), *f.app
+	aside.out = aside.errOut
+	if err := (&settingsFiles{&aside, f.system}).save(setting, token); err != nil {
+		return err
+	}
+	f.out.Printf("%s\n", token)
+	return nil
 }
 
 func (f *settingsFiles) readKey(setting *config.Setting) (string, error) {
@@ -125,12 +145,12 @@ func readHidden(fd int) ([]byte, error) {
 }
 
 func (f *settingsFiles) authRemoveCommand() *cobra.Command {
-	return f.withSecret(&cobra.Command{Use: "remove ENGINE", Short: "Remove a saved key"},
+	return f.withSecret(&cobra.Command{Use: "remove NAME", Short: "Remove a saved key"},
 		func(setting *config.Setting) error { return f.save(setting, "") })
 }
 
 func (f *settingsFiles) authListCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list [ENGINE]", Short: "Say which engines have a key, and where", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "list [NAME]", Short: "Say which keys are set, and where", Args: cobra.MaximumNArgs(1)}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		settings, err := f.source().Load()

@@ -86,6 +86,9 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 	if v := after.Value(setting.Key); v.Origin == config.Environment {
 		f.warn(v.Where + " is set in this shell, and overrides the file here")
 	}
+	if err := after.TCP.Check(); err != nil && secretName(setting) == "tcp" {
+		f.warn("nothing is served over TCP: " + err.Error())
+	}
 	if before != nil && before.DefaultEngine != after.DefaultEngine && setting.Key != "engine" {
 		f.out.Printf("Searches that name no engine now go to %s; seekd config set engine %s undoes that.\n", after.DefaultEngine, before.DefaultEngine)
 	}

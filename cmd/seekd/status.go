@@ -37,9 +37,12 @@ func (a *app) statusCommand() *cobra.Command {
 		if status.Version != version {
 			status.Notes = append(status.Notes, fmt.Sprintf("the daemon is version %s, and this command is %s", status.Version, version))
 		}
-		if *asJSON {
+		switch {
+		case *asJSON:
 			err = a.out.JSON(status)
-		} else {
+		case client.Remote != nil:
+			a.out.Printf("%s: %s\n", a.out.Paint(term.Green, "Available"), search.Plain(status.Reason))
+		default:
 			a.printStatus(status)
 		}
 		if err == nil && !status.Available {
@@ -63,6 +66,9 @@ func (a *app) printStatus(s *socket.Status) {
 		{"settings", s.Config},
 		{"cache", fmt.Sprintf("%s, %s of %s, in %s", english.Plural(s.Cache.Entries, "entry", "entries"),
 			humanize.IBytes(uint64(s.Cache.Bytes)), humanize.IBytes(uint64(s.Cache.MaxBytes)), s.Cache.Path)},
+	}
+	if s.TCP != "" {
+		rows = append(rows, []string{"tcp", s.TCP})
 	}
 	if s.Mode == socket.SelfStarted {
 		rows = append(rows, []string{"log", launch.LogPath(s.Socket)})

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"seekd/socket"
 )
 
 // ownFiles stands in the header for a config.toml in the caller's usual place.
@@ -17,6 +19,8 @@ const ownFiles = "config.toml"
 type Caller struct {
 	Socket    string // empty for the usual place
 	Autostart bool
+	// Remote, if set, is the daemon to use in place of one on this machine.
+	Remote *socket.Remote
 	// Variables is the value for [socket.VariablesHeader].
 	Variables string
 	// Environ is the flags and variables, for a daemon that runs in another folder.
@@ -60,6 +64,9 @@ func (s *Source) Caller() (Caller, error) {
 			header.Set(name, digest(v.canonical))
 			c.Personal = c.Personal || setting.Key == s.engines[0].ID+".url" || setting.scope == fixed
 		}
+	}
+	if settings.Remote.URL != "" && s.flags["socket"] == "" {
+		return s.remoteCaller(settings, env, files)
 	}
 	if s.Paths.Named {
 		c.Personal, c.Environ = true, append(c.Environ, PathVar+"="+s.Paths.Config)

@@ -42,20 +42,30 @@ func (n Network) client() (*http.Client, error) {
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
 	}
-	if n.CAFile != "" {
-		roots, err := x509.SystemCertPool()
-		if err == nil {
-			err = addCertificates(roots, n.CAFile)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("ca_file %w", err)
-		}
+	if roots, err := n.Roots(); err != nil {
+		return nil, err
+	} else if roots != nil {
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
 	return &http.Client{
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}, nil
+}
+
+// Roots returns the certificates to trust, or nil for the system's alone.
+func (n Network) Roots() (*x509.CertPool, error) {
+	if n.CAFile == "" {
+		return nil, nil
+	}
+	roots, err := x509.SystemCertPool()
+	if err == nil {
+		err = addCertificates(roots, n.CAFile)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("ca_file %w", err)
+	}
+	return roots, nil
 }
 
 func (n Network) proxyFunc() func(*url.URL) (*url.URL, error) {

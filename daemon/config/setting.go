@@ -57,8 +57,8 @@ func (s *Setting) Variables() []string {
 
 // Command returns the command that saves the setting.
 func (s *Setting) Command() string {
-	if s.Secret && s.Engine != "" {
-		return "seekd auth set " + s.Engine
+	if section, _, _ := strings.Cut(s.Key, "."); s.Secret {
+		return "seekd auth set " + section
 	}
 	return "seekd config set " + s.Key + " VALUE"
 }

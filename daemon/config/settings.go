@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"seekd/search"
+	"seekd/socket"
 )
 
 // Settings are the values in effect for one caller. They do not change.
@@ -33,6 +34,8 @@ type Settings struct {
 	}
 	Network Network
 	Engines []*Engine
+	TCP     TCP
+	Remote  socket.Remote
 
 	// Values are the same settings as text, with their origins, in the table's order.
 	Values []Value

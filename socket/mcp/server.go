@@ -60,7 +60,9 @@ func New(client *socket.Client, version string) *Server {
 		}),
 	}
 	s.addWebSearch()
-	s.addSearchHistory()
+	if client.Remote == nil {
+		s.addSearchHistory()
+	}
 	s.addSearchStatus()
 	s.sdk.AddReceivingMiddleware(s.discover)
 	return s

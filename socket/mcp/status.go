@@ -19,6 +19,9 @@ func (s *Server) searchStatus(ctx context.Context, _ struct{}) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if s.client.Remote != nil {
+		return "Search is available: " + escape(status.Reason) + ".", nil
+	}
 	s.offerTools(status)
 
 	var p page

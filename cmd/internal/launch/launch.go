@@ -48,7 +48,7 @@ func (l *Launcher) Path() string {
 
 // Client returns a client that starts a daemon if it finds none and may.
 func (l *Launcher) Client() *socket.Client {
-	return &socket.Client{Path: l.Path(), Variables: l.Variables, Start: func(ctx context.Context) (string, error) {
+	return &socket.Client{Path: l.Path(), Remote: l.Remote, Variables: l.Variables, Start: func(ctx context.Context) (string, error) {
 		return l.Start(ctx, l.Autostart)
 	}}
 }
@@ -56,6 +56,9 @@ func (l *Launcher) Client() *socket.Client {
 // Start returns the socket of a running daemon. If there is none, it starts one
 // if it may.
 func (l *Launcher) Start(ctx context.Context, may bool) (string, error) {
+	if l.Remote != nil {
+		return "", fmt.Errorf("remote.url sends searches to %s, so there is no socket here; use seekd search or seekd mcp", l.Remote.URL)
+	}
 	path := l.Path()
 	switch running, err := isRunning(ctx, path); {
 	case running || err != nil:
@@ -86,6 +89,9 @@ func (l *Launcher) start(ctx context.Context, variables []string) (string, error
 // Upgrade replaces a self-started daemon of an older build than this one. The
 // new one has the old one's variables, not ours, so no caller sees a change.
 func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
+	if l.Remote != nil {
+		return nil
+	}
 	health, err := client.Health(ctx)
 	if err != nil || !l.Autostart || health.Mode != socket.SelfStarted || l.Compare(health) <= 0 {
 		return err
