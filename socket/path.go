@@ -49,7 +49,7 @@ func DefaultPath() string {
 // for as long as a socket is there.
 func Advertise(path string) error {
 	home := StateDir()
-	if home == "" || filepath.Dir(path) == home {
+	if home == "" {
 		return nil
 	}
 	if err := os.MkdirAll(home, 0o700); err != nil {
