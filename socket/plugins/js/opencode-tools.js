@@ -129,7 +129,10 @@ export function anytxtTools(client) {
         required: ["pattern"],
       },
       (args) => `search ${args.folder || "the default folder"} for ${args.pattern}`,
-      (reply) => [reply.summary, ...reply.files.flatMap(fileLines)],
+      ({ summary, nextOffset, files }) => [
+        nextOffset ? `${summary}; more may follow from offset ${nextOffset}` : summary,
+        ...files.flatMap(fileLines),
+      ],
     ),
     define(
       "fragments",
