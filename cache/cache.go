@@ -190,9 +190,10 @@ func (c *Cache) tryUpdate(write func(*bolt.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	// Small steps keep a small cache's file near its bound.
-	f.db.AllocSize = int(min(c.bounds.Load().MaxSize/32, 16<<20))
-	err = f.update(func(tx *bolt.Tx) error { return errors.Join(write(tx), c.saveClock(tx)) })
+	err = f.update(func(tx *bolt.Tx) error {
+		f.db.AllocSize = int(min(tx.Size()/32, 16<<20)) // small steps keep a small file small
+		return errors.Join(write(tx), c.saveClock(tx))
+	})
 	if err != nil {
 		return c.report(fmt.Errorf("writing to %s: %w", c.Path(), err))
 	}

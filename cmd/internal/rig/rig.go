@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,11 +35,26 @@ func Build(dir string) (string, error) {
 }
 
 var built = sync.OnceValues(func() (string, error) {
-	if err := os.MkdirAll(binDir(), 0o755); err != nil {
+	if err := errors.Join(noteSources(), os.MkdirAll(binDir(), 0o755)); err != nil {
 		return "", err
 	}
 	return Build(binDir())
 })
+
+// noteSources looks at the module's files. go test reuses a result unless a file
+// that the test looked at has changed, and cannot see what go build reads.
+func noteSources() error {
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(strings.TrimSpace(string(root)), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 func binDir() string { return filepath.Join(os.TempDir(), fmt.Sprint("seekd-rig-", os.Getpid())) }
 
