@@ -138,7 +138,8 @@ func (c *Client) explainNothing(ctx context.Context, found *Found) (*Found, erro
 
 // A plan is a query with its defaults filled in and every field checked.
 type plan struct {
-	listing
+	listing                // what the index is asked
+	wanted      expression // what the caller asked
 	limit, near int
 	verify      bool
 }
@@ -147,8 +148,11 @@ func (c *Client) plan(q Query) (*plan, error) {
 	s := c.settings
 	p := &plan{limit: cmp.Or(q.Limit, s.limit), near: *cmp.Or(q.Near, &s.near), verify: *cmp.Or(q.Verify, &s.verify)}
 	var err error
-	if p.expression, err = parseExpression(q.Pattern, q.Exact); err != nil {
+	if p.wanted, err = parseExpression(q.Pattern, q.Exact); err != nil {
 		return nil, err
+	}
+	if p.expression = p.wanted; p.verify {
+		p.expression = p.wanted.widened()
 	}
 	if p.folder, err = c.folder(q.Folder, q.WorkDir); err != nil {
 		return nil, err

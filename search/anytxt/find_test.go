@@ -56,6 +56,14 @@ func TestFindDropsFalsePositives(t *testing.T) {
 	})
 }
 
+func TestFindKeepsFilesThatTheIndexWouldExclude(t *testing.T) {
+	onBothAPIs(t, func(t *testing.T, s *anytxttest.Server, c *Client) {
+		s.Add(doc("old", "release 1.0.0"), doc("new", "release 1.0.1"))
+		equal(t, "files", names(find(t, c, Query{Pattern: "release !1.0.0"})), "new")
+		equal(t, "by the index alone", names(find(t, c, Query{Pattern: "release !1.0.0", Verify: new(false)})), "")
+	})
+}
+
 func TestFindPagesUntilTheLimitIsFilled(t *testing.T) {
 	onBothAPIs(t, func(t *testing.T, s *anytxttest.Server, c *Client) {
 		for i := range 2*pageSize + 1 {

@@ -43,6 +43,14 @@ func parseExpression(source string, exact bool) (expression, error) {
 	return expression{p, source}, nil
 }
 
+// widened returns what to ask the index so that it lists every file that matches e.
+func (e expression) widened() expression {
+	if wider, source := e.Widened(); wider != nil {
+		return expression{wider, source}
+	}
+	return e
+}
+
 // quoted returns the pattern for a method that has no exact mode.
 func (e expression) quoted() string {
 	if phrase, ok := e.Phrase(); ok {

@@ -24,7 +24,7 @@ const maxDiskText = 5_000_000
 func (c *Client) examine(ctx context.Context, p *plan, f *File) (keep bool) {
 	f.URL = fileURL(f.Path)
 	if !p.verify {
-		f.Snippet = c.firstFragment(ctx, f.ID, p.expression)
+		f.Snippet = c.firstFragment(ctx, f.ID, p.wanted)
 	} else if !c.verify(ctx, p, f) {
 		return false
 	}
@@ -38,7 +38,7 @@ func (c *Client) verify(ctx context.Context, p *plan, f *File) (keep bool) {
 		f.Warnings = append(f.Warnings, "not verified: "+err.Error())
 		return true
 	}
-	match := p.Match(*raw.Text, p.near)
+	match := p.wanted.Match(*raw.Text, p.near)
 	switch {
 	case match.OK:
 		f.Verified, f.Occurrences, f.Counts = true, match.Occurrences(), match.Counts
@@ -73,7 +73,7 @@ func compareWithDisk(p *plan, f *File) []string {
 	if !p.verify {
 		return warnings
 	}
-	if text, ok := plainText(f.Path, info); ok && !p.Match(text, p.near).OK {
+	if text, ok := plainText(f.Path, info); ok && !p.wanted.Match(text, p.near).OK {
 		warnings = append(warnings, "the text on disk does not match the pattern")
 	}
 	return warnings
