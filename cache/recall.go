@@ -11,8 +11,13 @@ import (
 	"seekd/search"
 )
 
-// maxNominees bounds the entries that one recall reads.
-const maxNominees = 128
+const (
+	// maxNominees bounds the entries that one recall reads.
+	maxNominees = 128
+	// minShare of the best row's score keeps out rows that have only the
+	// query's commonest words.
+	minShare = 0.25
+)
 
 // A RecallQuery asks for cached rows.
 type RecallQuery struct {
@@ -49,7 +54,7 @@ func (c *Cache) Recall(q RecallQuery) (rows []Recalled, err error) {
 	err = c.view(func(tx *bolt.Tx) error {
 		nominees, err := c.nominate(tx, r, q.Owner)
 		for _, n := range nominees {
-			if len(rows) == q.Limit && rows[q.Limit-1].score >= n.score {
+			if len(rows) == q.Limit && n.score <= rows[q.Limit-1].score || len(rows) > 0 && n.score < minShare*rows[0].score {
 				break
 			}
 			if e, ok := c.load(tx, *n.slot, nil); ok && (e.Owner == "" || e.Owner == q.Owner) {
@@ -103,7 +108,7 @@ func (c *Cache) nominate(tx *bolt.Tx, r *ranking, owner string) ([]nominee, erro
 	return best, nil
 }
 
-// best ranks rows, and returns the first that repeat no earlier one.
+// best ranks rows, and returns the first good ones that repeat no earlier one.
 func (q RecallQuery) best(rows []Recalled) []Recalled {
 	slices.SortStableFunc(rows, func(a, b Recalled) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Age, b.Age))
@@ -111,7 +116,7 @@ func (q RecallQuery) best(rows []Recalled) []Recalled {
 	kept := rows[:0]
 	for _, row := range rows {
 		repeats := func(k Recalled) bool { return k.URL == row.URL || q.OnePerSearch && k.Key.Query == row.Key.Query }
-		if len(kept) < q.Limit && !slices.ContainsFunc(kept, repeats) {
+		if len(kept) < q.Limit && row.score >= minShare*rows[0].score && !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, row)
 		}
 	}

@@ -72,6 +72,7 @@ func TestRecallRanks(t *testing.T) {
 	b.putRows(keyOf("three"), page("older", "", "bbolt"))
 	b.putRows(keyOf("four"), page("first", "", "bbolt"), page("second", "", "bbolt"), page("none", "", ""))
 	b.wantRecall(RecallQuery{Text: "bbolt freelist"}, "titled both rare first second older")
+	b.wantRecall(RecallQuery{Text: "example freelist"}, "titled rare both") // every URL has the first word
 	b.wantRecall(RecallQuery{Text: "bbolt freelist", Limit: 2}, "titled both")
 	b.wantRecall(RecallQuery{Text: "bbolt freelist", Limit: 3, OnePerSearch: true}, "titled rare first")
 }

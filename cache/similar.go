@@ -26,15 +26,15 @@ func (f family) key(s slot) []byte { return append(f[:], s[:]...) }
 
 // Similar returns the newest entry that can stand in for key's and that usable
 // accepts: its query is key's or a rewording of it, its limit is no lower, and
-// the rest of its key is the same. It is cut to key.Limit rows before usable
-// sees it, and keeps its own Key.
+// the rest of its key is the same. It is returned with its own Key, and at most
+// key.Limit rows.
 func (c *Cache) Similar(key Key, usable func(Entry) bool) (Entry, bool) {
 	question := reword.Parse(key.Query)
 	for _, e := range c.relatives(familyOf(key, question)) {
 		wanted := key
 		wanted.Query, wanted.Limit = e.Query, e.Limit
 		if e.Key == wanted && e.Limit >= key.Limit && question.Same(reword.Parse(e.Query)) &&
-			e.cut(key.Limit) == nil && usable(e) {
+			usable(e) && e.cut(key.Limit) == nil {
 			return e, true
 		}
 	}

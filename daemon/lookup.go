@@ -24,10 +24,14 @@ func (d *Daemon) fromCache(req *request, buf []byte) (a answer, done bool, err e
 	switch {
 	case found && req.fresh(entry):
 		return answer{Entry: entry, status: socket.Hit}, true, nil
+	case found && req.mode == socket.Only:
+		return answer{Entry: entry, status: socket.Stale}, true, nil
+	}
+	switch entry, found = d.reworded(req); {
+	case found:
+		return answer{Entry: entry, status: socket.Similar}, true, nil
 	case req.mode != socket.Only:
 		return answer{}, false, nil
-	case found:
-		return answer{Entry: entry, status: socket.Stale}, true, nil
 	}
 	return answer{}, true, search.Errorf(search.NotCached, "the cache has no answer to this search")
 }

@@ -51,21 +51,12 @@ func (c *Call) readJSON() (gjson.Result, error) {
 
 // parse fills req from one search's JSON, as the call's settings and rights have it.
 func (req *request) parse(c *Call, body gjson.Result) (err error) {
-	if !body.IsObject() {
-		return search.Errorf(search.InvalidRequest, `a search must be a JSON object, such as {"query": "go bbolt"}`)
-	}
 	s := c.view.settings
 	*req = request{
 		query: search.Query{Limit: s.Limit, Lang: s.Lang, TBS: s.TBS}, engine: s.DefaultEngine,
 		maxAge: anyAge, allowStale: s.AllowStale, similar: s.Similar && c.Caller.Circle == Owner, ttl: s.Cache.TTL,
 	}
-	body.ForEach(func(name, value gjson.Result) bool {
-		if unset := value.Type == gjson.Null || value.Raw == `""`; !unset {
-			err = req.set(name.Str, value)
-		}
-		return err == nil
-	})
-	if err != nil {
+	if err := eachField(body, req.set); err != nil {
 		return err
 	}
 	if req.query, err = req.query.Normalize(); err != nil {
@@ -75,6 +66,20 @@ func (req *request) parse(c *Call, body gjson.Result) (err error) {
 		return err
 	}
 	return req.admit(c.Caller)
+}
+
+// eachField passes the fields of a search that are set to visit, until it fails.
+func eachField(body gjson.Result, visit func(name string, value gjson.Result) error) (err error) {
+	if !body.IsObject() {
+		return search.Errorf(search.InvalidRequest, `a search must be a JSON object, such as {"query": "go bbolt"}`)
+	}
+	body.ForEach(func(name, value gjson.Result) bool {
+		if unset := value.Type == gjson.Null || value.Raw == `""`; !unset {
+			err = visit(name.Str, value)
+		}
+		return err == nil
+	})
+	return err
 }
 
 // admit checks the caller's rights, and gives req its key.

@@ -20,6 +20,7 @@ func (d *Daemon) ownRoutes() []Route {
 	return []Route{
 		{Method: http.MethodPost, Path: "/v1/search", OpenTo: Remote, Serve: d.serveSearch},
 		{Method: http.MethodPost, Path: "/v1/search/batch", OpenTo: Remote, Serve: d.serveBatch},
+		{Method: http.MethodPost, Path: "/v1/recall", Serve: d.serveRecall},
 		{Method: http.MethodGet, Path: "/health", OpenTo: Remote, Serve: d.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: Member, Serve: d.serveStatus},
 		{Method: http.MethodPost, Path: "/v1/stop", Serve: d.serveStop},

@@ -49,6 +49,41 @@ paths:
                       oneOf: [{$ref: "#/components/schemas/Reply"}, {$ref: "#/components/schemas/Error"}]
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/recall:
+    post:
+      summary: Search the queries, titles, snippets and URLs in the cache, expired entries too. No engine is asked.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [query]
+              properties:
+                query: {type: string, maxLength: 2000}
+                limit: {type: number, default: 8, description: As in a search.}
+                onePerSearch: {type: boolean, description: Only the best row of each cached query.}
+      responses:
+        "200":
+          description: The rows, best first, one for each URL.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, data]
+                properties:
+                  success: {type: boolean, enum: [true]}
+                  warnings: {type: array, minItems: 1, items: {type: string}}
+                  data:
+                    type: object
+                    additionalProperties: false
+                    required: [results]
+                    properties:
+                      results: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Recalled"}}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/anytxt/search:
     post:
       summary: List the local files that hold a pattern, each checked against its text. Never cached.
@@ -316,6 +351,26 @@ components:
         snippet: {type: string}
         position: {type: integer, minimum: 1}
         publishedDate: {type: string, format: date-time}
+
+    Recalled:
+      type: object
+      description: A Result, and the search that found it.
+      additionalProperties: false
+      required: [url, title, description, snippet, position, query, engine, limit, fetchedAt, ageSeconds]
+      properties:
+        url: {type: string, pattern: "^[hH][tT][tT][pP][sS]?:"}
+        title: {type: string, minLength: 1}
+        description: {type: string, description: The same as snippet.}
+        snippet: {type: string}
+        position: {type: integer, minimum: 1}
+        publishedDate: {type: string, format: date-time}
+        query: {type: string}
+        engine: {type: string}
+        limit: {type: integer}
+        lang: {type: string}
+        tbs: {type: string}
+        fetchedAt: {type: string, format: date-time}
+        ageSeconds: {type: integer, minimum: 0}
 
     Error:
       type: object

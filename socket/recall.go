@@ -31,6 +31,7 @@ type RecallReply struct {
 	Data    struct {
 		Results []Recalled `json:"results"` // best first, one for each URL
 	} `json:"data"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Recalled is a cached row and the search that found it.

@@ -26,6 +26,7 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "the `path` of config.toml")
 	root.AddCommand(
 		a.searchCommand(),
+		a.recallCommand(),
 		a.statusCommand(),
 		a.serveCommand(),
 		a.startCommand(),

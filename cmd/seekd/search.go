@@ -47,13 +47,20 @@ func (a *app) searchCommand() *cobra.Command {
 			return a.searchBatch(cmd.Context(), *batch, req, *asJSON)
 		}
 		req.Query = strings.Join(words, " ")
-		// The daemon checks it too, but a mistake should not start one.
-		if _, err := (search.Query{Text: req.Query, Lang: req.Lang, TBS: req.TBS}).Normalize(); err != nil {
-			return a.searchFailed(&socket.Error{Code: search.InvalidRequest, Message: err.Error()}, *asJSON)
+		if err := checkQuery(search.Query{Text: req.Query, Lang: req.Lang, TBS: req.TBS}); err != nil {
+			return a.searchFailed(err, *asJSON)
 		}
 		return a.search(cmd.Context(), req, *asJSON)
 	}
 	return cmd
+}
+
+// checkQuery refuses q as the daemon would, so that a mistake does not start one.
+func checkQuery(q search.Query) error {
+	if _, err := q.Normalize(); err != nil {
+		return &socket.Error{Code: search.InvalidRequest, Message: err.Error()}
+	}
+	return nil
 }
 
 // requestFlags gives cmd the flags of a search. The function that it returns
@@ -128,7 +135,9 @@ func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error
 	}
 	switch progress.Stop(); {
 	case err != nil:
-		return a.searchFailed(err, asJSON)
+		failure := a.searchFailed(err, asJSON)
+		a.printRelated(client.Related(ctx, req.Query, err))
+		return failure
 	case asJSON:
 		a.out.Printf("%s\n", raw)
 	default:

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/socket"
+)
+
+func (a *app) recallCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "recall WORDS...",
+		Short: "Search what earlier searches found, without the network",
+		Long: `Search the queries, titles, snippets and URLs in the cache, expired ones too.
+Each result comes with the query that found it and its age.`,
+		Example:           "  seekd recall bbolt freelist\n  seekd recall --limit 3 --json c++ modules",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	limit := cmd.Flags().IntP("limit", "n", 0, "how many results, from 1 to 20 (default 8)")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		req := socket.RecallRequest{Query: strings.Join(words, " ")}
+		if cmd.Flags().Changed("limit") {
+			req.Limit = search.ClampLimit(*limit)
+		}
+		if err := checkQuery(search.Query{Text: req.Query}); err != nil {
+			return a.searchFailed(err, *asJSON)
+		}
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
+		reply, err := client.Recall(cmd.Context(), req)
+		switch {
+		case err != nil:
+			return a.searchFailed(err, *asJSON)
+		case *asJSON:
+			return a.out.JSON(reply)
+		}
+		a.printRecalled(reply.Data.Results)
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) printRecalled(rows []socket.Recalled) {
+	var page strings.Builder
+	for i, row := range rows {
+		note := fmt.Sprintf("Found by %q on %s %s", row.Query, row.Engine, term.Ago(row.AgeSeconds))
+		page.WriteString(a.formatRow(i+1, row.Result, note))
+	}
+	summary := english.Plural(len(rows), "result", "") + " from earlier searches"
+	if len(rows) == 0 {
+		summary = "No earlier search found these words; seekd search asks the web"
+	}
+	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, summary))
+}
+
+// printRelated follows the report of a failed search with the commands that
+// show related ones, and the best result of each.
+func (a *app) printRelated(rows []socket.Recalled) {
+	if len(rows) > 0 {
+		a.errOut.Printf("\nRelated searches in the cache:\n")
+	}
+	for _, row := range rows {
+		best := fmt.Sprintf("%s: %s", term.Ago(row.AgeSeconds), search.Plain(row.Title))
+		a.errOut.Printf("  %s\n    %s\n    %s\n", a.errOut.Paint(term.Bold, cachedSearchCommand(row)),
+			a.errOut.Wrap(best, 4), a.errOut.Paint(term.Cyan, search.Plain(row.URL)))
+	}
+}
+
+// cachedSearchCommand returns the command line that shows all of row's search.
+func cachedSearchCommand(row socket.Recalled) string {
+	argv := []string{"seekd", "search", "--cached", "-e", row.Engine, "-n", strconv.Itoa(row.Limit)}
+	if row.Lang != "" {
+		argv = append(argv, "--lang", row.Lang)
+	}
+	if row.TBS != "" {
+		argv = append(argv, "--tbs", row.TBS.Word())
+	}
+	if strings.HasPrefix(row.Query, "-") {
+		argv = append(argv, "--")
+	}
+	// Not shellquote, which leaves #include bare, where it begins a comment.
+	argv = append(argv, "'"+strings.ReplaceAll(row.Query, "'", `'\''`)+"'")
+	return search.Plain(strings.Join(argv, " "))
+}
