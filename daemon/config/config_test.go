@@ -81,9 +81,9 @@ func TestPrecedence(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, line := range []string{
-		"\ufeffCRW_API_KEY=a$B1\r\n", `export CRW_API_KEY="a$B1"`, "  CRW_API_KEY = 'a$B1'  # mine", "OTHER=1\n\nSEEKD_FASTCRW_KEY=a$B1 ",
+		"\ufeffCRW_API_KEY=a$B1\r\n", `export CRW_API_KEY="a$B1"`, "  CRW_API_KEY = 'a$B1'  # mine", "# old\rCRW_API_KEY=a$B1\r", "OTHER=1\n\nSEEKD_FASTCRW_KEY=a$B1 ",
 	} {
-		s := newHome(t, "\ufeff[fastcrw]\r\n  url = ' HTTP://Crw.example/sub// '\r\n", line).load()
+		s := newHome(t, "\ufeff[fastcrw]\r\n  url\u00a0= ' HTTP://Crw.example/sub// '\r\n", line).load()
 		if e := s.Engines[0]; e.Key != "a$B1" || e.URL != "http://crw.example/sub" {
 			t.Errorf("%q: key %q, URL %q", line, e.Key.Reveal(), e.URL)
 		}

@@ -17,8 +17,8 @@ import (
 
 const maxFileSize = 1 << 20
 
-// readText returns a settings file as UTF-8 with Unix line ends, or "" if there
-// is none.
+// readText returns a settings file as UTF-8 with Unix line ends and plain
+// spaces, or "" if there is none.
 func readText(path string) (string, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -31,7 +31,7 @@ func readText(path string) (string, error) {
 	if err == nil && len(data) > maxFileSize {
 		return "", fmt.Errorf("%s is over 1 MiB, the limit for a settings file", path)
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), err
 }
 
 // writeText replaces the file at path, or where it links to, in one step. The
