@@ -1,0 +1,223 @@
+-- Scenarios for the installed plugin. The first word of a query tells the engine what to do.
+
+local uv = vim.uv or vim.loop
+local seekd = require("seekd")
+
+local notices, picks
+
+local function equal(got, want)
+  assert(vim.deep_equal(got, want), ("got %s, want %s"):format(vim.inspect(got), vim.inspect(want)))
+end
+
+local function has(text, part)
+  assert(text:find(part, 1, true), ("%q lacks %q"):format(text, part))
+end
+
+local function await(get)
+  local value
+  vim.wait(30000, function()
+    value = value or get()
+    return value and true or false
+  end, 5)
+  return assert(value, "waited in vain; notices: " .. vim.inspect(notices))
+end
+
+local function next_of(queue)
+  return await(function()
+    return table.remove(queue, 1)
+  end)
+end
+
+local function pick(command)
+  vim.cmd(command)
+  equal(picks, {}) -- the command does not wait
+  return next_of(picks)
+end
+
+local function notice(command)
+  vim.cmd(command)
+  return next_of(notices)
+end
+
+local function call(query, options)
+  local outcome
+  seekd.search(query, options, function(err, reply)
+    outcome = err or reply
+  end)
+  return await(function()
+    return outcome
+  end)
+end
+
+local function shell(...)
+  local output = vim.fn.system({ vim.env.SEEKD, ... })
+  assert(vim.v.shell_error == 0, output)
+  return output
+end
+
+local pipes, new_pipe = {}, uv.new_pipe
+uv.new_pipe = function(...)
+  table.insert(pipes, (new_pipe(...)))
+  return pipes[#pipes]
+end
+
+local function open_pipes()
+  return #vim.tbl_filter(function(pipe)
+    return not pipe:is_closing()
+  end, pipes)
+end
+
+vim.notify = function(message)
+  table.insert(notices, message)
+end
+
+vim.ui.select = function(items, options, choose)
+  table.insert(picks, {
+    prompt = options.prompt,
+    labels = vim.tbl_map(options.format_item, items),
+    items = items,
+    choose = function(i)
+      choose(items[i], i)
+    end,
+  })
+end
+
+local failed = false
+
+local function scenario(name, run)
+  notices, picks = {}, {}
+  seekd.setup()
+  vim.cmd("enew!")
+  local ok, err = xpcall(run, debug.traceback)
+  failed = failed or not ok
+  io.stdout:write(ok and "ok " or "FAIL ", name, "\n", ok and "" or err .. "\n")
+end
+
+scenario("a search starts the daemon, and a result is inserted", function()
+  local results = pick("Seekd go bbolt")
+  equal({ results.prompt, #results.labels }, { "go bbolt (fastcrw)", 8 })
+  results.choose(2)
+  local actions = next_of(picks)
+  equal(actions.labels[2], "Insert as a link")
+  actions.choose(2)
+  await(function()
+    return vim.fn.getline(1) ~= ""
+  end)
+  equal(vim.fn.getline(1), "[Result 2 for go bbolt](" .. results.items[2].url .. ")")
+end)
+
+scenario("the shell shares the cache, and ! goes past it", function()
+  has(shell("search", "--json", "go bbolt"), '"status":"hit"')
+  has(pick("Seekd go bbolt").prompt, "(fastcrw, cached ")
+  equal(pick("Seekd! go bbolt").prompt, "go bbolt (fastcrw)")
+end)
+
+scenario("a result is opened", function()
+  local opener = vim.env.HOME .. "/xdg-open"
+  vim.fn.writefile({ "#!/bin/sh", 'echo "$1" > "$0.tmp" && mv "$0.tmp" "$0.url"' }, opener)
+  vim.fn.setfperm(opener, "rwx------")
+  vim.env.PATH = vim.env.HOME .. ":" .. vim.env.PATH
+  seekd.setup({ action = "open" })
+  local results = pick("Seekd go bbolt")
+  results.choose(1)
+  await(function()
+    return uv.fs_stat(opener .. ".url")
+  end)
+  equal(vim.fn.readfile(opener .. ".url"), { results.items[1].url })
+end)
+
+scenario("a selection is the query, and registers are kept", function()
+  vim.fn.setline(1, { "héllo wörld é", "  two three" })
+  vim.fn.setreg("z", "kept")
+  vim.cmd("normal! yiw")
+  for keys, query in pairs({ ["wv$"] = "wörld é x", ["wvj0ww"] = "wörld é two t x", ["jV"] = "two three x" }) do
+    vim.cmd("normal! gg0" .. keys .. "\27")
+    equal(pick("'<,'>Seekd x").prompt, query .. " (fastcrw)")
+  end
+  equal({ vim.fn.getreg("z"), vim.fn.getreg('"') }, { "kept", "héllo" })
+  equal(pick("1Seekd").prompt, "héllo wörld é (fastcrw)")
+end)
+
+scenario("options reach the daemon, and a bad one is named", function()
+  seekd.setup({ limit = 3 })
+  equal(#call("options").data.results, 3)
+  equal(#call("options", { limit = 2 }).data.results, 2)
+  has(call("options", { tbs = "decade" }).message, '"decade" is not a period')
+  has(select(2, pcall(seekd.setup, { limit = "3" })), 'limit = "3" must be a number')
+  has(select(2, pcall(seekd.setup, { limt = 3 })), "limt = 3 is not an option")
+  has(call(("long "):rep(400000)).message, "MiB")
+end)
+
+scenario("a rewording is answered, and says so", function()
+  call("how to parse yaml in python")
+  seekd.setup({ similar = true })
+  has(pick("Seekd parse yaml in python").prompt, 'for the similar query "how to parse yaml in python"')
+end)
+
+scenario("recall", function()
+  has(pick("SeekdRecall bbolt").labels[1], '(from "go bbolt", ')
+  has(notice("SeekdRecall zebra"), 'no results for "zebra"')
+end)
+
+scenario("no results is said in words", function()
+  equal(notice("Seekd nothing"), 'seekd: no results for "nothing" (fastcrw)')
+end)
+
+scenario("the daemon restarts, with the editor's variables", function()
+  shell("stop")
+  vim.env.SEEKD_LIMIT = "4"
+  equal(#call("go bbolt").data.results, 4)
+  vim.env.SEEKD_LIMIT = nil
+  shell("stop")
+  equal(call("go bbolt").cache.status, "hit")
+end)
+
+scenario("a daemon that cannot start says why", function()
+  shell("stop")
+  vim.env.SEEKD_AUTOSTART = "false"
+  local message = call("go bbolt").message
+  vim.env.SEEKD_AUTOSTART = nil
+  has(message, "autostart is off")
+end)
+
+scenario("health and help", function()
+  vim.cmd("checkhealth seekd")
+  await(function()
+    return table.concat(vim.fn.getline(1, "$"), "\n"):match("OK:? searches go to fastcrw")
+  end)
+  vim.cmd("help seekd-options")
+  has(vim.fn.getline("."), "OPTIONS")
+  vim.cmd("close")
+end)
+
+scenario("cancelling and timing out close the connection", function()
+  pipes = {}
+  vim.cmd("Seekd hang")
+  equal(open_pipes(), 1)
+  vim.cmd("SeekdCancel")
+  equal(call("hang", { timeout = 0.05 }), { message = "no answer within 0.05 s", code = "timeout" })
+  equal({ open_pipes(), notices, picks }, { 0, {}, {} })
+end)
+
+scenario("hostile text stays text", function()
+  seekd.setup({ action = "insert" })
+  local results = pick("Seekd hostile \27[2J")
+  equal(results.prompt, "hostile [2J (fastcrw)")
+  equal(results.labels, { "[2J # ![x](//evil) <b> 100%s — https://example.org/a)![x](b" })
+  results.choose(1)
+  await(function()
+    return vim.fn.getline(1) ~= ""
+  end)
+  equal(vim.fn.getline(1, "$"), { [=[[\[2J # !\[x\](//evil) \<b\> 100%s](https://example.org/a%29![x]%28b)]=] })
+  has(notice("Seekd broken"), ": [2J # ![x](//evil) <b> 100%s")
+end)
+
+scenario("a 429 is shown with its wait", function()
+  local message = notice("Seekd limited")
+  has(message, "fastCRW 429")
+  has(message, "(retry in 30 s)")
+  local err = call("held off")
+  equal({ err.code, type(err.retry_after) }, { "rate_limited", "number" })
+end)
+
+vim.cmd(failed and "cquit" or "qall!")
