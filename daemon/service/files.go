@@ -22,6 +22,8 @@ const fileMode = 0o644
 type Spec struct {
 	// Binary is the absolute path of seekd.
 	Binary string
+	// Socket is where a user's service listens, if not in the usual place.
+	Socket string
 	// Paths are environment variables that lead the daemon to the files that the
 	// user's shell uses. Every user of the machine can read them.
 	Paths map[string]string
@@ -35,7 +37,11 @@ type File struct {
 
 // Files returns what [Service.Install] would write.
 func (s *Service) Files(spec Spec) ([]File, error) {
-	for _, path := range append(slices.Collect(maps.Values(spec.Paths)), spec.Binary) {
+	paths := append(slices.Collect(maps.Values(spec.Paths)), spec.Binary)
+	if spec.Socket != "" {
+		paths = append(paths, spec.Socket)
+	}
+	for _, path := range paths {
 		if !filepath.IsAbs(path) || !utf8.ValidString(path) || strings.ContainsFunc(path, unicode.IsControl) {
 			return nil, fmt.Errorf("a service cannot use the path %s: it must be absolute, UTF-8 and free of control characters",
 				search.Quote(path))
@@ -43,6 +49,14 @@ func (s *Service) Files(spec Spec) ([]File, error) {
 	}
 	spec.Binary = s.Binary(spec.Binary)
 	return s.manager.files(spec), nil
+}
+
+// valueIn returns what stands between before and after in an installed file.
+func valueIn(path, before, after string) string {
+	text, _ := os.ReadFile(path) // a file that is not there says nothing
+	_, rest, _ := strings.Cut(string(text), before)
+	value, _, _ := strings.Cut(rest, after)
+	return value
 }
 
 // registerFile has kardianos write the service's main file and make it known to

@@ -29,7 +29,7 @@ func render(t *testing.T, platform Platform, scope Scope, spec Spec) []File {
 // The units that the .deb ships are golden files too, so they cannot drift from
 // what seekd service install writes.
 func TestGoldenFiles(t *testing.T) {
-	awkwardSpec := Spec{awkward + "/seekd", map[string]string{"SEEKD_CONFIG": awkward + `/"c".toml`, "XDG_CACHE_HOME": "/c"}}
+	awkwardSpec := Spec{awkward + "/seekd", awkward + "/s", map[string]string{"SEEKD_CONFIG": awkward + `/"c".toml`, "XDG_CACHE_HOME": "/c"}}
 	for _, tt := range []struct {
 		dir      string
 		platform Platform
@@ -60,7 +60,7 @@ func TestPlistsHaveOnlyKeysThatLaunchdKnows(t *testing.T) {
 	known := strings.Fields(`Label ProgramArguments StandardErrorPath RunAtLoad KeepAlive ThrottleInterval
 		ExitTimeOut ProcessType Umask UserName GroupName EnvironmentVariables`)
 	for _, scope := range []Scope{User, System} {
-		text := render(t, Launchd, scope, Spec{awkward, map[string]string{"SEEKD_CONFIG": awkward}})[0].Text
+		text := render(t, Launchd, scope, Spec{awkward, awkward, map[string]string{"SEEKD_CONFIG": awkward}})[0].Text
 		var keys map[string]any
 		var job struct {
 			ProgramArguments     []string
@@ -90,6 +90,23 @@ func TestPlistsHaveOnlyKeysThatLaunchdKnows(t *testing.T) {
 	}
 }
 
+func TestSocketPathIsTheInstalledOne(t *testing.T) {
+	for _, platform := range []Platform{Systemd, Launchd} {
+		t.Setenv("HOME", t.TempDir())
+		s := New(platform, User)
+		usual := s.SocketPath()
+		for path, want := range map[string]string{"": usual, awkward + "/%t": awkward + "/%t"} {
+			files, err := s.Files(Spec{Binary: "/seekd", Socket: path})
+			must(t, err)
+			must(t, os.MkdirAll(filepath.Dir(files[0].Path), 0o700))
+			must(t, os.WriteFile(files[0].Path, []byte(files[0].Text), fileMode))
+			if got := s.SocketPath(); got != want {
+				t.Errorf("%s: %s, want %s", platform, got, want)
+			}
+		}
+	}
+}
+
 func TestUnitProgram(t *testing.T) {
 	for path, want := range map[string]string{
 		"/a b/%h/$x/seekd":  `"/a b/%%h/$x/seekd"`,
@@ -103,7 +120,7 @@ func TestUnitProgram(t *testing.T) {
 
 func TestPathsThatCouldAddALineAreRefused(t *testing.T) {
 	for _, path := range []string{"/a\nExecStartPre=/b", "/a\rb", "/a\xff", "seekd", ""} {
-		for _, spec := range []Spec{{Binary: path}, {"/seekd", map[string]string{"SEEKD_CONFIG": path}}} {
+		for _, spec := range []Spec{{Binary: path}, {"/seekd", "", map[string]string{"SEEKD_CONFIG": path}}} {
 			if _, err := New(Systemd, User).Files(spec); err == nil {
 				t.Errorf("%q was accepted", spec)
 			}

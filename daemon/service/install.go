@@ -66,11 +66,17 @@ func (s *Service) install(ctx context.Context, plan Plan, files []File, undo *jo
 	if err := s.prepare(ctx, plan, undo); err != nil {
 		return err
 	}
+	oldSocket := s.SocketPath()
 	if err := s.writeFiles(ctx, files, before == NotInstalled, undo); err != nil {
 		return err
 	}
 	undo.add(s.manager.stop)
 	replaced = true
+	if s.SocketPath() != oldSocket { // a restart would keep the old one open
+		if err := s.manager.stop(ctx); err != nil {
+			return err
+		}
+	}
 	if err := plan.TakeOver(ctx); err != nil {
 		return err
 	}

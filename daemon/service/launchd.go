@@ -1,9 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -47,13 +49,13 @@ func (m launchd) socketPath() string {
 	if m.scope == System {
 		return socket.SystemPath
 	}
-	return socket.DefaultPath()
+	return cmp.Or(html.UnescapeString(valueIn(m.plist(), socketArgument, "<")), socket.DefaultPath())
 }
 
 func (m launchd) logFile() string { return filepath.Join(m.library(), "Logs", name, name+".log") }
 
-func (m launchd) logCommand(lines int, follow bool) []string {
-	argv := []string{"tail", "-n", strconv.Itoa(lines)}
+func (m launchd) logCommand(lines uint, follow bool) []string {
+	argv := []string{"tail", "-n", fmt.Sprint(lines)}
 	if follow {
 		argv = append(argv, "-F")
 	}

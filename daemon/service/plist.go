@@ -24,7 +24,7 @@ const plistTemplate = `<?xml version="1.0" encoding="UTF-8"?>
 		<string>%[1]s</string>
 		<string>serve</string>
 		<string>--mode=%[2]s</string>
-		<string>--log-file=%[3]s</string>
+		<string>--log-file=%[3]s</string>%[6]s
 	</array>
 	<key>StandardErrorPath</key>
 	<string>%[3]s</string>
@@ -47,6 +47,8 @@ const plistTemplate = `<?xml version="1.0" encoding="UTF-8"?>
 </plist>
 `
 
+const socketArgument = "<string>--socket="
+
 const plistAccount = `	<key>UserName</key>
 	<string>` + macAccount + `</string>
 	<key>GroupName</key>
@@ -54,6 +56,10 @@ const plistAccount = `	<key>UserName</key>
 `
 
 func (m launchd) files(spec Spec) []File {
+	var socketFlag string
+	if spec.Socket != "" {
+		socketFlag = "\n\t\t" + socketArgument + html.EscapeString(spec.Socket) + "</string>"
+	}
 	var extra strings.Builder
 	if m.scope == System {
 		extra.WriteString(plistAccount)
@@ -67,5 +73,5 @@ func (m launchd) files(spec Spec) []File {
 		extra.WriteString("\t</dict>\n")
 	}
 	return []File{{m.plist(), fmt.Sprintf(plistTemplate,
-		html.EscapeString(spec.Binary), m.scope.Mode(), html.EscapeString(m.logFile()), stopTimeout.Seconds(), &extra)}}
+		html.EscapeString(spec.Binary), m.scope.Mode(), html.EscapeString(m.logFile()), stopTimeout.Seconds(), &extra, socketFlag)}}
 }

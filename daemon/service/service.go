@@ -67,7 +67,7 @@ const (
 	name = "seekd"
 
 	// stopTimeout is a little longer than the daemon takes to finish its requests.
-	stopTimeout  = 40 * time.Second
+	stopTimeout  = socket.DrainTimeout + 5*time.Second
 	startTimeout = time.Minute
 	pollInterval = 20 * time.Millisecond
 )
@@ -77,10 +77,11 @@ type manager interface {
 	// files renders the service's files, the one that kardianos writes last.
 	files(Spec) []File
 	installed() bool
+	// socketPath is the one in the installed files, or else the usual one.
 	socketPath() string
 	// logFile is empty if the manager keeps the log.
 	logFile() string
-	logCommand(lines int, follow bool) []string
+	logCommand(lines uint, follow bool) []string
 
 	// reachable fails, with the way out, if the manager takes no commands.
 	reachable(context.Context) error
@@ -145,6 +146,9 @@ func Supported() error {
 // UserInstalled reports whether this user has a service. It runs no program.
 func UserInstalled() bool { return New(Native(), User).Installed() }
 
+// SystemInstalled reports whether the machine has a service. It runs no program.
+func SystemInstalled() bool { return New(Native(), System).Installed() }
+
 // StartUser has the manager start this user's service, and returns its socket
 // once that answers.
 func StartUser(ctx context.Context) (socketPath string, err error) {
@@ -158,7 +162,7 @@ func StartUser(ctx context.Context) (socketPath string, err error) {
 // Installed reports whether the service is installed. It runs no program.
 func (s *Service) Installed() bool { return s.manager.installed() }
 
-// SocketPath returns where the service listens.
+// SocketPath returns where the service listens, or would.
 func (s *Service) SocketPath() string { return s.manager.socketPath() }
 
 // State asks the manager about the service, and starts nothing.
@@ -195,7 +199,7 @@ func (s *Service) Stop(ctx context.Context) error {
 
 // Logs returns a command that prints the last lines of the daemon's log and,
 // with follow, those yet to come.
-func (s *Service) Logs(ctx context.Context, lines int, follow bool) *exec.Cmd {
+func (s *Service) Logs(ctx context.Context, lines uint, follow bool) *exec.Cmd {
 	argv := s.manager.logCommand(lines, follow)
 	return exec.CommandContext(ctx, argv[0], argv[1:]...)
 }

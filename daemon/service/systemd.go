@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -47,7 +48,8 @@ func (m systemd) socketPath() string {
 	if m.scope == System {
 		return socket.SystemPath
 	}
-	return filepath.Join(runtimeDir(), name, "seekd.sock")
+	listen := valueIn(filepath.Join(m.dir(), socketUnit), "\nListenStream=", "\n")
+	return strings.NewReplacer("%%", "%", "%t", runtimeDir()).Replace(cmp.Or(listen, usualSocket))
 }
 
 // runtimeDir is the user manager's. XDG_RUNTIME_DIR is no guide to it: editors
@@ -56,12 +58,12 @@ func runtimeDir() string { return "/run/user/" + strconv.Itoa(os.Geteuid()) }
 
 func (systemd) logFile() string { return "" }
 
-func (m systemd) logCommand(lines int, follow bool) []string {
+func (m systemd) logCommand(lines uint, follow bool) []string {
 	unit := "--user-unit=" + serviceUnit
 	if m.scope == System {
 		unit = "--unit=" + serviceUnit
 	}
-	argv := []string{"journalctl", unit, "--quiet", "--no-pager", "--lines=" + strconv.Itoa(lines)}
+	argv := []string{"journalctl", unit, "--quiet", "--no-pager", "--lines=" + fmt.Sprint(lines)}
 	if follow {
 		argv = append(argv, "--follow")
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -14,13 +15,15 @@ const unitHeader = `# Installing or upgrading seekd replaces this file.
 # Keep changes of your own in a drop-in: see "systemctl edit".
 `
 
-// socketTemplate serves both scopes: %t is /run or /run/user/UID.
+// usualSocket serves both scopes: %t is /run or /run/user/UID.
+const usualSocket = "%t/seekd/seekd.sock"
+
 const socketTemplate = unitHeader + `[Unit]
 Description=seekd web search socket
 Documentation=man:seekd(1)
 
 [Socket]
-ListenStream=%%t/seekd/seekd.sock
+ListenStream=%s
 %sRemoveOnStop=yes
 
 [Install]
@@ -90,12 +93,13 @@ func (m systemd) files(spec Spec) []File {
 	if m.scope == System {
 		access, options = "SocketMode=0660\nSocketGroup="+socket.SystemGroup+"\n", systemConfinement+confinement
 	}
+	listen := cmp.Or(strings.ReplaceAll(spec.Socket, "%", "%%"), usualSocket)
 	var environment strings.Builder
 	for _, variable := range slices.Sorted(maps.Keys(spec.Paths)) {
 		fmt.Fprintf(&environment, "Environment=%s\n", unitQuote(variable+"="+spec.Paths[variable]))
 	}
 	return []File{
-		{filepath.Join(m.dir(), socketUnit), fmt.Sprintf(socketTemplate, access)},
+		{filepath.Join(m.dir(), socketUnit), fmt.Sprintf(socketTemplate, listen, access)},
 		{filepath.Join(m.dir(), serviceUnit), fmt.Sprintf(serviceTemplate,
 			unitProgram(spec.Binary), m.scope.Mode(), stopTimeout.Seconds(), environment.String()+options, m.target())},
 	}
