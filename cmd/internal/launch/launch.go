@@ -37,7 +37,9 @@ func (l *Launcher) Path() string {
 		return l.Socket
 	}
 	own := socket.DefaultPath()
-	if _, err := os.Lstat(socket.SystemPath); errors.Is(err, os.ErrNotExist) || l.Personal || service.UserInstalled() {
+	_, err := os.Lstat(socket.SystemPath)
+	// A system service that is stopped has no socket, and is no reason to search elsewhere.
+	if errors.Is(err, os.ErrNotExist) && !service.SystemInstalled() || l.Personal || service.UserInstalled() {
 		return own
 	}
 	if running, _ := isRunning(context.Background(), own); running {
