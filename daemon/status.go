@@ -52,6 +52,7 @@ func (d *Daemon) serveStatus(c *Call) error {
 		notes = append(notes, "nothing is served over TCP: "+tcpErr.Error())
 	}
 	if summary.Trouble != nil {
+		status.Cache.Trouble = summary.Trouble.Error()
 		notes = append(notes, "answers are not being cached: "+summary.Trouble.Error())
 	}
 	if summary.SetAside != "" {

@@ -429,6 +429,7 @@ components:
             entries: {type: integer}
             bytes: {type: integer}
             maxBytes: {type: integer}
+            trouble: {type: string, description: "Why answers are not being stored, if they are not."}
         tcp: {type: string, description: "The URL of the TCP listener, if one is open."}
         notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
 

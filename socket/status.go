@@ -69,4 +69,6 @@ type CacheSummary struct {
 	Entries  int    `json:"entries"`
 	Bytes    int64  `json:"bytes"`
 	MaxBytes int64  `json:"maxBytes"`
+	// Trouble is why answers are not being stored, if they are not.
+	Trouble string `json:"trouble,omitempty"`
 }

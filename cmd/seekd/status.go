@@ -64,8 +64,7 @@ func (a *app) printStatus(s *socket.Status) {
 		{"daemon", fmt.Sprintf("%s, version %s, pid %d", describeMode(s.Mode), s.Version, s.PID)},
 		{"socket", s.Socket},
 		{"settings", s.Config},
-		{"cache", fmt.Sprintf("%s, %s of %s, in %s", english.Plural(s.Cache.Entries, "entry", "entries"),
-			humanize.IBytes(uint64(s.Cache.Bytes)), humanize.IBytes(uint64(s.Cache.MaxBytes)), s.Cache.Path)},
+		{"cache", describeCache(s.Cache)},
 	}
 	if s.TCP != "" {
 		rows = append(rows, []string{"tcp", s.TCP})
@@ -96,6 +95,11 @@ func (a *app) printStatus(s *socket.Status) {
 	for _, note := range s.Notes {
 		a.out.Printf("\n%s %s\n", a.out.Paint(term.Yellow, "note:"), a.out.Wrap(search.Plain(note), len("note: ")))
 	}
+}
+
+func describeCache(c socket.CacheSummary) string {
+	return fmt.Sprintf("%s, %s of %s, in %s", english.Plural(c.Entries, "entry", "entries"),
+		humanize.IBytes(uint64(c.Bytes)), humanize.IBytes(uint64(c.MaxBytes)), c.Path)
 }
 
 // describeMode says whose a daemon is.
