@@ -28,18 +28,27 @@ func probeDefault(ctx context.Context, source *config.Source) error {
 
 // probeEngine tries one engine, and returns a few words on what was verified.
 func probeEngine(ctx context.Context, settings *config.Settings, id string) (string, error) {
-	e, err := settings.Engine(id)
+	e, err := answeringEngine(settings, id)
 	if err != nil {
 		return "", err
-	}
-	if pick := e.Descriptor.Pick; pick != nil {
-		return probeEngine(ctx, settings, pick(settings.Config(e), search.Query{}))
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	verified, err := e.Descriptor.Probe(ctx, settings.Config(e))
-	if err != nil {
-		return "", errors.New(settings.Secrets.Scrub(err.Error()))
+	switch {
+	case err == nil:
+		return verified, nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "", search.Errorf(search.Timeout, "%s: no answer within %v", e.Descriptor.Name, probeTimeout)
 	}
-	return verified, nil
+	return "", search.Errorf(search.Classify(err, search.EngineError).Kind, "%s", settings.Secrets.Scrub(err.Error()))
+}
+
+// answeringEngine returns the engine with the given ID, or the one that it stands for.
+func answeringEngine(settings *config.Settings, id string) (*config.Engine, error) {
+	e, err := settings.Engine(id)
+	if err == nil && e.Descriptor.Pick != nil {
+		return answeringEngine(settings, e.Descriptor.Pick(settings.Config(e), search.Query{}))
+	}
+	return e, err
 }

@@ -37,6 +37,9 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 		a.authCommand(),
 		a.anytxtCommand(),
 		a.mcpCommand(),
+		a.serviceCommand(),
+		a.doctorCommand(),
+		a.manCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -31,10 +31,12 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"anytxt":  startAnyTXT,
-			"exits":   exits,
-			"calls":   calls,
-			"respond": respond,
+			"anytxt":     startAnyTXT,
+			"exits":      exits,
+			"calls":      calls,
+			"respond":    respond,
+			"requirekey": requireKey,
+			"searches":   searches,
 		},
 	})
 }

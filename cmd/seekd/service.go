@@ -1,0 +1,224 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/daemon/service"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// serviceCommands are the verbs of seekd service, which work on the user's
+// service, or with --system on the machine's.
+type serviceCommands struct {
+	*app
+	system bool
+}
+
+func (a *app) serviceCommand() *cobra.Command {
+	c := &serviceCommands{app: a}
+	cmd := group("service", "Run the daemon under systemd or launchd",
+		c.installCommand(), c.uninstallCommand(),
+		c.verb("start", "Start the service, and wait until it answers", c.start),
+		c.verb("stop", "Stop the service, once its requests are answered", c.stop),
+		c.verb("restart", "Replace the service's daemon with a new one", c.restart),
+		c.serviceStatusCommand(), c.logsCommand(), c.printCommand())
+	cmd.PersistentFlags().BoolVar(&c.system, "system", false, "the machine's service, not your own")
+	return cmd
+}
+
+func (c *serviceCommands) scope() service.Scope {
+	if c.system {
+		return service.System
+	}
+	return service.User
+}
+
+// verb returns a command that takes no arguments and works on the service.
+func (c *serviceCommands) verb(use, short string, run func(context.Context, *service.Service) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return run(cmd.Context(), service.New(service.Native(), c.scope()))
+		},
+	}
+}
+
+// await shows progress while the manager works, and then says what it did.
+func (c *serviceCommands) await(s *service.Service, doing, done string, work func() error) error {
+	progress := c.errOut.Progress(doing + " the service")
+	err := work()
+	if progress.Stop(); err == nil {
+		c.out.Printf("%s the %s service.\n", done, s.Scope)
+	}
+	return err
+}
+
+func (c *serviceCommands) start(ctx context.Context, s *service.Service) error {
+	return c.await(s, "Starting", "Started", func() error { return bringUp(ctx, s, s.Start) })
+}
+
+func (c *serviceCommands) restart(ctx context.Context, s *service.Service) error {
+	return c.await(s, "Restarting", "Restarted", func() error { return bringUp(ctx, s, s.Restart) })
+}
+
+func bringUp(ctx context.Context, s *service.Service, start func(context.Context) error) error {
+	if s.Installed() && s.Scope == service.User {
+		if err := takeOver(ctx, s); err != nil {
+			return err
+		}
+	}
+	return start(ctx)
+}
+
+func (c *serviceCommands) stop(ctx context.Context, s *service.Service) error {
+	err := c.await(s, "Stopping", "Stopped", func() error { return s.Stop(ctx) })
+	if err == nil && s.Scope == service.User {
+		c.out.Printf("The next search starts it again, unless the setting autostart is off.\n")
+	}
+	return err
+}
+
+// A serviceReport is what seekd service status prints.
+type serviceReport struct {
+	Scope    service.Scope    `json:"scope"`
+	Platform service.Platform `json:"platform"`
+	State    service.State    `json:"state"`
+	Socket   string           `json:"socket,omitempty"`
+	Daemon   *socket.Health   `json:"daemon,omitempty"`
+	Advice   string           `json:"advice,omitempty"`
+}
+
+func (r serviceReport) serving() bool { return r.State == service.Running || r.State == service.Idle }
+
+// inspect reports on a service without starting it.
+func inspect(ctx context.Context, s *service.Service) (serviceReport, error) {
+	state, err := s.State(ctx)
+	report := serviceReport{Scope: s.Scope, Platform: s.Platform, State: state, Socket: s.SocketPath()}
+	switch state {
+	case service.NotInstalled:
+		report.Socket, report.Advice = "", "to install it, run: "+s.Scope.Command("install")
+		if s.Scope == service.User && service.SystemInstalled() {
+			report.Advice = "the machine has one: add --system"
+		}
+	case service.Stopped:
+		report.Advice = "to start it, run: " + s.Scope.Command("start")
+	case service.Failed, service.Changing:
+		report.Advice = "see why with " + s.Scope.Command("logs") + ", then run: " + s.Scope.Command("restart")
+	case service.Running:
+		ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+		defer cancel()
+		var healthErr error
+		if report.Daemon, healthErr = s.Health(ctx); healthErr != nil {
+			report.Advice = "it gave this user no answer: " + healthErr.Error()
+		}
+	}
+	return report, err
+}
+
+func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
+	var asJSON *bool
+	cmd := c.verb("status", "Say whether the service is installed and running", func(ctx context.Context, s *service.Service) error {
+		report, err := inspect(ctx, s)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			err = c.out.JSON(report)
+		default:
+			c.printServiceReport(report)
+		}
+		if err == nil && !report.serving() {
+			return reported{errors.New(string(report.State))}
+		}
+		return err
+	})
+	cmd.Long = cmd.Short + ", without starting it.\nThe exit status is 1 unless it is running, or idle behind its socket."
+	asJSON = jsonFlag(cmd)
+	return cmd
+}
+
+func (c *serviceCommands) printServiceReport(r serviceReport) {
+	style := term.Red
+	if r.serving() {
+		style = term.Green
+	}
+	state := c.out.Paint(style, string(r.State))
+	if r.Advice != "" {
+		state += "; " + search.Plain(r.Advice)
+	}
+	c.out.Printf("The %s service: %s\n", r.Scope, state)
+	if r.State == service.NotInstalled {
+		return
+	}
+	rows := [][]string{{"manager", string(r.Platform)}, {"socket", r.Socket}}
+	if r.Daemon != nil {
+		rows = append(rows, []string{"daemon", fmt.Sprintf("version %s, pid %d", r.Daemon.Version, r.Daemon.PID)})
+	}
+	c.out.Table(rows, nil)
+}
+
+func (c *serviceCommands) logsCommand() *cobra.Command {
+	var lines uint
+	var follow bool
+	cmd := c.verb("logs", "Print the end of the service's log", func(ctx context.Context, s *service.Service) error {
+		if err := service.Supported(); err != nil {
+			return err
+		}
+		logs := s.Logs(ctx, lines, follow)
+		logs.Stdout, logs.Stderr = os.Stdout, os.Stderr
+		if err := logs.Run(); err != nil {
+			return fmt.Errorf("%s: %w", strings.Join(logs.Args, " "), err)
+		}
+		return nil
+	})
+	cmd.Flags().UintVarP(&lines, "lines", "n", 100, "how many lines")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing lines as they come")
+	return cmd
+}
+
+func (c *serviceCommands) printCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "print", Short: "Show the files that install would write", Args: cobra.NoArgs}
+	platformFlag := cmd.Flags().String("platform", "", "systemd or launchd, if not this machine's")
+	completeFlag(cmd, "platform", string(service.Systemd), string(service.Launchd))
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		platform := service.Platform(*platformFlag)
+		switch platform {
+		case "":
+			platform = service.Native()
+		case service.Systemd, service.Launchd:
+		default:
+			return usageError{fmt.Errorf("there is no platform %s; give systemd or launchd", search.Quote(*platformFlag))}
+		}
+		spec, err := c.spec()
+		if err != nil {
+			return err
+		}
+		files, err := service.New(platform, c.scope()).Files(spec)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return c.out.JSON(map[string]any{"files": files})
+		}
+		for _, file := range files {
+			// A plist must begin with its XML declaration, so its path goes beside it.
+			if platform == service.Launchd {
+				c.errOut.Printf("# %s\n", file.Path)
+				c.out.Printf("%s", file.Text)
+			} else {
+				c.out.Printf("# %s\n%s\n", file.Path, file.Text)
+			}
+		}
+		return nil
+	}
+	return cmd
+}
