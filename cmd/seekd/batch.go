@@ -14,8 +14,8 @@ import (
 
 // searchBatch is seekd search --batch: it makes req for each query in a file.
 func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, asJSON bool) error {
-	if _, err := (search.Query{Text: "any", Lang: req.Lang, TBS: req.TBS}).Normalize(); err != nil {
-		return usageError{err}
+	if err := checkQuery(search.Query{Text: "any", Lang: req.Lang, TBS: req.TBS}); err != nil {
+		return err
 	}
 	lines, err := readBatchFile(path)
 	if err != nil {

@@ -208,15 +208,15 @@ HTTP/1.0 is used because its replies are never chunked."
            .warnings)
      "; ")))
 
-(defun seekd--label (row)
-  "Return the completion candidate for ROW."
+(defun seekd--label (row index)
+  "Return the completion candidate for ROW, which is at INDEX."
   (let-alist row
-    (seekd--plain (concat .title " — " .url
+    (seekd--plain (concat (format "%d. %s — %s" (1+ index) .title .url)
                           (and .query (format " (from \"%s\", %s)" .query (seekd--age .ageSeconds)))))))
 
 (defun seekd--choose (prompt rows)
   "Show PROMPT and return the one of ROWS that the user chooses."
-  (let* ((choices (mapcar (lambda (row) (cons (seekd--label row) row)) rows))
+  (let* ((choices (seq-map-indexed (lambda (row index) (cons (seekd--label row index) row)) rows))
          (annotate (lambda (label)
                      (let-alist (cdr (assoc label choices))
                        (concat "  " (truncate-string-to-width (seekd--plain .snippet) 100 nil nil "…")))))

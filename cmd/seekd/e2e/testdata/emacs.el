@@ -46,7 +46,7 @@ A newline in KEYS is the return key."
   (car (apply #'process-lines (getenv "SEEKD") args)))
 
 (ert-deftest test-01-a-search-starts-the-daemon-and-inserts-a-link ()
-  (test-has (test-type "\exseekd-search\ngo bbolt\nResult 2\t\ni") "[Result 2 for go bbolt](https://")
+  (test-has (test-type "\exseekd-search\ngo bbolt\n2\t\ni") "[Result 2 for go bbolt](https://")
   (should (equal (car test-prompts) "\"go bbolt\" (fastcrw): "))
   (test-has (test-shell "search" "--json" "go bbolt") "\"status\":\"hit\""))
 

@@ -59,6 +59,7 @@ local function act(row)
   if chosen then
     return run(chosen)
   end
+  vim.cmd("redraw") -- or the built-in picker goes on in the last one's line
   vim.ui.select({ actions.open, actions.insert, actions.copy }, {
     prompt = text.plain(row.title),
     kind = "seekd.action",
