@@ -44,8 +44,8 @@ func (s slot) stamp() stamp { return stamp(binary.BigEndian.Uint64(s[:])) }
 func (s slot) id() ID       { return ID(s[8:]) }
 
 // findSlot returns where the entry with the given ID is, if there is one.
-func findSlot(tx *bolt.Tx, id ID) (slot, bool) {
-	at := bucket(tx, keysBucket).Get(id[:])
+func findSlot(keys *bolt.Bucket, id ID) (slot, bool) {
+	at := keys.Get(id[:])
 	if len(at) != 8 {
 		return slot{}, false
 	}
@@ -65,7 +65,7 @@ func readEntry(tx *bolt.Tx, s slot) (Entry, bool) {
 // addEntry is the one way in. Of two entries for a key, the newer stays.
 func addEntry(tx *bolt.Tx, at stamp, e Entry) (added bool, err error) {
 	id := e.ID()
-	if old, ok := findSlot(tx, id); ok {
+	if old, ok := findSlot(bucket(tx, keysBucket), id); ok {
 		if _, whole := readEntry(tx, old); whole && old.stamp() > at {
 			return false, nil
 		}
@@ -91,7 +91,7 @@ func deleteEntry(tx *bolt.Tx, s slot) error {
 		return nil
 	}
 	err := errors.Join(entries.Delete(s[:]), entries.SetSequence(max(entries.Sequence(), 1)-1), unindex(tx, s))
-	if current, _ := findSlot(tx, s.id()); current == s {
+	if current, _ := findSlot(bucket(tx, keysBucket), s.id()); current == s {
 		err = errors.Join(err, bucket(tx, keysBucket).Delete(s[8:]))
 	}
 	return err

@@ -84,34 +84,6 @@ func (c *Cache) SetDir(dir string) {
 // SetBounds changes the bounds. The next [Cache.Maintain] meets them.
 func (c *Cache) SetBounds(b Bounds) { c.bounds.Store(&b) }
 
-// Get returns the entry for key, however old it is within the bounds. Its
-// Results are appended to buf, which may be nil. Get writes nothing.
-func (c *Cache) Get(key Key, buf []byte) (e Entry, found bool) {
-	id := key.ID()
-	err := c.view(func(tx *bolt.Tx) error {
-		if s, ok := findSlot(tx, id); ok {
-			e, found = c.load(tx, s, buf)
-		}
-		return nil
-	})
-	if err != nil || !found || e.Key != key {
-		return Entry{}, false
-	}
-	return e, true
-}
-
-// load returns the entry in s with its age, copied out of the transaction.
-func (c *Cache) load(tx *bolt.Tx, s slot, buf []byte) (Entry, bool) {
-	e, ok := readEntry(tx, s)
-	if !ok {
-		return Entry{}, false
-	}
-	wall, now := c.clock.now()
-	e.Age, e.Ahead = time.Duration(max(now-s.stamp(), 0)), e.FetchedAt.After(wall)
-	e.Results = append(buf, e.Results...)[len(buf):]
-	return e, e.Age <= c.bounds.Load().Keep
-}
-
 // Put stores entries, on disk by the time that it returns, and makes room for
 // them. An entry that is older than the one stored for its key is left out.
 // It returns how many were stored.
@@ -161,13 +133,17 @@ func (c *Cache) Close() error {
 
 // view runs read on the current file, if there is one.
 func (c *Cache) view(read func(*bolt.Tx) error) error {
+	return c.onFile(func(f *file) error { return f.view(read) })
+}
+
+func (c *Cache) onFile(read func(*file) error) error {
 	for {
 		f := c.file.Load()
 		if f == nil {
 			return c.unusable()
 		}
 		// A file is closed only after another has taken its place.
-		if err := f.view(read); !errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
+		if err := read(f); !errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -275,4 +276,26 @@ func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
 	if err := b.Maintain(t.Context()); err != nil || !b.has("q") || !bytes.Equal(before, b.fileContents()) {
 		t.Errorf("the file changed (%v)", err)
 	}
+}
+
+func TestEveryWriteIsSeenByTheNextRead(t *testing.T) {
+	b := newBench(t, 64<<10) // so small that the file is often mapped anew
+	b.SetBounds(Bounds{MaxSize: 64 << 20, Keep: time.Hour})
+	var done atomic.Bool
+	var wg sync.WaitGroup
+	for range 3 {
+		wg.Go(func() {
+			for !done.Load() {
+				b.has("q0")
+				runtime.Gosched()
+			}
+		})
+	}
+	for _, query := range numbered("q", 300) {
+		if b.put(query); !b.has(query) {
+			t.Errorf("%s is a miss", query)
+		}
+	}
+	done.Store(true)
+	wg.Wait()
 }

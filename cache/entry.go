@@ -48,9 +48,15 @@ func (e Entry) encode() []byte {
 }
 
 // decodeEntry is the inverse of encode. The entry's Results point into data.
-func decodeEntry(data []byte) (e Entry, ok bool) {
+func decodeEntry(data []byte) (Entry, bool) {
 	d := decoder{rest: data}
-	e.Key = Key{d.text(), d.text(), d.text(), d.text(), d.text(), search.Period(d.text()), int(d.number())}
+	key := Key{d.text(), d.text(), d.text(), d.text(), d.text(), search.Period(d.text()), int(d.number())}
+	return d.entry(key)
+}
+
+// entry decodes what follows the key.
+func (d *decoder) entry(key Key) (Entry, bool) {
+	e := Entry{Key: key}
 	e.FetchedAt, e.Took, e.Count = time.Unix(0, d.number()), time.Duration(d.number()), int(d.number())
 	for n := d.number(); n > 0 && !d.failed; n-- {
 		e.Warnings = append(e.Warnings, d.text())

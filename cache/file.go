@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -28,6 +29,11 @@ func (d damage) Error() string { return string(d) }
 type file struct {
 	db   *bolt.DB
 	info fs.FileInfo // to tell whether the path still leads here
+
+	// spare is a reader that the next hit can use. changes is odd while the file is
+	// being written or closed, and a reader from before it changed is of no use.
+	spare   atomic.Pointer[reader]
+	changes atomic.Uint64
 
 	beginning sync.Mutex    // held while a transaction begins or a read ends
 	damaged   chan struct{} // closed once cause is set
@@ -114,8 +120,12 @@ func (f *file) update(write func(*bolt.Tx) error) error {
 	})
 }
 
-// guard runs work, and gives up on it if the file proves to be damaged.
+// guard runs work that changes the file, and gives up on it if the file proves
+// to be damaged.
 func (f *file) guard(work func() error) error {
+	f.changes.Add(1)
+	defer f.changes.Add(1)
+	f.dropSpare() // bbolt would wait for it, or keep old pages for it
 	done := make(chan error, 1)
 	go func() {
 		var err error

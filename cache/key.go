@@ -27,7 +27,11 @@ type ID [16]byte
 // ID returns the hash under which k's entry is stored.
 func (k Key) ID() ID {
 	var buf [256]byte
-	sum := sha256.Sum256(k.appendTo(buf[:0]))
+	return idOf(k.appendTo(buf[:0]))
+}
+
+func idOf(encodedKey []byte) ID {
+	sum := sha256.Sum256(encodedKey)
 	return ID(sum[:len(ID{})])
 }
 

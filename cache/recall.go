@@ -57,7 +57,7 @@ func (c *Cache) Recall(q RecallQuery) (rows []Recalled, err error) {
 			if len(rows) == q.Limit && n.score <= rows[q.Limit-1].score || len(rows) > 0 && n.score < minShare*rows[0].score {
 				break
 			}
-			if e, ok := c.load(tx, *n.slot, nil); ok && (e.Owner == "" || e.Owner == q.Owner) {
+			if e, ok := c.load(tx, *n.slot); ok && (e.Owner == "" || e.Owner == q.Owner) {
 				rows = q.best(append(rows, r.rows(e)...))
 			}
 		}

@@ -65,7 +65,7 @@ func (c *Cache) scan(visit func([]slot, []Entry) bool) error {
 		var entries []Entry
 		err := c.view(func(tx *bolt.Tx) error {
 			return eachSlot(tx, after, func(s slot, _ int) bool {
-				e, ok := c.load(tx, s, nil)
+				e, ok := c.load(tx, s)
 				if !ok {
 					e = Entry{}
 				}

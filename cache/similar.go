@@ -52,7 +52,7 @@ func (c *Cache) relatives(f family) (entries []Entry) {
 			if !ok || len(s) != len(slot{}) {
 				break
 			}
-			if e, ok := c.load(tx, slot(s), nil); ok {
+			if e, ok := c.load(tx, slot(s)); ok {
 				entries = append(entries, e)
 			}
 		}

@@ -11,6 +11,9 @@ import (
 // spaces, no control characters and no bidirectional overrides. Markup is left
 // alone, so that vector<int> survives.
 func Plain(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
 	return collapseSpace(strings.Map(func(r rune) rune {
 		switch {
 		case ' ' <= r && r <= '~':
@@ -44,16 +47,21 @@ func Quote(s string) string {
 	return strconv.Quote(Truncate(s, 100))
 }
 
-// collapseSpace trims s and turns each run of white space into one space. Text
-// that is in that form already, as most is, costs no allocation.
+// collapseSpace trims s and turns each run of white space into one space.
 func collapseSpace(s string) string {
-	afterSpace := true
-	for _, r := range s {
-		space := unicode.IsSpace(r)
-		if space && (afterSpace || r != ' ') {
-			return strings.Join(strings.Fields(s), " ")
-		}
-		afterSpace = space
+	if isPlainASCII(s) {
+		return s
 	}
-	return strings.TrimSuffix(s, " ")
+	return strings.Join(strings.Fields(s), " ")
+}
+
+// isPlainASCII reports whether s is printable ASCII with single spaces between
+// its words. Most text is, and then needs no more work.
+func isPlainASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return !strings.HasPrefix(s, " ") && !strings.HasSuffix(s, " ") && !strings.Contains(s, "  ")
 }

@@ -12,6 +12,8 @@ import (
 	"net/http"
 	"sync"
 	"syscall"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // A Client talks to the daemon. The zero value finds the user's daemon and, if
@@ -110,7 +112,7 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 	defer reply.Close()
 	data, err := io.ReadAll(reply)
 	if err == nil && out != nil {
-		err = json.Unmarshal(data, out)
+		err = fastjson.Unmarshal(data, out) // encoding/json would take longer than the daemon did
 	}
 	if err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("reading the daemon's reply: %w", err))

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"seekd/search"
 )
 
@@ -102,7 +104,7 @@ func (o Outcome) MarshalJSON() ([]byte, error) {
 func (o *Outcome) UnmarshalJSON(data []byte) error {
 	*o = Outcome{}
 	var reply Reply
-	if err := json.Unmarshal(data, &reply); err != nil {
+	if err := fastjson.Unmarshal(data, &reply); err != nil {
 		return err
 	}
 	if reply.Success {
