@@ -22,6 +22,21 @@ func (c *Cache) Maintain(ctx context.Context) error {
 	c.writing.Lock()
 	_, err := c.ready()
 	c.writing.Unlock()
+	if err == nil {
+		err = c.trim(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	limit := c.bounds.Load().MaxSize
+	if s := c.Summary(); s.FileSize > limit+max(limit/4, minSlack) && s.Used <= limit {
+		return c.Compact(ctx, nil)
+	}
+	return nil
+}
+
+// trim deletes the oldest entries until the bounds are met.
+func (c *Cache) trim(ctx context.Context) (err error) {
 	for err == nil && ctx.Err() == nil {
 		var victims []slot
 		err = c.view(func(tx *bolt.Tx) (err error) {
@@ -33,14 +48,7 @@ func (c *Cache) Maintain(ctx context.Context) error {
 		}
 		err = c.delete(victims)
 	}
-	if err != nil {
-		return err
-	}
-	limit := c.bounds.Load().MaxSize
-	if s := c.Summary(); s.FileSize > limit+max(limit/4, minSlack) && s.Used <= limit {
-		return c.Compact(ctx, nil)
-	}
-	return nil
+	return err
 }
 
 // evict makes room for so many bytes more. During a compaction it does not: the

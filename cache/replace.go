@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -112,7 +114,9 @@ func (c *Cache) Clear() error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	old, err := c.ready()
-	if err != nil {
+	if _, missing := os.Lstat(c.Path()); err != nil && errors.Is(missing, fs.ErrNotExist) {
+		return c.DropSetAside() // the disk had no room even for an empty one
+	} else if err != nil {
 		// A file that is not ours to use is not ours to delete.
 		return errors.Join(err, c.DropSetAside())
 	}

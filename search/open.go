@@ -34,7 +34,7 @@ func (c *checked) Search(ctx context.Context, q Query) (Answer, error) {
 	answer, err := c.engine.Search(timed, q)
 	switch {
 	case err == nil:
-		return c.cleanAnswer(answer, q.Limit), nil
+		return c.desc.Clean(answer, q.Limit, c.secrets), nil
 	case ctx.Err() != nil:
 		return Answer{}, ctx.Err()
 	case errors.Is(timed.Err(), context.DeadlineExceeded):
@@ -45,20 +45,22 @@ func (c *checked) Search(ctx context.Context, q Query) (Answer, error) {
 	return Answer{}, &failure
 }
 
-func (c *checked) cleanAnswer(a Answer, limit int) Answer {
+// Clean returns an answer of d's as it may be stored and passed on: plain text
+// free of secrets, with at most limit rows.
+func (d Descriptor) Clean(a Answer, limit int, secrets Secrets) Answer {
 	rows := make(Results, len(a.Results))
 	for i, r := range a.Results {
-		rows[i] = Result{c.secrets.Redact(r.URL), c.secrets.Scrub(r.Title), c.secrets.Scrub(r.Snippet), r.Published}
+		rows[i] = Result{secrets.Redact(r.URL), secrets.Scrub(r.Title), secrets.Scrub(r.Snippet), r.Published}
 	}
 	allowed := isWebURL
-	if c.desc.Local {
+	if d.Local {
 		allowed = isFileURL
 	}
 	a.Results = rows.clean(limit, allowed)
 
 	var warnings []string
 	for _, w := range a.Warnings {
-		warnings = append(warnings, c.secrets.Scrub(w))
+		warnings = append(warnings, secrets.Scrub(w))
 	}
 	a.Warnings = CleanWarnings(warnings)
 	return a
