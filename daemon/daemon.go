@@ -23,6 +23,9 @@ type Options struct {
 
 	Log      *slog.Logger
 	LogLevel *slog.LevelVar // follows the setting log.level
+	// EraseLoggedQueries takes the queries out of the log files, and reports whether
+	// those are all of the log.
+	EraseLoggedQueries func(socketPath string) (whole bool, err error)
 	// Routes are served beside the daemon's own.
 	Routes []Route
 	// Now is the wall clock, for tests.
@@ -39,6 +42,7 @@ type Daemon struct {
 	settings *config.Watcher
 	cache    *cache.Cache
 	gates    *gates
+	ledger   *ledger
 	flights  flights
 	tcp      tcpListener
 	routes   map[string][]Route
@@ -50,7 +54,8 @@ type Daemon struct {
 	socketPath string
 	stop       context.CancelCauseFunc
 
-	begun, ended atomic.Uint64 // requests
+	begun, ended  atomic.Uint64 // requests
+	loggedQueries atomic.Bool
 }
 
 // New reads the settings and opens the cache. Only bad settings are an error.
@@ -71,6 +76,7 @@ func New(o Options) (*Daemon, error) {
 		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, WatchCrashes: o.WatchCrashes,
 	})
 	d.gates = newGates(d.cache, d.now)
+	d.ledger = newLedger(d.cache, d.now, snapshot.Engines)
 	d.routes = byPath(append(d.ownRoutes(), o.Routes...))
 	d.currentViews()
 	return d, nil

@@ -162,6 +162,7 @@ func (w *world) callAs(caller Caller, method, path, body string) response {
 }
 
 var openAPI = sync.OnceValues(func() (*openapi3.T, error) {
+	openapi3filter.RegisterBodyDecoder(jsonLines, decodeJSONLines)
 	spec, err := openapi3.NewLoader().LoadFromFile("../docs/openapi.yaml")
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"net/http"
 	"sync"
 	"time"
 
@@ -236,8 +235,8 @@ func (p *pass) done(a search.Answer, err error, took time.Duration) (heldOff boo
 	pause := a.Pause
 	if err != nil {
 		g.last.err = search.Classify(err, search.Internal)
-		if e := g.last.err; e.Kind == search.RateLimited || e.Status == http.StatusTooManyRequests {
-			pause = e.RetryAfter
+		if isRateLimit(err) {
+			pause = g.last.err.RetryAfter
 		}
 	}
 	return pause > 0 && g.holdOff(g.wall().Add(pause))

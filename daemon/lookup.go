@@ -63,7 +63,9 @@ func (d *Daemon) fly(ctx context.Context, req *request) (answer, error) {
 			entry, found := d.reusable(req, nil)
 			return answer{Entry: entry, status: socket.Hit}, found && req.fresh(entry)
 		},
-		wait: func(ctx context.Context) (*pass, error) { return req.target.gate.enter(ctx, req.target.pace) },
+		wait: func(ctx context.Context) (*pass, error) {
+			return req.target.meter.gated(req.target.gate.enter(ctx, req.target.pace))
+		},
 		send: func(ctx context.Context, p *pass) (answer, error) { return d.fetch(ctx, req, p) },
 	})
 }
@@ -74,6 +76,7 @@ func (d *Daemon) fetch(ctx context.Context, req *request, p *pass) (answer, erro
 	began := time.Now()
 	found, err := req.target.engine.Search(ctx, req.query)
 	took := time.Since(began)
+	req.target.meter.called(took, err)
 	if p.done(found, err, took) {
 		d.gates.save()
 	}

@@ -24,6 +24,14 @@ func (d *Daemon) ownRoutes() []Route {
 		{Method: http.MethodGet, Path: "/health", OpenTo: Remote, Serve: d.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: Member, Serve: d.serveStatus},
 		{Method: http.MethodPost, Path: "/v1/stop", Serve: d.serveStop},
+		{Method: http.MethodPost, Path: "/v1/cache/list", Serve: d.serveList},
+		{Method: http.MethodPost, Path: "/v1/cache/remove", Serve: d.serveRemove},
+		{Method: http.MethodPost, Path: "/v1/cache/clear", Serve: d.serveClear},
+		{Method: http.MethodPost, Path: "/v1/cache/compact", Serve: d.serveCompact},
+		{Method: http.MethodPost, Path: "/v1/cache/export", Serve: d.serveExport},
+		{Method: http.MethodPost, Path: "/v1/cache/import", Serve: d.serveImport},
+		{Method: http.MethodGet, Path: "/v1/stats", Serve: d.serveStats},
+		{Method: http.MethodGet, Path: "/metrics", Serve: d.serveMetrics},
 	}
 }
 

@@ -122,10 +122,14 @@ func (d *Daemon) replaceable(engine string) bool {
 // finish is where every search ends. It returns the error to reply with, if any.
 func (d *Daemon) finish(req *request, a answer, err error) error {
 	if d.log.Enabled(context.Background(), slog.LevelDebug) {
+		d.loggedQueries.Store(true)
 		d.log.Debug("search", "engine", req.key.Engine, "query", search.Plain(req.query.Text), "cache", a.status, "error", err)
 	}
-	if err == nil || req.target == nil {
+	if req.target == nil {
 		return err
+	}
+	if req.target.meter.searched(&a, err); err == nil {
+		return nil
 	}
 	failure := *wireError(err)
 	failure.Engine = req.key.Engine

@@ -51,7 +51,8 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 		}
 	})
 	running.Go(func() { every(ctx, choresEvery, d.socketChore(l), d.idleChore(), d.tcpChore()) })
-	running.Go(func() { every(ctx, choresEvery, d.cacheChore(ctx)) })
+	running.Go(func() { d.ledger.keep(ctx) })
+	running.Go(func() { every(ctx, choresEvery, d.ledger.collect, d.cacheChore(ctx)) })
 	d.log.Info("serving", "socket", d.socketPath, "version", d.options.Version, "mode", d.options.Mode,
 		"engine", d.currentViews().own.settings.DefaultEngine, "cache", d.cache.Path())
 
@@ -65,6 +66,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	d.tcp.running.Wait()
 	d.flights.land(drain)
 	running.Wait()
+	d.ledger.save()
 	return errors.Join(failure, d.cache.Close())
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"seekd/cache"
 	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
@@ -27,7 +28,7 @@ func (d *Daemon) serveStatus(c *Call) error {
 	status := socket.Status{
 		Engine: settings.DefaultEngine, Version: d.options.Version, PID: os.Getpid(), Mode: d.options.Mode,
 		Socket: d.socketPath, Config: d.options.Settings.Paths.Config,
-		Cache: socket.CacheSummary{Path: d.cache.Path(), Entries: summary.Entries, Bytes: summary.Used, MaxBytes: settings.Cache.MaxSize},
+		Cache: d.cacheSummary(c, summary),
 	}
 	for _, e := range settings.Engines {
 		engine, err := d.engineStatus(c, e.Descriptor)
@@ -63,6 +64,10 @@ func (d *Daemon) serveStatus(c *Call) error {
 		status.Notes = append(status.Notes, settings.Secrets.Scrub(note))
 	}
 	return c.Reply(status)
+}
+
+func (d *Daemon) cacheSummary(c *Call, s cache.Summary) socket.CacheSummary {
+	return socket.CacheSummary{Path: d.cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.view.settings.Cache.MaxSize}
 }
 
 func (d *Daemon) engineStatus(c *Call, engine search.Descriptor) (socket.EngineStatus, error) {

@@ -38,6 +38,7 @@ type target struct {
 	namespace string
 	gate      *gate
 	pace      pace
+	meter     *meter
 
 	engine      search.Engine // nil if unavailable
 	unavailable error
@@ -101,7 +102,7 @@ func (d *Daemon) newView(s *config.Settings) *view {
 	v := &view{settings: s, targets: map[string]*target{}}
 	for _, e := range s.Engines {
 		id := e.Descriptor.ID
-		t := &target{Engine: e, config: s.Config(e), inherited: s.Inheritance(e)}
+		t := &target{Engine: e, config: s.Config(e), inherited: s.Inheritance(e), meter: d.ledger.meters[id]}
 		if v.targets[id] = t; e.Descriptor.Pick != nil {
 			continue
 		}

@@ -280,6 +280,92 @@ paths:
                 properties: {success: {type: boolean}, pid: {type: integer}}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/cache/list:
+    post:
+      summary: The entries that pass a filter, newest first.
+      parameters: [{$ref: "#/components/parameters/Variables"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Filter"
+                - properties:
+                    limit: {type: integer, minimum: 0, description: 0 is all.}
+                    results: {type: boolean, description: Give each entry's rows too.}
+      responses:
+        "200":
+          description: JSON Lines; each item is a line. The connection is cut if the list cannot be finished.
+          content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Entry"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/cache/remove:
+    post:
+      summary: Remove the entries that pass a filter, which must not be empty, and erase their text.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Filter"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/cache/clear:
+    post:
+      summary: Remove every entry, and erase their text. It needs no free space, and takes no filter.
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/cache/compact:
+    post:
+      summary: Give the cache's free space back to the disk.
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/cache/export:
+    post:
+      summary: The entries that pass a filter, oldest first, as /v1/cache/import takes them.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Filter"}}}
+      responses:
+        "200":
+          description: JSON Lines; each item is a line. The connection is cut if the export cannot be finished.
+          content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Record"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/cache/import:
+    post:
+      summary: Store the entries of an export. A bad line does not fail the others.
+      parameters:
+        - $ref: "#/components/parameters/Variables"
+        - {name: adopt, in: query, schema: {type: boolean}, description: Ignore each entry's source.}
+      requestBody:
+        description: JSON Lines of any length, with at most 1 MiB in a line.
+        content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Record"}}}}
+      responses:
+        "200":
+          description: What became of the lines.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ImportReport"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/stats:
+    get:
+      summary: Counts by engine and by day.
+      responses:
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /metrics:
+    get:
+      summary: The counts and the cache's size, in Prometheus's text format. They hold no query text.
+      responses:
+        "200":
+          description: The metrics.
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Failure"}
+
 components:
   parameters:
     Variables:
@@ -296,6 +382,9 @@ components:
           description: Seconds to wait, when that is known.
           schema: {type: integer}
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Job:
+      description: JSON Lines; each item is a line. Any number have progress, and the last has done or failure.
+      content: {application/x-ndjson: {schema: {type: array, minItems: 1, items: {$ref: "#/components/schemas/JobLine"}}}}
 
   schemas:
     Request:
@@ -420,16 +509,7 @@ components:
         socket: {type: string}
         config: {type: string, description: The path of config.toml.}
         engines: {type: array, items: {$ref: "#/components/schemas/EngineStatus"}}
-        cache:
-          type: object
-          additionalProperties: false
-          required: [path, entries, bytes, maxBytes]
-          properties:
-            path: {type: string}
-            entries: {type: integer}
-            bytes: {type: integer}
-            maxBytes: {type: integer}
-            trouble: {type: string, description: "Why answers are not being stored, if they are not."}
+        cache: {$ref: "#/components/schemas/CacheSummary"}
         tcp: {type: string, description: "The URL of the TCP listener, if one is open."}
         notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
 
@@ -448,3 +528,139 @@ components:
         retryAfterSeconds: {type: integer}
         rate: {type: number, description: Searches a second; 0 is no bound.}
         concurrency: {type: integer}
+
+    CacheSummary:
+      type: object
+      additionalProperties: false
+      required: [path, entries, bytes, maxBytes]
+      properties:
+        path: {type: string}
+        entries: {type: integer}
+        bytes: {type: integer}
+        maxBytes: {type: integer}
+        trouble: {type: string, description: "Why answers are not being stored, if they are not."}
+
+    Filter:
+      type: object
+      description: An entry must pass every field that is set. An unknown field is refused.
+      properties:
+        ids: {type: array, items: {type: string, pattern: "^[0-9a-f]{12}$"}}
+        query: {type: string, description: "Text in the query, in any case."}
+        text: {type: string, description: "Text in the query or in a title, snippet or URL, in any case."}
+        engine: {type: string}
+        olderThan: {type: number, minimum: 0, description: Seconds.}
+        newerThan: {type: number, minimum: 0, description: Seconds.}
+
+    Record:
+      type: object
+      additionalProperties: false
+      required: [engine, query, fetchedAt, results]
+      properties: &record
+        engine: {type: string}
+        query: {type: string}
+        limit: {type: integer, default: 8}
+        lang: {type: string}
+        tbs: {type: string}
+        source: {type: string, description: A digest of the engine's address and options.}
+        owner: {type: string, description: "The ID of the one user whom the entry may serve, if that is not the caller."}
+        fetchedAt: {type: string, format: date-time}
+        tookSeconds: {type: number, description: The engine's time.}
+        warnings: {type: array, items: {type: string}}
+        results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+
+    Entry:
+      type: object
+      additionalProperties: false
+      required: [id, engine, query, limit, source, fetchedAt, ageSeconds, state, rows]
+      properties:
+        <<: *record
+        id: {type: string}
+        ageSeconds: {type: integer}
+        state:
+          type: string
+          enum: [fresh, expired, unused]
+          description: An entry is unused if its engine now has another address or options, or is not stored.
+        rows: {type: integer}
+
+    JobLine:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        progress:
+          type: object
+          additionalProperties: false
+          required: [step, done, total]
+          properties:
+            step: {type: string, enum: [removing, compacting], description: "The first counts entries, the second bytes."}
+            done: {type: integer}
+            total: {type: integer}
+        done:
+          type: object
+          additionalProperties: false
+          required: [removed, bytesBefore, bytesAfter]
+          properties:
+            removed: {type: integer}
+            bytesBefore: {type: integer}
+            bytesAfter: {type: integer}
+            remains: {type: array, items: {type: string}, description: "Where deleted text may still be read, and why."}
+            warnings: {type: array, items: {type: string}}
+        failure: {$ref: "#/components/schemas/Error"}
+
+    ImportReport:
+      type: object
+      additionalProperties: false
+      required: [imported, present, tooOld, noRoom, bad]
+      properties:
+        imported: {type: integer}
+        present: {type: integer, description: "The cache has the same entry, or a newer one."}
+        tooOld: {type: integer, description: Older than cache.keep.}
+        noRoom: {type: integer, description: Did not fit within cache.max_size.}
+        bad: {type: integer}
+        badLines:
+          type: array
+          maxItems: 100
+          items:
+            type: object
+            additionalProperties: false
+            required: [line, reason]
+            properties: {line: {type: integer, minimum: 1}, reason: {type: string}}
+        warnings: {type: array, items: {type: string}}
+
+    Stats:
+      type: object
+      additionalProperties: false
+      required: [total, engines, days, cache]
+      properties:
+        since: {type: string, format: date-time, description: When the first search was counted.}
+        total: {$ref: "#/components/schemas/Counts"}
+        engines: {type: object, additionalProperties: {$ref: "#/components/schemas/Counts"}}
+        days:
+          type: array
+          description: The last 90 in the daemon's time zone, ending with today.
+          items: {$ref: "#/components/schemas/Counts"}
+        cache: {$ref: "#/components/schemas/CacheSummary"}
+
+    Counts:
+      type: object
+      additionalProperties: false
+      description: Each search is in one of hits, similar, shared, stale, misses, bypassed and failed.
+      required: [hits, similar, shared, stale, misses, bypassed, failed, upstreamCalls, upstreamRateLimited,
+        upstreamErrors, localRateLimited, upstreamSeconds, savedCalls, savedSeconds]
+      properties:
+        date: {type: string, format: date, description: Only in days.}
+        hits: {type: integer}
+        similar: {type: integer}
+        shared: {type: integer}
+        stale: {type: integer}
+        misses: {type: integer}
+        bypassed: {type: integer}
+        failed: {type: integer}
+        upstreamCalls: {type: integer}
+        upstreamRateLimited: {type: integer, description: Calls that the engine refused with a 429.}
+        upstreamErrors: {type: integer, description: Calls that failed in another way.}
+        localRateLimited: {type: integer, description: "Calls that were not sent, for a hold-off or a long queue."}
+        upstreamSeconds: {type: number}
+        savedCalls: {type: integer, description: "Hits, similar and shared together."}
+        savedSeconds: {type: number, description: What the engine took to give the answers that hits and similar used again.}

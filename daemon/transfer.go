@@ -1,0 +1,145 @@
+package daemon
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"seekd/cache"
+	"seekd/search"
+	"seekd/socket"
+)
+
+func (d *Daemon) serveExport(c *Call) error {
+	var req socket.Filter
+	f, err := c.decodeFilter(&req, &req)
+	if err != nil {
+		return err
+	}
+	return c.streamEntries(f.candidates(d.cache, d.cache.All()), f, 0, func(e cache.Entry) (any, bool) {
+		record := c.record(e)
+		if search.Plain(record.Query) == record.Query {
+			return record, true
+		}
+		return struct {
+			socket.Record
+			Query json.RawMessage `json:"query"`
+		}{record, asciiJSON(record.Query)}, true
+	})
+}
+
+// asciiJSON returns text as a JSON string that is safe on a terminal, whatever it holds.
+func asciiJSON(text string) (quoted []byte) {
+	for _, unit := range utf16.Encode([]rune(string(appendJSON(nil, text)))) {
+		if unit <= '~' {
+			quoted = append(quoted, byte(unit))
+		} else {
+			quoted = fmt.Appendf(quoted, `\u%04x`, unit)
+		}
+	}
+	return quoted
+}
+
+// record returns e without its rows. The caller's own entries name no owner, so
+// that they are the importer's on a machine where user IDs differ.
+func (c *Call) record(e cache.Entry) socket.Record {
+	r := socket.Record{
+		Engine: e.Engine, Query: c.view.settings.Secrets.Redact(e.Query), Limit: e.Limit, Lang: e.Lang, TBS: e.TBS,
+		Source: e.Namespace, FetchedAt: e.FetchedAt.UTC(), TookSeconds: e.Took.Round(time.Microsecond).Seconds(), Warnings: e.Warnings,
+	}
+	if e.Owner != c.Caller.UID {
+		r.Owner = e.Owner
+	}
+	return r
+}
+
+// decodeRecord reads one line of an export.
+func decodeRecord(line []byte) (r socket.Record, err error) {
+	if !utf8.Valid(line) {
+		return r, errors.New("it is not UTF-8 text")
+	}
+	r.Limit = search.DefaultLimit
+	err = json.Unmarshal(line, &r)
+	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	wrongTime, isWrongTime := errors.AsType[*time.ParseError](err)
+	switch {
+	case isWrongType && wrongType.Field != "":
+		return r, fmt.Errorf("%s cannot be a JSON %s", wrongType.Field, wrongType.Value)
+	case isWrongTime:
+		return r, fmt.Errorf("%s is not a time such as 2027-01-02T07:00:00Z", search.Quote(wrongTime.Value))
+	case isWrongType:
+		return r, fmt.Errorf("it is a JSON %s, and each line must be one object", wrongType.Value)
+	case err != nil:
+		return r, fmt.Errorf("it is not one JSON object: %w", err)
+	case r.Engine == "":
+		return r, errors.New("engine is required")
+	case r.FetchedAt.IsZero():
+		return r, errors.New("fetchedAt is required")
+	}
+	return r, nil
+}
+
+// importKey returns the key that a search for r would have where r was fetched.
+func (c *Call) importKey(r socket.Record, t *target, adopt bool) (cache.Key, error) {
+	q, err := search.Query{Text: r.Query, Limit: r.Limit, Lang: r.Lang, TBS: r.TBS}.Normalize()
+	if err != nil {
+		return cache.Key{}, err
+	}
+	if c.view.settings.Secrets.Redact(q.Text) != q.Text {
+		return cache.Key{}, errors.New("its query holds one of seekd's keys or passwords")
+	}
+	req := request{query: q, target: t}
+	if err := req.admit(c.Caller); err != nil {
+		return cache.Key{}, err
+	}
+	if r.Owner != "" {
+		if _, err := strconv.ParseUint(r.Owner, 10, 32); err != nil {
+			return cache.Key{}, fmt.Errorf("owner %s is not a user ID", search.Quote(r.Owner))
+		}
+		req.key.Owner = r.Owner
+	}
+	switch {
+	case len(r.Source) > len(t.namespace) || strings.Trim(r.Source, "0123456789abcdef") != "":
+		return cache.Key{}, fmt.Errorf("source %s is not one that seekd wrote", search.Quote(r.Source))
+	case r.Source != "" && !adopt:
+		req.key.Namespace = r.Source
+	case t.conflict != nil: // the caller has another address in mind than ours
+		return cache.Key{}, t.conflict
+	}
+	return req.key, nil
+}
+
+// importEntry returns the entry for r, after the checks that a search and an
+// engine's answer go through.
+func (c *Call) importEntry(r socket.Record, adopt bool, now time.Time) (cache.Entry, error) {
+	t, err := c.view.target(r.Engine)
+	switch {
+	case err != nil:
+		return cache.Entry{}, err
+	case t.Descriptor.Pick != nil:
+		return cache.Entry{}, standsForOthers(t)
+	case t.Descriptor.Local:
+		return cache.Entry{}, fmt.Errorf("answers from %s are never kept on disk", t.Descriptor.ID)
+	case !t.stored():
+		return cache.Entry{}, fmt.Errorf("answers from %s are not kept on disk, as %[1]s.store is false", t.Descriptor.ID)
+	case r.FetchedAt.After(now):
+		return cache.Entry{}, fmt.Errorf("fetchedAt is in the future: %s, and it is %s here",
+			r.FetchedAt.UTC().Format(time.RFC3339), now.UTC().Format(time.RFC3339))
+	}
+	key, err := c.importKey(r, t, adopt)
+	if err != nil {
+		return cache.Entry{}, err
+	}
+	found := t.Descriptor.Clean(search.Answer{Results: r.Results, Warnings: r.Warnings}, key.Limit, c.view.settings.Secrets)
+	if len(found.Results) == 0 {
+		return cache.Entry{}, errors.New("it has no results with an http or https URL")
+	}
+	e, err := cache.NewEntry(key, found, r.FetchedAt)
+	e.Took = time.Duration(min(max(r.TookSeconds, 0), t.Descriptor.Timeout.Seconds()) * float64(time.Second))
+	return e, err
+}

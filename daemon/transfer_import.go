@@ -1,0 +1,167 @@
+package daemon
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize/english"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"seekd/cache"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// importBatch bounds the entries in one transaction, and so how long the storing
+// of a search's answer waits behind an import.
+const importBatch = 256
+
+var errLongLine = errors.New("it is over the limit of 1 MiB for a line")
+
+// An importer takes in one export.
+type importer struct {
+	*Daemon
+	call  *Call
+	adopt bool
+
+	batch     []cache.Entry
+	batchSize int64
+	stored    map[cache.ID]struct{}
+
+	report      socket.ImportReport
+	offered     int            // entries that were given to the cache
+	expected    int            // entries that the cache would have, had none been evicted
+	elsewhere   map[string]int // entries from another address or options, by engine
+	otherUsers  int            // entries
+	droppedRows int
+}
+
+// serveImport reads a body of any length. It says nothing until the end, so that
+// a client need not read while it writes; how much it has written is the progress.
+func (d *Daemon) serveImport(c *Call) error {
+	adopt, err := strconv.ParseBool(cmp.Or(c.Request.URL.Query().Get("adopt"), "false"))
+	if err != nil {
+		return search.Errorf(search.InvalidRequest, "adopt must be true or false")
+	}
+	c.unhurried()
+	im := &importer{
+		Daemon: d, call: c, adopt: adopt,
+		stored: map[cache.ID]struct{}{}, elsewhere: map[string]int{}, expected: d.cache.Summary().Entries,
+	}
+	if line, err := im.readAll(c.Request.Body); err != nil {
+		return fmt.Errorf("the import stopped at line %d, with %s stored; it is safe to run again: %w",
+			line, entries(im.report.Imported), err)
+	}
+	im.conclude()
+	d.log.Info("imported", "entries", im.report.Imported, "bad", im.report.Bad)
+	return c.Reply(im.report)
+}
+
+// readAll imports every line of r. With an error, it says how far it came.
+func (im *importer) readAll(r io.Reader) (number int, _ error) {
+	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), socket.MaxImportLine+len("\r\n"))
+	for number = 1; ; number++ {
+		line, err := lines.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			im.refuse(number, errLongLine)
+		}
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line = nil
+			_, err = lines.ReadSlice('\n')
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return number, errors.Join(err, im.flush())
+		}
+		// Files that were joined may each have begun with a byte order mark.
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			if err := im.add(line); err != nil {
+				im.refuse(number, err)
+			}
+		}
+		// A batch is small beside the cache, which is over its bound by as much for a moment.
+		if err != nil || len(im.batch) == importBatch || im.batchSize > im.call.view.settings.Cache.MaxSize/32 {
+			if failure := im.flush(); failure != nil || err != nil {
+				return number, failure
+			}
+		}
+	}
+}
+
+func (im *importer) refuse(number int, reason error) {
+	if im.report.Bad++; im.report.Bad <= socket.MaxNamedBadLines {
+		im.report.BadLines = append(im.report.BadLines, socket.BadLine{Line: number, Reason: im.call.describe(reason).Message})
+	}
+}
+
+// add puts a line's entry in the batch, if the cache has a use for it.
+func (im *importer) add(line []byte) error {
+	r, err := decodeRecord(line)
+	if err != nil {
+		return err
+	}
+	now := im.now()
+	e, err := im.call.importEntry(r, im.adopt, now)
+	if err != nil {
+		return err
+	}
+	if now.Sub(e.FetchedAt) > im.call.view.settings.Cache.Keep {
+		im.report.TooOld++
+		return nil
+	}
+	if e.Namespace != im.call.view.targets[e.Engine].namespace {
+		im.elsewhere[e.Engine]++
+	}
+	if e.Owner != "" && e.Owner != im.call.Caller.UID {
+		im.otherUsers++
+	}
+	im.droppedRows += len(r.Results) - e.Count
+	im.batch, im.batchSize = append(im.batch, e), im.batchSize+int64(len(e.Results))
+	return nil
+}
+
+func (im *importer) flush() error {
+	batch := im.batch
+	im.batch, im.batchSize = nil, 0 // a compaction may yet read the old one
+	merged, err := im.cache.Merge(batch)
+	for _, id := range merged.Stored {
+		im.stored[id] = struct{}{}
+	}
+	im.expected += merged.New
+	if im.report.Imported = len(im.stored); err == nil {
+		im.offered += len(batch)
+	}
+	return err
+}
+
+// conclude finds out what has stayed in the cache, and words the warnings.
+func (im *importer) conclude() {
+	for id := range im.stored {
+		if !im.cache.Has(id) {
+			im.report.NoRoom++
+		}
+	}
+	im.report.Imported, im.report.Present = len(im.stored)-im.report.NoRoom, im.offered-len(im.stored)
+	warn := func(n int, format string, args ...any) {
+		if n > 0 {
+			im.report.Warnings = append(im.report.Warnings, fmt.Sprintf(format, args...))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(im.elsewhere)) {
+		warn(1, "%s came from %s at another URL than %s, or with other options, and will answer no search here; "+
+			"if the results are as good, import again with --adopt", entries(im.elsewhere[id]), id, im.call.view.targets[id].config.ShownURL())
+	}
+	displaced := im.expected - im.cache.Summary().Entries - im.report.NoRoom
+	warn(displaced, "the oldest %s that the cache had made way for newer ones, to stay within cache.max_size", entries(displaced))
+	warn(im.otherUsers, "%s may not be shared, and will serve only the user ID in the field owner", entries(im.otherUsers))
+	warn(im.droppedRows, "left out %s with no http or https URL, or past an entry's limit", english.Plural(im.droppedRows, "result", ""))
+}
+
+func entries(n int) string { return english.Plural(n, "entry", "entries") }
