@@ -53,7 +53,6 @@ func (d *Daemon) serveStatus(c *Call) error {
 		notes = append(notes, "nothing is served over TCP: "+tcpErr.Error())
 	}
 	if summary.Trouble != nil {
-		status.Cache.Trouble = summary.Trouble.Error()
 		notes = append(notes, "answers are not being cached: "+summary.Trouble.Error())
 	}
 	if summary.SetAside != "" {
@@ -67,7 +66,11 @@ func (d *Daemon) serveStatus(c *Call) error {
 }
 
 func (d *Daemon) cacheSummary(c *Call, s cache.Summary) socket.CacheSummary {
-	return socket.CacheSummary{Path: d.cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.view.settings.Cache.MaxSize}
+	summary := socket.CacheSummary{Path: d.cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.view.settings.Cache.MaxSize}
+	if s.Trouble != nil {
+		summary.Trouble = s.Trouble.Error()
+	}
+	return summary
 }
 
 func (d *Daemon) engineStatus(c *Call, engine search.Descriptor) (socket.EngineStatus, error) {

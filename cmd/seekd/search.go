@@ -77,7 +77,7 @@ func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
 		socket.Only:    flags.Bool("cached", false, "never ask the engine; expired answers count"),
 		socket.Bypass:  flags.Bool("no-cache", false, "neither read nor write the cache"),
 	}
-	maxAge := flags.String("max-age", "", "take no answer older than this `age`, such as 90s, 10m or 2d")
+	flags.String("max-age", "", "take no answer older than this `age`, such as 90s, 10m or 2d")
 	allowStale := flags.Bool("allow-stale", false, "take an expired answer if the engine fails")
 	similar := flags.Bool("similar", false, "take a cached answer to a rewording of the query")
 	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
@@ -100,19 +100,29 @@ func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
 		if flags.Changed("similar") {
 			req.Similar = similar
 		}
-		if flags.Changed("max-age") {
-			text := *maxAge
-			if _, err := strconv.ParseUint(text, 10, 64); err == nil {
-				text += "s" // as in a request
-			}
-			age, err := config.ParseDuration(text)
-			if err != nil {
-				return req, fmt.Errorf("--max-age is %s, but it %w", search.Quote(*maxAge), err)
-			}
-			req.MaxAge = new(age.Seconds())
-		}
-		return req, nil
+		var err error
+		req.MaxAge, err = ageFlag(cmd, "max-age")
+		return req, err
 	}
+}
+
+// ageFlag returns the age in one of cmd's flags, in seconds, or nil if it was not given.
+func ageFlag(cmd *cobra.Command, name string) (*float64, error) {
+	flag := cmd.Flags().Lookup(name)
+	if !flag.Changed {
+		return nil, nil
+	}
+	text := flag.Value.String()
+	// A bare number is seconds, as in a request. No other flag may take one: meant
+	// as days, it would remove nearly everything.
+	if _, err := strconv.ParseUint(text, 10, 64); err == nil && name == "max-age" {
+		text += "s"
+	}
+	age, err := config.ParseDuration(text)
+	if err != nil {
+		return nil, fmt.Errorf("--%s is %s, but it %w", name, search.Quote(flag.Value.String()), err)
+	}
+	return new(age.Seconds()), nil
 }
 
 func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {

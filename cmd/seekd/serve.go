@@ -53,6 +53,10 @@ finish; SIGHUP reads the settings again.`,
 			Settings: a.sourceAt(paths, map[string]string{"cache.dir": *cacheDir, "log.level": *logLevel}),
 			Version:  version, Built: launch.Built(), Mode: mode,
 			Log: log, LogLevel: level, Routes: engineRoutes(), WatchCrashes: true,
+			EraseLoggedQueries: func(socketPath string) (bool, error) {
+				// An earlier daemon may have been self-started, whatever this one is.
+				return *logFile != "", eraseLoggedQueries(*logFile, launch.LogPath(socketPath))
+			},
 		})
 	}
 	return cmd

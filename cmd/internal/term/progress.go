@@ -20,10 +20,10 @@ const (
 // A Progress is a line that shows that work is going on: a spinner, with a bar
 // once it is known how much there is. It is safe for concurrent use.
 type Progress struct {
-	w     *Writer
-	label string
+	w *Writer
 
 	mu          sync.Mutex
+	label       string
 	timer       *time.Timer // nil when stopped, and if w is no terminal
 	frame       int
 	done, total int64
@@ -45,6 +45,13 @@ func (p *Progress) Set(done, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done, p.total = done, total
+}
+
+// Relabel says that the work has come to another step.
+func (p *Progress) Relabel(label string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.label = label
 }
 
 // Above runs write, whose lines appear above the progress line.

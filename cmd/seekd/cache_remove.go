@@ -1,0 +1,132 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/socket"
+)
+
+func (a *app) cacheRemoveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "remove [WORDS... | ID...]", Aliases: []string{"rm"}, Short: "Remove entries, and erase their text",
+		Long: `Remove entries, and erase their text from seekd's files. The same arguments to
+seekd cache list show what would go. The exit status is 1 if any text may remain.`,
+		Example:           "  seekd cache remove 3fa85f64c1d2\n  seekd cache remove --text acme-internal\n  seekd cache remove --engine exa --older-than 7d",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	filter, asJSON := filterFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		f, err := filter(args)
+		if err != nil {
+			return err
+		} else if f.IsZero() {
+			return usageError{errors.New("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")}
+		}
+		return a.cleanUp(cmd.Context(), *asJSON, func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
+			return client.Remove(ctx, f, report)
+		}, func(done *socket.Cleanup) string {
+			if done.Removed == 0 {
+				return "No entry matches, so none was removed."
+			}
+			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
+		})
+	}
+	return cmd
+}
+
+func (a *app) cacheClearCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "clear", Short: "Remove every entry, and erase their text", Args: cobra.NoArgs,
+		Long: `Remove every entry, and erase their text from seekd's files. It works on a full
+disk, and keeps the counts of seekd stats. The exit status is 1 if any text may remain.`,
+	}
+	yes, asJSON := cmd.Flags().BoolP("yes", "y", false, "do not ask"), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*yes {
+			if err := a.confirmClear(cmd.Context()); err != nil {
+				return err
+			}
+		}
+		return a.cleanUp(cmd.Context(), *asJSON, (*socket.Client).Clear, func(done *socket.Cleanup) string {
+			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
+		})
+	}
+	return cmd
+}
+
+func (a *app) confirmClear(ctx context.Context) error {
+	if !term.IsTerminal(os.Stdin) {
+		return usageError{errors.New("there is no terminal to ask on; give --yes to clear the cache")}
+	}
+	client, err := a.client(ctx)
+	if err != nil {
+		return err
+	}
+	stats, err := client.Stats(ctx) // which, like clearing, is for the owner
+	if err != nil {
+		return err
+	}
+	a.errOut.Printf("Remove %s from %s for good? [y/N] ", countEntries(stats.Cache.Entries), stats.Cache.Path)
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return errors.New("nothing was removed")
+	}
+	return nil
+}
+
+func (a *app) cacheCompactCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "compact", Short: "Give the cache's free space back to the disk", Args: cobra.NoArgs,
+		Long: "Give the cache's free space back to the disk. It needs room for a copy of what\nis in use. Searches go on meanwhile.",
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.cleanUp(cmd.Context(), *asJSON, (*socket.Client).Compact, func(done *socket.Cleanup) string {
+			return fmt.Sprintf("Compacted the cache from %s to %s.", humanize.IBytes(uint64(done.BytesBefore)), humanize.IBytes(uint64(done.BytesAfter)))
+		})
+	}
+	return cmd
+}
+
+// A cleanupJob is a method of the client that deletes something.
+type cleanupJob func(*socket.Client, context.Context, func(socket.Progress)) (*socket.Cleanup, error)
+
+// cleanUp runs job with a progress line for each of its steps, and prints its outcome.
+func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe func(*socket.Cleanup) string) error {
+	client, err := a.client(ctx)
+	if err != nil {
+		return err
+	}
+	progress := a.errOut.Progress("Working")
+	done, err := job(client, ctx, func(p socket.Progress) {
+		if progress.Set(p.Done, p.Total); p.Step == "compacting" {
+			progress.Relabel("Compacting")
+		} else {
+			progress.Relabel("Removing")
+		}
+	})
+	if progress.Stop(); err != nil {
+		return err
+	}
+	if asJSON {
+		err = a.out.JSON(done)
+	} else {
+		a.out.Printf("%s\n", describe(done))
+	}
+	for _, warning := range done.Warnings {
+		a.warn(warning)
+	}
+	if len(done.Remains) > 0 {
+		return errors.New(strings.Join(done.Remains, "\n"))
+	}
+	return err
+}

@@ -1,0 +1,203 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/socket"
+)
+
+func (a *app) cacheExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "export [FILE]", Short: "Write entries as JSON Lines, to a file or standard output", Args: cobra.MaximumNArgs(1),
+		Example: "  seekd cache export searches.jsonl\n  seekd cache export --newer-than 1d | ssh laptop seekd cache import",
+	}
+	filter := filterFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		f, err := filter(nil)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 || args[0] == "-" {
+			_, err := a.export(cmd.Context(), f, a.out, !a.out.Terminal)
+			return err
+		}
+		// Ctrl-C must not leave half of the history in a hidden file.
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		var count int
+		err = writePrivately(args[0], func(w io.Writer) (err error) {
+			count, err = a.export(ctx, f, w, true)
+			return err
+		})
+		if err == nil {
+			a.errOut.Printf("Exported %s to %s.\n", countEntries(count), args[0])
+		}
+		return err
+	}
+	return cmd
+}
+
+// export writes the entries that pass f to w, and returns how many there were.
+func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProgress bool) (count int, err error) {
+	client, err := a.client(ctx)
+	if err != nil {
+		return 0, err
+	}
+	var total int64
+	if stats, err := client.Stats(ctx); err == nil && f.IsZero() {
+		total = int64(stats.Cache.Entries)
+	}
+	progress := a.errOut.Progress("Exporting")
+	defer progress.Stop()
+	if !showProgress {
+		progress.Stop()
+	}
+	lines, err := client.Export(ctx, f)
+	if err != nil {
+		return 0, err
+	}
+	defer lines.Close()
+	_, err = io.Copy(w, io.TeeReader(lines, watcher(func(chunk []byte) {
+		count += bytes.Count(chunk, []byte("\n"))
+		progress.Set(int64(count), total)
+	})))
+	if err != nil {
+		return count, fmt.Errorf("the export was cut short after %s: %w", countEntries(count), err)
+	}
+	return count, nil
+}
+
+// writePrivately makes a file that only its owner can read. It takes the place
+// of an older one only when it is whole.
+func writePrivately(path string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a link, pipe or device
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(f), f.Close())
+	}
+	f, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
+	if refusal, ok := errors.AsType[*os.PathError](err); ok {
+		refusal.Path = path // and not the draft's
+	}
+	if err != nil {
+		return err
+	}
+	defer f.Cleanup() //nolint:errcheck // it does nothing after a rename
+	if err := write(f); err != nil {
+		return err
+	}
+	return f.CloseAtomicallyReplace()
+}
+
+// A watcher is told of the bytes that are written to it.
+type watcher func([]byte)
+
+func (w watcher) Write(chunk []byte) (int, error) {
+	w(chunk)
+	return len(chunk), nil
+}
+
+func (a *app) cacheImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import [FILE]", Short: "Add the entries of an export, from a file or standard input", Args: cobra.MaximumNArgs(1),
+		Long: `Add the entries of an export, from a file or standard input. Entries keep their
+fetch times, and of two for one search the newer stays. A bad line is named and
+makes the exit status 1; the good ones are stored all the same.`,
+	}
+	adopt := cmd.Flags().Bool("adopt", false, "let entries from another URL of their engine answer for the one in use here")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		file := os.Stdin
+		if len(args) > 0 && args[0] != "-" {
+			if file, err = os.Open(args[0]); err != nil {
+				return err
+			}
+			defer file.Close()
+		} else if len(args) == 0 && term.IsTerminal(file) {
+			return usageError{errors.New("name a file to import, or pipe one in")}
+		}
+		report, err := a.importFile(cmd.Context(), file, *adopt)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = a.out.JSON(report)
+		} else {
+			a.printImport(report)
+		}
+		if report.Bad > 0 {
+			return badLines(report)
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) importFile(ctx context.Context, file *os.File, adopt bool) (*socket.ImportReport, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	} else if info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder, not an export", file.Name())
+	}
+	client, err := a.client(ctx)
+	if err != nil {
+		return nil, err
+	}
+	progress := a.errOut.Progress("Importing")
+	defer progress.Stop()
+	var sent, lines int64
+	return client.Import(ctx, io.TeeReader(file, watcher(func(chunk []byte) {
+		sent, lines = sent+int64(len(chunk)), lines+int64(bytes.Count(chunk, []byte("\n")))
+		if info.Mode().IsRegular() {
+			progress.Set(sent, info.Size())
+		} else {
+			progress.Set(lines, 0)
+		}
+	})), adopt)
+}
+
+func (a *app) printImport(r *socket.ImportReport) {
+	a.out.Printf("Imported %s.\n", countEntries(r.Imported))
+	for _, left := range []struct {
+		count int
+		why   string
+	}{
+		{r.Present, "already in the cache, or newer there"},
+		{r.TooOld, "older than cache.keep"},
+		{r.NoRoom, "no room within cache.max_size"},
+	} {
+		if left.count > 0 {
+			a.out.Printf("Left out %s: %s.\n", countEntries(left.count), left.why)
+		}
+	}
+	for _, warning := range r.Warnings {
+		a.warn(warning)
+	}
+}
+
+func badLines(r *socket.ImportReport) (err error) {
+	for _, bad := range r.BadLines {
+		err = errors.Join(err, fmt.Errorf("line %d: %s", bad.Line, bad.Reason))
+	}
+	summary := "left out " + english.Plural(r.Bad, "bad line", "")
+	if r.Bad > len(r.BadLines) {
+		summary += fmt.Sprintf(", of which these are the first %d", len(r.BadLines))
+	}
+	return errors.Join(err, errors.New(summary))
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/socket"
+)
+
+const chartWidth = 40 // columns, for the longest bar
+
+func (a *app) statsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "stats", Short: "Say what the cache has saved, by engine and by day", Args: cobra.NoArgs}
+	days, asJSON := cmd.Flags().Int("days", 14, fmt.Sprintf("how many days to chart, up to %d", socket.StatsDays)), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *days < 1 || *days > socket.StatsDays {
+			return usageError{fmt.Errorf("--days is %d, but it must be from 1 to %d", *days, socket.StatsDays)}
+		}
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
+		stats, err := client.Stats(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if stats.Days = stats.Days[max(len(stats.Days)-*days, 0):]; *asJSON {
+			return a.out.JSON(stats)
+		}
+		a.printStats(stats)
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) printStats(s *socket.Stats) {
+	size := []string{"cache", describeCache(s.Cache)}
+	searches := s.Total.Searches()
+	if searches == 0 {
+		a.out.Table([][]string{{"searches", "none yet"}, size}, nil)
+		return
+	}
+	saved := time.Duration(s.Total.SavedSeconds * float64(time.Second)).Round(time.Millisecond)
+	if saved > time.Minute {
+		saved = saved.Round(time.Second)
+	}
+	a.out.Table([][]string{
+		{"searches", fmt.Sprintf("%s since %s", humanize.Comma(searches), s.Since.Local().Format(time.DateOnly))},
+		{"saved", fmt.Sprintf("%s %s (%d%% of searches) and %s of waiting", humanize.Comma(s.Total.SavedCalls),
+			english.PluralWord(int(s.Total.SavedCalls), "call", ""), 100*s.Total.SavedCalls/searches, saved)},
+		size,
+	}, nil)
+	a.out.Printf("\n")
+	a.printEngineCounts(s.Engines)
+	a.out.Printf("\n")
+	a.printChart(s.Days)
+}
+
+func (a *app) printEngineCounts(engines map[string]socket.Counts) {
+	rows := [][]string{{"ENGINE", "SEARCHES", "HITS", "SIMILAR", "SHARED", "CALLS", "ERRORS", "429", "LOCAL 429"}}
+	for _, id := range slices.Sorted(maps.Keys(engines)) {
+		c, row := engines[id], []string{id}
+		for _, n := range []int64{c.Searches(), c.Hits, c.Similar, c.Shared, c.UpstreamCalls, c.UpstreamErrors, c.UpstreamRateLimited, c.LocalRateLimited} {
+			row = append(row, humanize.Comma(n))
+		}
+		rows = append(rows, row)
+	}
+	a.out.Table(rows, func(row, _ int, cell string) string {
+		if row == 0 {
+			return a.out.Paint(term.Bold, cell)
+		}
+		return cell
+	})
+}
+
+// printChart draws a bar for each day, from the first with a search.
+func (a *app) printChart(days []socket.Day) {
+	first := slices.IndexFunc(days, func(d socket.Day) bool { return d.Searches() > 0 })
+	if first < 0 {
+		a.out.Printf("No searches in the last %s.\n", english.Plural(len(days), "day", ""))
+		return
+	}
+	width := int64(chartWidth)
+	if a.out.Width > 0 {
+		width = int64(min(max(a.out.Width-len("2027-01-02   10,000 of 10,000"), 10), chartWidth))
+	}
+	var most int64
+	for _, day := range days {
+		most = max(most, day.Searches())
+	}
+	columns := func(n int64) int { return int((n*width + most - 1) / most) } // so that one search shows
+	const savedMark, restMark = "█", "░"
+	for _, day := range days[first:] {
+		saved, all := columns(day.SavedCalls), columns(day.Searches())
+		bar := a.out.Paint(term.Green, strings.Repeat(savedMark, saved)) + strings.Repeat(restMark, all-saved)
+		a.out.Printf("%s  %s%s %s of %s\n", day.Date, bar, strings.Repeat(" ", int(width)-all),
+			humanize.Comma(day.SavedCalls), humanize.Comma(day.Searches()))
+	}
+	a.out.Printf("%*s  %s saved a call  %s other searches\n", len(time.DateOnly), "", a.out.Paint(term.Green, savedMark), restMark)
+}
