@@ -81,7 +81,7 @@ func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool
 	if err != nil {
 		return err
 	}
-	if err := a.checkEngine(ctx); err != nil {
+	if err := a.checkEngine(ctx, host); err != nil {
 		if !force && !dryRun {
 			return fmt.Errorf("%w\nnothing was changed; --force connects all the same", err)
 		}
@@ -116,19 +116,27 @@ func (a *app) disconnect(ctx context.Context, host plugins.Host, dryRun bool) er
 	return a.carryOut(ctx, plan, dryRun, host.Name+" is disconnected, from its next start.")
 }
 
-// checkEngine returns why a search from an editor would fail, if it would.
-func (a *app) checkEngine(ctx context.Context) error {
+// checkEngine returns why a search from the host would fail, if it would.
+func (a *app) checkEngine(ctx context.Context, host plugins.Host) error {
 	launcher, err := a.launcher()
 	if err != nil {
 		return err
 	}
 	progress := a.errOut.Progress("Checking the engine")
 	defer progress.Stop()
-	// The system's daemon, or one at a socket that the user named, has settings that we cannot see.
-	if launcher.Path() == socket.SystemPath || launcher.Socket != "" {
-		client := &socket.Client{Path: launcher.Path(), Start: socket.NoStart}
-		if status, err := client.Status(ctx); err == nil && status.Available {
+	if launcher.Remote != nil && !host.MCP {
+		return fmt.Errorf("%s needs a daemon on this machine, and remote.url sends searches to another", host.Name)
+	}
+	// Such a daemon has settings that we cannot see, so only it can say.
+	if launcher.Remote != nil || launcher.Socket != "" || launcher.Path() == socket.SystemPath {
+		launcher.Autostart = false
+		switch status, err := launcher.Client().Status(ctx); {
+		case err == nil && status.Available:
 			return nil
+		case err == nil:
+			return fmt.Errorf("the default engine, %s, cannot be used: %s", status.Engine, status.Reason)
+		case launcher.Remote != nil:
+			return err
 		}
 	}
 	return probeDefault(ctx, a.source(nil))

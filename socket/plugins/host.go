@@ -20,6 +20,8 @@ type Host struct {
 	Name string
 	// Next tells the user what to do once it is connected.
 	Next string
+	// MCP says that it runs seekd mcp. The others have a plugin, which needs a socket.
+	MCP bool
 
 	program string // its command
 	dir     string // the folder of its settings

@@ -51,7 +51,7 @@ func zed() Host {
 
 func mcpHost(id, name, program, dir string, entry part) Host {
 	return Host{
-		ID: id, Name: name, program: program, dir: dir, parts: []part{entry},
+		ID: id, Name: name, MCP: true, program: program, dir: dir, parts: []part{entry},
 		Next: "Restart " + name + ". It then has the tool web_search, from the MCP server seekd.",
 	}
 }
