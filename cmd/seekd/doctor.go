@@ -146,6 +146,10 @@ func (d *doctor) checkSettings() {
 }
 
 func (d *doctor) checkService(ctx context.Context) {
+	if service.Supported() != nil {
+		d.add("service", skipped, "this machine runs neither systemd nor launchd", "")
+		return
+	}
 	scope := service.User
 	if d.system {
 		scope = service.System

@@ -51,7 +51,11 @@ func (d *doctor) checkEngines(ctx context.Context, id string) {
 		case errs[i] != nil:
 			d.addEngineFailure(id, e.Descriptor, errs[i])
 		case known != nil && !known.Available:
-			d.add(id, warned, verified[i]+"; but the daemon says: "+known.Reason, "do as it says, or search again if the cause has passed")
+			v := warned
+			if e == chosen && known.RetryAfterSeconds == 0 {
+				v = failed
+			}
+			d.add(id, v, verified[i]+"; but the daemon says: "+known.Reason, "do as it says, or search again if the cause has passed")
 		default:
 			d.add(id, passed, verified[i]+" ("+d.settings.Config(e).ShownURL()+")", "")
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,6 +27,13 @@ func TestInstallWithoutAManager(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(home.Dir, ".config")); err == nil {
 		t.Error("files were left behind")
 	}
+
+	// Another machine's units, in a shared home folder, keep no daemon from starting.
+	units := filepath.Join(home.Dir, ".config/systemd/user")
+	if err := errors.Join(os.MkdirAll(units, 0o700), os.WriteFile(filepath.Join(units, "seekd.service"), nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	home.Must("search", "x")
 }
 
 func TestWhatTheSystemServiceTakes(t *testing.T) {

@@ -70,6 +70,9 @@ func (s *Service) install(ctx context.Context, plan Plan, files []File, undo *jo
 	if err := s.writeFiles(ctx, files, before == NotInstalled, undo); err != nil {
 		return err
 	}
+	if dir := filepath.Dir(s.SocketPath()); !exists(dir) { // systemd makes it, and never removes it
+		undo.add(func(context.Context) error { return removeIfEmpty(dir) })
+	}
 	undo.add(s.manager.stop)
 	replaced = true
 	if s.SocketPath() != oldSocket { // a restart would keep the old one open

@@ -144,10 +144,12 @@ func Supported() error {
 }
 
 // UserInstalled reports whether this user has a service. It runs no program.
-func UserInstalled() bool { return New(Native(), User).Installed() }
+// Units do not count where there is no manager, as in a container that shares
+// the home folder.
+func UserInstalled() bool { return Supported() == nil && New(Native(), User).Installed() }
 
 // SystemInstalled reports whether the machine has a service. It runs no program.
-func SystemInstalled() bool { return New(Native(), System).Installed() }
+func SystemInstalled() bool { return Supported() == nil && New(Native(), System).Installed() }
 
 // StartUser has the manager start this user's service, and returns its socket
 // once that answers.

@@ -55,7 +55,16 @@ fails "and so by the doctor" 'usermod -aG seekd' as outsider seekd doctor
 succeeds "stop" Stopped seekd service stop --system
 fails "a member is told that it is stopped" 'service start --system' as bob seekd search private
 succeeds "start" Started seekd service start --system
-succeeds "restart" Restarted seekd service restart --system
+
+# restart_under_load fails if any search fails while the service restarts.
+restart_under_load() {
+	seekd service restart --system &
+	while kill -0 $! 2>/dev/null; do
+		as bob seekd search private || return
+	done
+	wait $!
+}
+succeeds "a restart refuses no client" Restarted restart_under_load
 succeeds "logs" "seekd\[$(main_pid root)" seekd service logs --system
 
 succeeds "uninstall" Removed seekd service uninstall --system

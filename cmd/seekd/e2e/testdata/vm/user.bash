@@ -35,10 +35,13 @@ succeeds "a hit after kill -9" '"status":"hit"' as ann "$seekd" search --json se
 succeeds "the engine was asked once" '^1$' upstream_calls second
 
 pid=$(main_pid ann)
-manager ann reload seekd.service
+succeeds "reload" '' manager ann reload seekd.service
 succeeds "reload keeps the process" "running.*pid $pid" as ann "$seekd" service status
 succeeds "logs" 'seekd\['"$pid" as ann "$seekd" service logs
 succeeds "doctor" 'user service is running.*key accepted' as ann "$seekd" doctor
+
+fails "doctor, in a shell whose URL the service does not have" 'fail +fastcrw .*CRW_API_URL' \
+	as ann CRW_API_URL="${url/127.0.0.1/localhost}" CRW_API_KEY="$key" "$seekd" doctor
 
 moved="/home/ann/o'brien \$HOME/seekd"
 as ann install -D /mnt/seekd "$moved"
