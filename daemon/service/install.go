@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"seekd/socket"
 )
 
 // A Layout is where a scope's daemon keeps its data.
@@ -137,7 +139,7 @@ func (s *Service) folders(layout Layout) []folder {
 		folders = append(folders, folder{layout.CacheDir, 0o700})
 	}
 	if s.Scope == System && s.Platform == Launchd {
-		folders = append(folders, folder{filepath.Dir(s.SocketPath()), 0o750})
+		folders = append(folders, folder{filepath.Dir(socket.SystemPath), 0o750})
 	}
 	return folders
 }
@@ -186,7 +188,7 @@ func (s *Service) Uninstall(ctx context.Context) error {
 		errs = append(errs, remove(file.Path))
 	}
 	if s.Scope == System {
-		errs = append(errs, removeBinary(), os.RemoveAll(filepath.Dir(s.SocketPath())))
+		errs = append(errs, removeBinary(), os.RemoveAll(filepath.Dir(socket.SystemPath)))
 	}
 	return errors.Join(append(errs, s.manager.reread(ctx))...)
 }
