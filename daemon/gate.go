@@ -231,13 +231,15 @@ func (p *pass) done(a search.Answer, err error, took time.Duration) (heldOff boo
 	if a.Rate > 0 {
 		g.statedRate = a.Rate
 	}
-	g.last = contact{at: g.wall()}
-	pause := a.Pause
+	outcome, pause := contact{at: g.wall()}, a.Pause
 	if err != nil {
-		g.last.err = search.Classify(err, search.Internal)
+		outcome.err = search.Classify(err, search.Internal)
 		if isRateLimit(err) {
-			pause = g.last.err.RetryAfter
+			pause = outcome.err.RetryAfter
 		}
+	}
+	if err == nil || outcome.err.Kind != search.InvalidRequest { // that says nothing of the engine
+		g.last = outcome
 	}
 	return pause > 0 && g.holdOff(g.wall().Add(pause))
 }

@@ -56,6 +56,9 @@ func (req *request) parse(c *Call, body gjson.Result) (err error) {
 		query: search.Query{Limit: s.Limit, Lang: s.Lang, TBS: s.TBS}, engine: s.DefaultEngine,
 		maxAge: anyAge, allowStale: s.AllowStale, similar: s.Similar && c.Caller.Circle == Owner, ttl: s.Cache.TTL,
 	}
+	if c.Caller.Circle == Owner {
+		req.warnings = slices.Clip(c.view.warnings)
+	}
 	if err := eachField(body, req.set); err != nil {
 		return err
 	}

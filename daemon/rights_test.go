@@ -68,11 +68,13 @@ func TestStatus(t *testing.T) {
 	want(true, "it answered")
 	w.engine.Respond(searchtest.Reply(500, `{"success": false, "error": "cannot search for my illness"}`))
 	w.want("engine_error", `{"query": "my illness"}`)
+	w.engine.Respond(searchtest.Reply(400, `{"success": false, "error": "too odd", "errorCode": "invalid_request"}`))
+	w.want("invalid_request", `{"query": "odd"}`)
 	want(false, "cannot search for my illness")
 	if seen := w.callAs(Caller{Circle: Member}, http.MethodGet, "/v1/status", "").body + w.log.String(); strings.Contains(seen, "illness") {
 		t.Errorf("a query is in %s", seen)
 	}
-	w.wantCalls(2)
+	w.wantCalls(3)
 	w.engine.Close()
 	want(false, "nothing is listening at "+w.engine.URL)
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -41,9 +42,10 @@ func (d *Daemon) serveStatus(c *Call) error {
 	}
 
 	all := d.currentViews()
-	notes := slices.Clone(all.snapshot.Notes)
-	if all.problem != nil {
-		notes = append(notes, "the last good settings are in use, because "+all.problem.Error())
+	notes := slices.Concat(c.view.warnings, all.snapshot.Notes)
+	if names := all.snapshot.Foreign(settings); len(names) > 0 {
+		notes = append(notes, "your searches go by "+strings.Join(names, ", ")+
+			" of the command that started this daemon; seekd stop ends that, and seekd config set saves a setting for good")
 	}
 	if settings.Socket != "" && settings.Socket != d.socketPath {
 		notes = append(notes, "the setting socket is now "+settings.Socket+"; restart the daemon to move there")
@@ -112,11 +114,11 @@ func (d *Daemon) outlook(c *Call, t *target, gate gateState) (available bool, re
 	last, failure := d.ago(gate.last.at), gate.last.err
 	switch {
 	case local && !listening && !t.Descriptor.Local: // a local-files engine may have another port
-		return false, fmt.Sprintf("nothing is listening at %s; start %s there, or run seekd config set %s.url URL",
-			t.config.ShownURL(), t.Descriptor.Name, t.Descriptor.ID)
+		return false, fmt.Sprintf("nothing is listening at %s; start the server, or run seekd config set %s.url URL",
+			t.config.ShownURL(), t.Descriptor.ID)
 	case gate.last.at.IsZero(), listening && failure != nil && failure.Kind == search.EngineUnreachable && failure.Status == 0:
-		return true, "ready at " + t.config.ShownURL() + "; no search has reached it yet"
-	case failure == nil || failure.Kind == search.InvalidRequest:
+		return true, "no search has reached it yet, at " + t.config.ShownURL()
+	case failure == nil:
 		return true, "it answered " + last
 	case c.Caller.Circle != Owner: // the message may repeat another user's query
 		return false, fmt.Sprintf("its last search failed %s (%s)", last, failure.Kind)

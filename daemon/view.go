@@ -29,6 +29,7 @@ type views struct {
 type view struct {
 	settings *config.Settings
 	targets  map[string]*target
+	warnings []string // for every search of the owner's
 }
 
 // A target is an engine as one caller has it set up.
@@ -71,7 +72,7 @@ func (d *Daemon) currentViews() *views {
 	d.options.LogLevel.Set(snapshot.LogLevel)
 	d.cache.SetBounds(bounds(snapshot.Settings))
 	d.cache.SetDir(snapshot.Cache.Dir)
-	v := &views{snapshot: snapshot, problem: problem, own: d.newView(snapshot.Settings), byHeader: map[string]*view{}}
+	v := &views{snapshot: snapshot, problem: problem, own: d.newView(snapshot.Settings, problem), byHeader: map[string]*view{}}
 	d.views.Store(v)
 	return v
 }
@@ -94,12 +95,15 @@ func (d *Daemon) view(header string) (*view, error) {
 	if len(all.byHeader) >= maxViews {
 		clear(all.byHeader)
 	}
-	all.byHeader[header] = d.newView(settings)
+	all.byHeader[header] = d.newView(settings, all.problem)
 	return all.byHeader[header], nil
 }
 
-func (d *Daemon) newView(s *config.Settings) *view {
+func (d *Daemon) newView(s *config.Settings, problem error) *view {
 	v := &view{settings: s, targets: map[string]*target{}}
+	if problem != nil {
+		v.warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(problem.Error())}
+	}
 	for _, e := range s.Engines {
 		id := e.Descriptor.ID
 		t := &target{Engine: e, config: s.Config(e), inherited: s.Inheritance(e), meter: d.ledger.meters[id]}

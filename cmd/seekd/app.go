@@ -18,15 +18,13 @@ type app struct {
 	socketFlag, configFlag string
 }
 
-// source returns where this command's settings come from. flags are its own, by key.
-func (a *app) source(flags map[string]string) *config.Source {
-	return a.sourceAt(config.UserPaths(), flags)
+// source returns where this command's settings come from.
+func (a *app) source() *config.Source {
+	return a.sourceAt(config.UserPaths(), map[string]string{})
 }
 
+// sourceAt is source with other files, and with a command's own flags, by key.
 func (a *app) sourceAt(paths config.Paths, flags map[string]string) *config.Source {
-	if flags == nil {
-		flags = map[string]string{}
-	}
 	flags["socket"] = a.socketFlag
 	source := config.New(engines(), paths.WithConfig(cmp.Or(a.configFlag, os.Getenv(config.PathVar))), os.Environ(), flags)
 	source.UserAgent = "seekd/" + version
@@ -40,7 +38,7 @@ func systemSource() *config.Source {
 }
 
 func (a *app) launcher() (*launch.Launcher, error) {
-	return launch.New(a.source(nil), version)
+	return launch.New(a.source(), version)
 }
 
 // dial returns a client of a running daemon that is no older than need be.
@@ -48,6 +46,9 @@ func (a *app) dial(ctx context.Context) (*socket.Client, *launch.Launcher, error
 	launcher, err := a.launcher()
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, note := range launcher.Notes {
+		a.warn(note)
 	}
 	client := launcher.Client()
 	return client, launcher, launcher.Upgrade(ctx, client)

@@ -139,6 +139,7 @@ func readHidden(fd int) ([]byte, error) {
 	go func() {
 		<-interrupt
 		_ = xterm.Restore(fd, state)
+		fmt.Fprintln(os.Stderr)
 		os.Exit(130)
 	}()
 	return xterm.ReadPassword(fd)

@@ -43,7 +43,7 @@ func (f *settingsFiles) source() *config.Source {
 	if f.system {
 		return systemSource()
 	}
-	return f.app.source(nil)
+	return f.app.source()
 }
 
 // whose says which daemon reads the files.
@@ -63,7 +63,7 @@ func (f *settingsFiles) usesSystemDaemon() bool {
 func (f *settingsFiles) save(setting *config.Setting, text string) error {
 	source, usedSystemDaemon := f.source(), f.usesSystemDaemon()
 	before, _ := source.Load()
-	_, wasSaved := source.Saved(setting)
+	_, wasSaved := source.Saved(setting.Key)
 	saved, err := source.Set(setting.Key, text)
 	switch {
 	case err != nil:

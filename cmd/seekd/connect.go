@@ -76,7 +76,7 @@ func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool
 	if err != nil {
 		return a.explainByHand(err)
 	}
-	source := a.source(nil)
+	source := a.source()
 	unsaved, err := source.Unsaved()
 	if err != nil {
 		return err
@@ -139,5 +139,5 @@ func (a *app) checkEngine(ctx context.Context, host plugins.Host) error {
 			return err
 		}
 	}
-	return probeDefault(ctx, a.source(nil))
+	return probeDefault(ctx, a.source())
 }

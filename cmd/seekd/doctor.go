@@ -118,7 +118,7 @@ func (d *doctor) command(line string) string {
 }
 
 func (d *doctor) checkSettings() {
-	source := d.source(nil)
+	source := d.source()
 	if launcher, err := d.app.launcher(); err == nil {
 		d.launcher, d.system = launcher, launcher.Remote == nil && launcher.Path() == socket.SystemPath
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -29,7 +30,7 @@ func (r reported) Unwrap() error { return r.error }
 
 func main() {
 	a := &app{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
-	err := a.execute()
+	err := cmp.Or(a.execute(), a.out.Err())
 	if _, shown := errors.AsType[reported](err); err != nil && !shown {
 		a.printError(err)
 	}

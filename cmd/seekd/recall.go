@@ -22,7 +22,7 @@ Each result comes with the query that found it and its age.`,
 		Example:           "  seekd recall bbolt freelist\n  seekd recall --limit 3 --json c++ modules",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	limit := cmd.Flags().IntP("limit", "n", 0, "how many results, from 1 to 20 (default 8)")
+	limit := cmd.Flags().Int("limit", 0, "how many results, from 1 to 20 (default 8)")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		req := socket.RecallRequest{Query: strings.Join(words, " ")}
@@ -77,7 +77,7 @@ func (a *app) printRelated(rows []socket.Recalled) {
 
 // cachedSearchCommand returns the command line that shows all of row's search.
 func cachedSearchCommand(row socket.Recalled) string {
-	argv := []string{"seekd", "search", "--cached", "-e", row.Engine, "-n", strconv.Itoa(row.Limit)}
+	argv := []string{"seekd", "search", "--cached", "--engine", row.Engine, "--limit", strconv.Itoa(row.Limit)}
 	if row.Lang != "" {
 		argv = append(argv, "--lang", row.Lang)
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,7 +57,11 @@ func (a *app) execute() error {
 	root.PersistentPreRun = func(*cobra.Command, []string) { running = true }
 	cmd, err := root.ExecuteC()
 	if err != nil && !running {
-		return usageError{fmt.Errorf("%s\nsee %s --help", strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n\n", "\n"), cmd.CommandPath())}
+		if bad, ok := errors.AsType[*strconv.NumError](err); ok && bad.Func == "ParseInt" {
+			err = errors.New(strings.Replace(err.Error(), bad.Error(), "it must be a whole number", 1))
+		}
+		mistake := strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n\n", "\n")
+		return usageError{fmt.Errorf("%s\nusage: %s; see --help", mistake, cmd.UseLine())}
 	}
 	return err
 }

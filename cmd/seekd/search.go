@@ -67,11 +67,11 @@ func checkQuery(q search.Query) error {
 // gives the request that they make, without its query.
 func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
 	var req socket.Request
-	flags := cmd.Flags()
-	flags.IntVarP(&req.Limit, "limit", "n", 0, "how many results, from 1 to 20 (default 8)")
+	flags := cmd.Flags() // none has a short form, which would swallow a word such as -error
+	flags.IntVar(&req.Limit, "limit", 0, "how many results, from 1 to 20 (default 8)")
 	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
 	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
-	flags.StringVarP(&req.Engine, "engine", "e", "", "the engine's `id`; seekd status lists them")
+	flags.StringVar(&req.Engine, "engine", "", "the engine's `id`; seekd status lists them")
 	modes := map[socket.CacheMode]*bool{
 		socket.Refresh: flags.Bool("refresh", false, "ask the engine, and replace what is cached"),
 		socket.Only:    flags.Bool("cached", false, "never ask the engine; expired answers count"),

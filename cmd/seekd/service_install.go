@@ -85,7 +85,7 @@ func (c *serviceCommands) settings() *config.Source {
 	if c.system {
 		return systemSource()
 	}
-	return c.source(nil)
+	return c.source()
 }
 
 func layoutOf(paths config.Paths) service.Layout {
@@ -99,7 +99,7 @@ func (c *serviceCommands) spec() (service.Spec, error) {
 	if err != nil || c.system {
 		return service.Spec{Binary: binary}, err
 	}
-	source := c.source(nil)
+	source := c.source()
 	caller, err := source.Caller()
 	spec := service.Spec{Binary: binary, Socket: caller.Socket, Paths: map[string]string{}}
 	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {

@@ -19,7 +19,7 @@ func sudoUser() string {
 
 // carryUserSettings saves all that this shell's environment adds to the user's files.
 func (a *app) carryUserSettings() error {
-	source := a.source(nil)
+	source := a.source()
 	unsaved, err := source.Unsaved()
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (a *app) carrySystemSettings(system *config.Source, withKeys bool) error {
 			return err
 		}
 	}
-	personal, err := a.source(nil).Load()
+	personal, err := a.source().Load()
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func TestWhatTheSystemServiceTakes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := &app{out: &term.Writer{Writer: io.Discard}, configFlag: savedSettings(t, tt.saved).Paths.Config}
 			t.Setenv("SUDO_USER", "")
-			for _, setting := range a.source(nil).Table() {
+			for _, setting := range a.source().Table() {
 				for _, variable := range setting.Variables() {
 					t.Setenv(variable, "")
 				}

@@ -21,10 +21,11 @@ func TestSettingsReference(t *testing.T) {
 		return strings.ReplaceAll("`"+strings.Join(texts, "`, `")+"`", "``", "")
 	}
 	prose, _, _ := strings.Cut(string(page), marker)
-	want := prose + marker + "\n| Key | Default | Other variables | Meaning |\n|---|---|---|---|\n"
+	var table strings.Builder
 	for _, s := range config.New(engines(), config.Paths{}, nil, nil).Table() {
-		want += fmt.Sprintf("| %s | %s | %s | %s |\n", code(s.Key), code(s.Default), code(s.Aliases...), strings.ReplaceAll(s.Help, "|", `\|`))
+		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", code(s.Key), code(s.Default), code(s.Aliases...), strings.ReplaceAll(s.Help, "|", `\|`))
 	}
+	want := prose + marker + "\n| Key | Default | Other variables | Meaning |\n|---|---|---|---|\n" + table.String()
 	if *update {
 		err = os.WriteFile(path, []byte(want), 0o644)
 	} else if diff := cmp.Diff(want, string(page)); diff != "" {

@@ -18,7 +18,7 @@ func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say whether searches can be expected to work",
-		Long:  "Say whether searches can be expected to work, without making one.\nThe exit status is 1 if the default engine is not available.",
+		Long:  "Say whether searches can be expected to work, without making one. It starts the\ndaemon if need be. The exit status is 1 if the default engine is not available.",
 		Args:  cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)

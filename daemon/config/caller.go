@@ -27,6 +27,8 @@ type Caller struct {
 	Environ []string
 	// Personal says that the user has settings of their own, in files or variables.
 	Personal bool
+	// Notes name variables that have no effect because they are misspelt.
+	Notes []string
 }
 
 // Caller reads a client's settings. A bad variable is an error. A bad file is
@@ -37,7 +39,7 @@ func (s *Source) Caller() (Caller, error) {
 		return Caller{}, err
 	}
 	files, _, _ := s.files()
-	var c Caller
+	c := Caller{Notes: s.misspeltVariables()}
 	header := url.Values{}
 	settings := s.blank()
 	settings.Autostart = true
@@ -150,7 +152,9 @@ func (s *Settings) Conflict(e *Engine) error {
 			actual = "another"
 		}
 		fix := "save it for everyone with " + setting.Command()
-		if has.Origin == Environment || has.Origin == Flag {
+		if s.selfStarted {
+			fix += ", or run seekd stop and search again"
+		} else if has.Origin == Environment || has.Origin == Flag {
 			fix = "restart the daemon with it" // its own environment would outrank the file
 		}
 		return fmt.Errorf("%s is set here, but the running daemon, which others share, has %s for %s; unset %[1]s, or %[4]s",
@@ -164,6 +168,18 @@ func (s *Settings) Conflict(e *Engine) error {
 func (s *Settings) Inheritance(e *Engine) (names []string) {
 	for _, v := range s.Values {
 		if v.Origin == Inherited && (v.Setting.Engine == e.Descriptor.ID || v.Setting.bears != nil && v.Setting.bears(s, e)) {
+			names = append(names, v.Where)
+		}
+	}
+	return names
+}
+
+// Foreign returns all the variables of the daemon's starter that bear on the
+// searches of a caller who does not have them.
+func (sn *Snapshot) Foreign(s *Settings) (names []string) {
+	for _, v := range s.Values {
+		_, own := s.own[v.Setting]
+		if v.Origin == Inherited || sn.source.SelfStarted && v.Origin == Environment && v.Setting.scope == fixed && !own {
 			names = append(names, v.Where)
 		}
 	}

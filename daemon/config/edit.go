@@ -43,7 +43,8 @@ func (s *Source) FileFor(v Value) string {
 }
 
 // Saved returns what the files say about a setting, whatever the environment does.
-func (s *Source) Saved(setting *Setting) (Value, bool) {
+func (s *Source) Saved(key string) (Value, bool) {
+	setting, _ := s.Lookup(key)
 	files, _, _ := s.files()
 	v, ok := files[setting]
 	return v, ok

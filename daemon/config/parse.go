@@ -43,10 +43,10 @@ func count(s string) (int, error) {
 
 func limit(s string) (int, error) {
 	n, err := strconv.Atoi(s)
-	if err != nil {
+	if err != nil || n != search.ClampLimit(n) {
 		return 0, fmt.Errorf("must be a whole number from 1 to %d", search.MaxLimit)
 	}
-	return search.ClampLimit(n), nil
+	return n, nil
 }
 
 func rate(s string) (float64, error) {

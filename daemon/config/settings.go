@@ -42,9 +42,11 @@ type Settings struct {
 	// Secrets are all keys and passwords that the daemon knows, in effect or not.
 	Secrets search.Secrets
 
-	client    *http.Client
-	userAgent string
-	unmet     []Value // the caller's variables that the daemon does not have
+	client      *http.Client
+	userAgent   string
+	own         layer // the caller's variables that are in effect
+	selfStarted bool
+	unmet       []Value // the caller's variables that the daemon does not have
 }
 
 // An Engine is the settings of one engine.

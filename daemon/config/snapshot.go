@@ -20,7 +20,7 @@ type Snapshot struct {
 // those in unmet, which the daemon knows only by digest.
 func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 	s := sn.source.blank()
-	s.unmet = unmet
+	s.own, s.unmet, s.selfStarted = own, unmet, sn.source.SelfStarted
 	for _, setting := range sn.source.table {
 		v := sn.choose(setting, own)
 		var err error

@@ -196,6 +196,15 @@ func (s *Source) misspelt(name string) string {
 	return ""
 }
 
+func (s *Source) misspeltVariables() (notes []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.environ)) {
+		if note := s.misspelt(name); note != "" {
+			notes = append(notes, "the variable "+note)
+		}
+	}
+	return notes
+}
+
 // Load reads the settings. The error names each bad one, and where it is.
 func (s *Source) Load() (*Snapshot, error) {
 	env, envErr := s.environment()
@@ -203,11 +212,7 @@ func (s *Source) Load() (*Snapshot, error) {
 	if err := errors.Join(envErr, filesErr); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.environ)) {
-		if note := s.misspelt(name); note != "" {
-			notes = append(notes, "the variable "+note)
-		}
-	}
+	notes = append(notes, s.misspeltVariables()...)
 	if _, err := os.Stat(s.Paths.Config); s.Paths.Named && errors.Is(err, fs.ErrNotExist) && !s.Paths.Exist() {
 		notes = append(notes, s.Paths.Config+" does not exist, so the defaults apply")
 	}

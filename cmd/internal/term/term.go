@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -24,6 +25,26 @@ type Writer struct {
 	Terminal bool
 	Color    bool
 	Width    int // in columns; 0 if lines are not to be wrapped
+
+	failure atomic.Pointer[error]
+}
+
+// Write notes a failure for [Writer.Err].
+func (w *Writer) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.failure.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
+
+// Err returns the first error that a write met, so that output lost to a full
+// disk is not taken for success.
+func (w *Writer) Err() error {
+	if err := w.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // New returns the Writer for f.
@@ -41,7 +62,7 @@ func New(f *os.File) *Writer {
 // IsTerminal reports whether f is a terminal.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// Printf writes like [fmt.Printf]. A reader that has left is no error.
+// Printf writes like [fmt.Printf]. See [Writer.Err] for its error.
 func (w *Writer) Printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
 
 // JSON writes v as one line.

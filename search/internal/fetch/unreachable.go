@@ -32,7 +32,7 @@ func (c *Client) unreachable(err error, proxy string) *search.Error {
 	case untrusted:
 		cause = "its certificate was refused: " + certificate.Err.Error()
 		advice = "if a private authority or a proxy signed it, trust that with `seekd config set ca_file FILE`"
-	case errors.Is(err, http.ErrSchemeMismatch):
+	case errors.Is(err, http.ErrSchemeMismatch), errors.As(err, new(tls.RecordHeaderError)) && proxy == "":
 		cause, advice = "it speaks http, not https", c.setURL()
 	case proxy != "", op != nil && op.Op == "proxyconnect":
 		cause, advice = "the proxy "+proxy+" failed: "+cause, checkProxy
