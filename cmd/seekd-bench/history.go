@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"time"
 
 	"seekd/socket"
@@ -24,4 +26,30 @@ func (b *bench) recall() {
 		s.report("Recall", lasting(samples[0].p50), under(lasting(50*time.Millisecond)))
 		s.report("A `similar` hit", lasting(samples[1].p50), under(lasting(2*time.Millisecond)))
 	}
+}
+
+// manage times each job once, through the command line, and leaves the cache as it was.
+func (b *bench) manage() {
+	for _, s := range b.sites {
+		job := func(name string, entriesAfter int, args ...string) {
+			took := elapsed(func() { s.output(s.binary, append([]string{"cache"}, args...)...) })
+			if have := s.cachedEntries(); have != entriesAfter {
+				check(fmt.Errorf("after %s there are %d entries, not %d", name, have, entriesAfter))
+			}
+			s.report(name, lasting(took), target{})
+		}
+		all, export := s.cachedEntries(), filepath.Join(s.home, "export.jsonl")
+		job("`cache list`, the newest", all, "list")
+		job("`cache list`, all", all, "list", "--limit", "0")
+		job("`cache export`", all, "export", export)
+		job("`cache compact`", all, "compact")
+		job("`cache remove`, of one, with its compaction", all-1, "remove", "--yes", "--query", query(s.entries-1))
+		job("`cache clear`", 0, "clear", "--yes")
+		job("`cache import`", all, "import", export)
+		check(os.Remove(export))
+	}
+}
+
+func (s *site) cachedEntries() int {
+	return must(s.client.Status(context.Background())).Cache.Entries
 }

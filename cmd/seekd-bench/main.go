@@ -41,6 +41,9 @@ func parts() []part {
 		{"mcp", (*bench).mcp},
 		{"plugins", (*bench).plugins},
 		{"recall", (*bench).recall},
+		{"tcp", (*bench).tcp},
+		{"valkey", (*bench).valkey},
+		{"manage", (*bench).manage},
 		{"misses", (*bench).misses},
 	}
 }
