@@ -30,8 +30,9 @@ type Options struct {
 	Dir    string
 	Bounds Bounds
 	Now    func() time.Time // time.Now if nil
-	// WatchCrashes takes over the process's crash output, so that a file that
-	// kills the process is set aside at the next start.
+	// WatchCrashes takes over the process's crash output and memory profile, so that
+	// a file that kills the process, or would use up its memory, is set aside at the
+	// next start.
 	WatchCrashes bool
 }
 
@@ -61,6 +62,9 @@ func Open(o Options) *Cache {
 	}
 	c.SetBounds(o.Bounds)
 	c.SetDir(o.Dir)
+	if o.WatchCrashes {
+		c.watchForRunaway()
+	}
 	return c
 }
 

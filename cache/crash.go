@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const boltModule = "go.etcd.io/bbolt"
+
 // watchCrashes sends this process's crash output to path, and reports whether
 // the last process to do so died inside bbolt. Some damage, such as a page that
 // points at itself, ends in a fatal error that Go cannot recover from. A process
@@ -25,7 +27,10 @@ func blamesBolt(report string) bool {
 	if strings.HasPrefix(report, "SIGQUIT") || strings.HasPrefix(report, "SIGABRT") {
 		return false
 	}
+	if strings.HasPrefix(report, "panic: "+runawayReport) {
+		return true
+	}
 	_, stacks, _ := strings.Cut(report, "\ngoroutine ")
 	crashed, _, _ := strings.Cut(stacks, "\n\n")
-	return strings.Contains(crashed, "go.etcd.io/bbolt")
+	return strings.Contains(crashed, boltModule)
 }

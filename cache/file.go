@@ -113,7 +113,9 @@ func (f *file) update(write func(*bolt.Tx) error) error {
 			return err
 		}
 		defer tx.Rollback() //nolint:errcheck // it fails only after a commit
-		if err := write(tx); err != nil {
+		if err := write(tx); errors.Is(err, bolterrors.ErrIncompatibleValue) {
+			return damage("a value is marked as a bucket")
+		} else if err != nil {
 			return err
 		}
 		return tx.Commit()

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -41,14 +42,17 @@ func copyBuckets(ctx context.Context, draft *file, from *bolt.Tx, progress func(
 	for _, name := range bucketNames() {
 		source := bucket(from, name)
 		cursor := source.Cursor()
+		var previous []byte
 		for key, value := cursor.First(); key != nil; {
 			err := draft.update(func(to *bolt.Tx) error {
 				target := bucket(to, name)
 				target.FillPercent = 1
 				for end := done + compactChunk; key != nil && done < end; key, value = cursor.Next() {
-					if len(value) > maxValueSize || target.Put(key, value) != nil {
+					// Keys out of order may come from a cycle of pages, which has no end.
+					if bytes.Compare(key, previous) <= 0 || len(value) > maxValueSize || target.Put(key, value) != nil {
 						return damage("a record cannot be copied")
 					}
+					previous = key
 					done += int64(len(key) + len(value))
 				}
 				return target.SetSequence(source.Sequence())
