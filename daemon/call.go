@@ -21,7 +21,8 @@ type Call struct {
 	Request *http.Request
 	Caller  Caller
 
-	view *view
+	client *client
+	view   *view
 	// Buffers that outlive the call, so that a hit makes little garbage.
 	body       bytes.Buffer
 	entry, out []byte
@@ -35,10 +36,14 @@ var calls = sync.Pool{New: func() any { return &Call{entry: make([]byte, 0, 16<<
 func newCall(w http.ResponseWriter, r *http.Request) *Call {
 	c := calls.Get().(*Call)
 	c.Writer, c.Request, c.Caller = w, r, callerOf(r.Context())
+	c.client = clientOf(r.Context())
+	c.client.attend()
 	return c
 }
 
 func (c *Call) release() {
+	_ = c.client.hold(0) // there is always room for less
+	c.client.await()
 	if c.body.Cap() <= maxPooledBuffer && cap(c.out) <= maxPooledBuffer {
 		c.body.Reset()
 		*c = Call{body: c.body, entry: c.entry, out: c.out[:0]}
@@ -75,21 +80,48 @@ func (c *Call) Decode(v any) error {
 }
 
 func (c *Call) readBody() ([]byte, error) {
-	var err error
-	if c.Request.ContentLength <= socket.MaxBodySize {
-		_, err = c.body.ReadFrom(io.LimitReader(c.Request.Body, socket.MaxBodySize+1))
+	size := c.Request.ContentLength
+	if size < 0 { // it is not known: try for a small one first
+		size = smallMessage
 	}
-	if max(c.Request.ContentLength, int64(c.body.Len())) > socket.MaxBodySize {
-		return nil, search.Errorf(search.TooLarge, "the request body is over the limit of 1 MiB")
-	} else if err != nil {
-		return nil, search.Errorf(search.InvalidRequest, "the request body could not be read: %v", err)
+	for size <= socket.MaxBodySize {
+		if err := c.readUpTo(int(size)); err != nil {
+			return nil, err
+		}
+		if int64(c.body.Len()) <= size {
+			return bytes.TrimPrefix(c.body.Bytes(), []byte("\ufeff")), nil
+		}
+		size *= 2
 	}
-	return bytes.TrimPrefix(c.body.Bytes(), []byte("\ufeff")), nil
+	return nil, search.Errorf(search.TooLarge, "the request body is over the limit of 1 MiB")
+}
+
+// readUpTo reads the body until it ends, or passes size.
+func (c *Call) readUpTo(size int) error {
+	if err := c.client.hold(size); err != nil {
+		return err
+	}
+	c.client.await()
+	defer c.client.attend()
+	rest := size + 1 - c.body.Len()
+	c.body.Grow(rest + bytes.MinRead) // or it would double
+	if _, err := c.body.ReadFrom(io.LimitReader(c.Request.Body, int64(rest))); err != nil {
+		return search.Errorf(search.InvalidRequest, "the request body could not be read: %v", err)
+	}
+	return nil
 }
 
 // Reply answers with v as JSON.
 func (c *Call) Reply(v any) error {
-	c.send(http.StatusOK, appendJSON(c.out, v))
+	return c.succeed(appendJSON(c.out, v))
+}
+
+// succeed answers with body, if there is room to keep it until the client has read it.
+func (c *Call) succeed(body []byte) error {
+	if err := c.client.hold(c.body.Len() + len(body)); err != nil {
+		return err
+	}
+	c.send(http.StatusOK, body)
 	return nil
 }
 
@@ -98,7 +130,7 @@ func (c *Call) fail(err error) {
 	if failure.RetryAfterSeconds > 0 {
 		c.Writer.Header().Set("Retry-After", strconv.Itoa(failure.RetryAfterSeconds))
 	}
-	if failure.Code != search.TooLarge {
+	if failure.Code != search.TooLarge && failure.Code != search.Overloaded {
 		c.send(failure.HTTPStatus(), appendJSON(c.out, failure))
 		return
 	}
@@ -130,6 +162,7 @@ func (c *Call) send(status int, body []byte) {
 	header["Content-Length"] = []string{strconv.Itoa(len(c.out))}
 	header["Date"] = nil // no cache sits between us and a client
 	_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(writeTimeout))
+	c.client.await()
 	c.Writer.WriteHeader(status)
 	c.Writer.Write(c.out)
 }

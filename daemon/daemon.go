@@ -47,6 +47,8 @@ type Daemon struct {
 	tcp      tcpListener
 	routes   map[string][]Route
 
+	misses, ownerCalls quota
+
 	views   atomic.Pointer[views]
 	viewsMu sync.Mutex // held to replace views
 
@@ -75,6 +77,9 @@ func New(o Options) (*Daemon, error) {
 	d.cache = cache.Open(cache.Options{
 		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, WatchCrashes: o.WatchCrashes,
 	})
+	// Fewer than the connections, so that a stuck engine leaves some for hits.
+	d.misses = quota{limit: connectionLimit() * 3 / 4, what: "searches are already waiting for engines"}
+	d.ownerCalls = quota{limit: maxOwnerCalls, what: "requests other than searches are already under way"}
 	d.gates = newGates(d.cache, d.now)
 	d.ledger = newLedger(d.cache, d.now, snapshot.Engines)
 	d.routes = byPath(append(d.ownRoutes(), o.Routes...))

@@ -56,6 +56,10 @@ func (d *Daemon) fly(ctx context.Context, req *request) (answer, error) {
 	if req.target.unavailable != nil {
 		return answer{}, req.target.unavailable
 	}
+	if err := d.misses.take(); err != nil {
+		return answer{}, err
+	}
+	defer d.misses.release()
 	return d.flights.do(ctx, plan{
 		key:  flightKey{req.key.ID(), req.target.gate},
 		solo: req.mode == socket.Bypass,

@@ -64,6 +64,12 @@ func (d *Daemon) dispatch(c *Call) error {
 	if c.view, err = d.view(c.Request.Header.Get(socket.VariablesHeader)); err != nil {
 		return err
 	}
+	if route.OpenTo == Owner && route.Path != "/v1/stop" {
+		if err := d.ownerCalls.take(); err != nil {
+			return err
+		}
+		defer d.ownerCalls.release()
+	}
 	return route.Serve(c)
 }
 

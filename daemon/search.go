@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -27,8 +26,7 @@ func (d *Daemon) serveSearch(c *Call) error {
 	if err = d.finish(&req, a, err); err != nil {
 		return err
 	}
-	c.send(http.StatusOK, appendReply(c.out, &req, a))
-	return nil
+	return c.succeed(appendReply(c.out, &req, a))
 }
 
 // serveBatch answers what it can from the cache as it goes, and the misses all
@@ -39,11 +37,11 @@ func (d *Daemon) serveBatch(c *Call) error {
 		return err
 	}
 	type miss struct {
+		req     request
 		at      int // where in out its outcome belongs
 		outcome []byte
 	}
 	var misses []*miss
-	var fetching sync.WaitGroup
 	out := c.out
 	out = append(out, `{"responses":[`...)
 	for i, body := range bodies {
@@ -55,19 +53,23 @@ func (d *Daemon) serveBatch(c *Call) error {
 			out = d.appendOutcome(out, c, &req, a, err)
 			continue
 		}
-		m, missed := &miss{at: len(out)}, req
-		misses = append(misses, m)
+		misses = append(misses, &miss{req: req, at: len(out)})
+	}
+	if err := c.client.hold(c.body.Len() + len(out)); err != nil {
+		return err
+	}
+	var fetching sync.WaitGroup
+	for _, m := range misses {
 		fetching.Go(func() {
-			a, err := d.fromEngine(c.Request.Context(), missed)
-			m.outcome = d.appendOutcome(nil, c, &missed, a, err)
+			a, err := d.fromEngine(c.Request.Context(), m.req)
+			m.outcome = d.appendOutcome(nil, c, &m.req, a, err)
 		})
 	}
 	fetching.Wait()
 	for _, m := range slices.Backward(misses) {
 		out = slices.Insert(out, m.at, m.outcome...)
 	}
-	c.send(http.StatusOK, append(out, "]}"...))
-	return nil
+	return c.succeed(append(out, "]}"...))
 }
 
 func (c *Call) readBatch() ([]gjson.Result, error) {

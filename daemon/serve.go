@@ -71,9 +71,11 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 }
 
 func (d *Daemon) newServer() *http.Server {
+	lobby := newLobby(connectionLimit())
 	return &http.Server{
 		Handler:        http.HandlerFunc(d.serveHTTP),
-		ConnContext:    withCaller,
+		ConnContext:    lobby.admit,
+		ConnState:      lobby.observe,
 		ReadTimeout:    readTimeout,
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: 16 << 10,
