@@ -173,12 +173,21 @@ type Daemon struct {
 // Serve runs seekd serve, and returns once it answers.
 func (h *Home) Serve(args ...string) *Daemon {
 	h.t.Helper()
+	d := h.Spawn(h.Command(append([]string{"serve"}, args...)...))
+	if !h.Answers(d) {
+		h.t.Fatalf("seekd serve: exit status %d\n%s", d.Status, d.Log())
+	}
+	return d
+}
+
+// Spawn starts a command that becomes the daemon, and does not wait for it.
+func (h *Home) Spawn(cmd *exec.Cmd) *Daemon {
+	h.t.Helper()
 	log, err := os.CreateTemp(h.Dir, "log")
 	if err != nil {
 		h.t.Fatal(err)
 	}
 	defer log.Close()
-	cmd := h.Command(append([]string{"serve"}, args...)...)
 	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		h.t.Fatal(err)
@@ -190,18 +199,25 @@ func (h *Home) Serve(args ...string) *Daemon {
 		close(d.Exited)
 	}()
 	h.t.Cleanup(d.Kill)
+	return d
+}
+
+// Answers waits until d answers or has ended, and reports whether it answers.
+func (h *Home) Answers(d *Daemon) (answers bool) {
+	h.t.Helper()
 	client := h.Client()
 	defer client.Close()
 	Await(h.t, "the daemon to answer", func() bool {
 		select {
 		case <-d.Exited:
-			h.t.Fatalf("seekd serve: exit status %d\n%s", d.Status, d.Log())
+			return true
 		default:
 		}
 		_, err := client.Health(h.t.Context())
-		return err == nil
+		answers = err == nil
+		return answers
 	})
-	return d
+	return answers
 }
 
 // Kill is kill -9, and waits for the end.
