@@ -33,6 +33,7 @@ require (
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tidwall/gjson v1.22.1
 	github.com/tmaxmax/go-sse v0.12.0
+	github.com/valkey-io/valkey-go v1.0.80
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/mod v0.43.0
 	golang.org/x/term v0.49.0

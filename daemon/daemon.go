@@ -28,6 +28,8 @@ type Options struct {
 	EraseLoggedQueries func(socketPath string) (whole bool, err error)
 	// Routes are served beside the daemon's own.
 	Routes []Route
+	// OpenTier connects to the shared tier. If nil, valkey.url has no effect.
+	OpenTier TierOpener
 	// Now is the wall clock, for tests.
 	Now func() time.Time
 	// WatchCrashes is for a daemon that has the process to itself: see [cache.Options].
@@ -48,6 +50,9 @@ type Daemon struct {
 	routes   map[string][]Route
 
 	misses, ownerCalls quota
+
+	link   atomic.Pointer[link] // to the shared tier; nil if there is none
+	unkept unkept
 
 	views   atomic.Pointer[views]
 	viewsMu sync.Mutex // held to replace views

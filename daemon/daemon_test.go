@@ -38,6 +38,7 @@ type world struct {
 	engines []search.Descriptor
 	environ []string
 	mode    socket.Mode
+	tier    TierOpener
 	ahead   atomic.Int64 // of the real clock
 	log     lockedBuffer
 
@@ -98,7 +99,7 @@ func (w *world) start() {
 	}
 	level := new(slog.LevelVar)
 	w.daemon, err = New(Options{
-		Settings: w.source(w.environ), Version: "1.2.3", Mode: w.mode, Now: w.now,
+		Settings: w.source(w.environ), Version: "1.2.3", Mode: w.mode, Now: w.now, OpenTier: w.tier,
 		Log: slog.New(slog.NewTextHandler(&w.log, &slog.HandlerOptions{Level: level})), LogLevel: level,
 	})
 	if err != nil {

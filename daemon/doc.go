@@ -7,6 +7,7 @@
 //	request.go  what they ask
 //	lookup.go   the cache, or else the engine
 //	flight.go   one call for identical misses
+//	tier.go     the team's cache, leases and pace, if valkey.url is set
 //	gate.go     the engine's pace and hold-off
 //	reply.go    the JSON
 //

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"sync"
+	"time"
 
 	"seekd/cache"
 	"seekd/socket"
@@ -21,6 +22,8 @@ type flights struct {
 type flightKey struct {
 	id   cache.ID
 	gate *gate
+	// maxAge is set where the answer may come from the shared tier, and so be old.
+	maxAge time.Duration
 }
 
 // A plan is how to answer one miss.
@@ -32,6 +35,8 @@ type plan struct {
 	// wait returns when the call may be sent. Until then it can be dropped.
 	wait func(context.Context) (*pass, error)
 	send func(context.Context, *pass) (answer, error)
+	// via, if set, stands before wait and send. It runs them by call, or answers in their place.
+	via func(ctx context.Context, call func() (answer, error)) (answer, error)
 }
 
 type flight struct {
@@ -68,7 +73,7 @@ func (fs *flights) do(ctx context.Context, p plan) (answer, error) {
 	case <-f.done:
 	}
 	a := f.answer
-	if joined {
+	if joined && a.status != socket.Hit {
 		a.status = socket.Shared
 	}
 	return a, f.err
@@ -87,18 +92,27 @@ func (fs *flights) start(p plan) *flight {
 	fs.running.Go(func() {
 		defer close(f.done)
 		defer fs.locked(func() { fs.drop(f) })
-		var pass *pass
-		if pass, f.err = p.wait(ctx); f.err != nil {
-			return
+		if p.via == nil {
+			f.answer, f.err = fs.call(ctx, f, p)
+		} else {
+			f.answer, f.err = p.via(ctx, func() (answer, error) { return fs.call(ctx, f, p) })
 		}
-		fs.locked(func() { f.sent, f.err = true, ctx.Err() })
-		if f.err != nil {
-			pass.abandon()
-			return
-		}
-		f.answer, f.err = p.send(ctx, pass)
 	})
 	return f
+}
+
+// call waits for f's turn and sends it, unless it has been dropped by then.
+func (fs *flights) call(ctx context.Context, f *flight, p plan) (answer, error) {
+	pass, err := p.wait(ctx)
+	if err != nil {
+		return answer{}, err
+	}
+	fs.locked(func() { f.sent, err = true, ctx.Err() })
+	if err != nil {
+		pass.abandon()
+		return answer{}, err
+	}
+	return p.send(ctx, pass)
 }
 
 // leave drops f if nobody waits for it and it has not been sent. Once sent it

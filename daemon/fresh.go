@@ -14,11 +14,15 @@ const thinTTL = 10 * time.Minute
 // fresh reports whether e is young enough to answer req. It is decided on
 // reading, so a change of cache.ttl applies to what is stored already.
 func (req *request) fresh(e cache.Entry) bool {
-	ttl := min(req.ttl, req.maxAge, periodTTL(e.TBS))
+	return e.Age < freshFor(e, min(req.ttl, req.maxAge)) && !e.Ahead
+}
+
+// freshFor returns how long e is fresh, which is at most ttl.
+func freshFor(e cache.Entry, ttl time.Duration) time.Duration {
 	if 2*e.Count < e.Limit {
 		ttl = min(ttl, thinTTL)
 	}
-	return e.Age < ttl && !e.Ahead
+	return min(ttl, periodTTL(e.TBS))
 }
 
 // periodTTL keeps a search for recent pages from getting old ones.

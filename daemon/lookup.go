@@ -33,7 +33,8 @@ func (d *Daemon) fromCache(req *request, buf []byte) (a answer, done bool, err e
 	case req.mode != socket.Only:
 		return answer{}, false, nil
 	}
-	return answer{}, true, search.Errorf(search.NotCached, "the cache has no answer to this search")
+	a, err = d.fromTier(*req, search.Errorf(search.NotCached, "the cache has no answer to this search"))
+	return a, true, err
 }
 
 // fromEngine answers a miss.
@@ -54,14 +55,14 @@ func (d *Daemon) fromEngine(ctx context.Context, req request) (answer, error) {
 // fly joins or starts the call to the engine for req.
 func (d *Daemon) fly(ctx context.Context, req *request) (answer, error) {
 	if req.target.unavailable != nil {
-		return answer{}, req.target.unavailable
+		return d.fromTier(*req, req.target.unavailable)
 	}
 	if err := d.misses.take(); err != nil {
 		return answer{}, err
 	}
 	defer d.misses.release()
-	return d.flights.do(ctx, plan{
-		key:  flightKey{req.key.ID(), req.target.gate},
+	return d.flights.do(ctx, d.shared(req, plan{
+		key:  flightKey{id: req.key.ID(), gate: req.target.gate},
 		solo: req.mode == socket.Bypass,
 		landed: func() (answer, bool) {
 			entry, found := d.reusable(req, nil)
@@ -71,7 +72,7 @@ func (d *Daemon) fly(ctx context.Context, req *request) (answer, error) {
 			return req.target.meter.gated(req.target.gate.enter(ctx, req.target.pace))
 		},
 		send: func(ctx context.Context, p *pass) (answer, error) { return d.fetch(ctx, req, p) },
-	})
+	}))
 }
 
 // fetch makes the one call to the engine, and stores its answer before anyone has it.

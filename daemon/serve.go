@@ -36,6 +36,7 @@ var (
 func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
 	d.socketPath = l.Addr().String()
+	defer d.leaveTier()
 	server := d.newServer()
 	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
 	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {

@@ -50,6 +50,8 @@ func (d *Daemon) serveStatus(c *Call) error {
 	if settings.Socket != "" && settings.Socket != d.socketPath {
 		notes = append(notes, "the setting socket is now "+settings.Socket+"; restart the daemon to move there")
 	}
+	tier, tierNotes := d.tierStatus(c.view)
+	status.Tier, notes = tier, append(notes, tierNotes...)
 	var tcpErr error
 	if status.TCP, tcpErr = d.followTCP(); tcpErr != nil {
 		notes = append(notes, "nothing is served over TCP: "+tcpErr.Error())

@@ -72,6 +72,7 @@ func (d *Daemon) currentViews() *views {
 	d.options.LogLevel.Set(snapshot.LogLevel)
 	d.cache.SetBounds(bounds(snapshot.Settings))
 	d.cache.SetDir(snapshot.Cache.Dir)
+	d.followTier(snapshot.Settings)
 	v := &views{snapshot: snapshot, problem: problem, own: d.newView(snapshot.Settings, problem), byHeader: map[string]*view{}}
 	d.views.Store(v)
 	return v

@@ -510,6 +510,17 @@ components:
         config: {type: string, description: The path of config.toml.}
         engines: {type: array, items: {$ref: "#/components/schemas/EngineStatus"}}
         cache: {$ref: "#/components/schemas/CacheSummary"}
+        tier:
+          type: object
+          description: The shared tier, if valkey.url names one.
+          additionalProperties: false
+          required: [url, available, engines, hits]
+          properties:
+            url: {type: string}
+            available: {type: boolean}
+            reason: {type: string, description: Why it is not available.}
+            engines: {type: array, items: {type: string}, description: Those in use whose answers go there.}
+            hits: {type: integer, description: Answers taken from it since the daemon joined.}
         tcp: {type: string, description: "The URL of the TCP listener, if one is open."}
         notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
 

@@ -41,6 +41,8 @@ type Status struct {
 	Cache   CacheSummary   `json:"cache"`
 	// TCP is the URL of the TCP listener, if one is open.
 	TCP string `json:"tcp,omitempty"`
+	// Tier is the shared tier, if valkey.url names one.
+	Tier *TierStatus `json:"tier,omitempty"`
 	// Notes are things amiss that do not stop searches.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -61,6 +63,17 @@ type EngineStatus struct {
 	// Rate, in searches a second, and Concurrency are its pace. 0 is no bound.
 	Rate        float64 `json:"rate"`
 	Concurrency int     `json:"concurrency"`
+}
+
+// A TierStatus is the state of the cache that a team's daemons share.
+type TierStatus struct {
+	URL       string `json:"url"` // without its password
+	Available bool   `json:"available"`
+	Reason    string `json:"reason,omitempty"` // why it is not
+	// Engines are those in use whose answers go there.
+	Engines []string `json:"engines"`
+	// Hits counts the answers taken from it since the daemon joined.
+	Hits int64 `json:"hits"`
 }
 
 // A CacheSummary is the size of the cache.

@@ -66,6 +66,9 @@ func (a *app) printStatus(s *socket.Status) {
 		{"settings", s.Config},
 		{"cache", describeCache(s.Cache)},
 	}
+	if s.Tier != nil {
+		rows = append(rows, []string{"shared", describeTier(s.Tier)})
+	}
 	if s.TCP != "" {
 		rows = append(rows, []string{"tcp", s.TCP})
 	}

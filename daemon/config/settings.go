@@ -36,6 +36,7 @@ type Settings struct {
 	Engines []*Engine
 	TCP     TCP
 	Remote  socket.Remote
+	Valkey  Valkey
 
 	// Values are the same settings as text, with their origins, in the table's order.
 	Values []Value

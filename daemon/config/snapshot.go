@@ -39,6 +39,9 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 			e.Key, e.KeyWithheld = "", true
 		}
 	}
+	if sn.source.checkSavedWithURL("valkey", "password", sn.env, sn.files) != nil {
+		s.Valkey.Password = ""
+	}
 	s.DefaultEngine = cmp.Or(s.DefaultEngine, sn.defaultEngine(s))
 	var err error
 	s.client, err = s.Network.client()

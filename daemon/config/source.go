@@ -216,6 +216,9 @@ func (s *Source) Load() (*Snapshot, error) {
 	if _, err := os.Stat(s.Paths.Config); s.Paths.Named && errors.Is(err, fs.ErrNotExist) && !s.Paths.Exist() {
 		notes = append(notes, s.Paths.Config+" does not exist, so the defaults apply")
 	}
+	if err := s.checkSavedWithURL("valkey", "password", env, files); err != nil {
+		notes = append(notes, err.Error())
+	}
 	snapshot := &Snapshot{Notes: notes, source: s, env: env, files: files}
 	var err error
 	snapshot.Settings, err = snapshot.resolve(nil, nil)

@@ -70,7 +70,7 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		Key: "log.level", Default: "info", Help: "debug, info, warn or error. Only debug logs queries.",
 		bind: field(logLevel, func(s *Settings) *slog.Level { return &s.LogLevel }),
 	}}
-	settings = slices.Concat(settings, tcpTable(), remoteTable())
+	settings = slices.Concat(settings, tcpTable(), remoteTable(), valkeyTable())
 	for i, d := range engines {
 		for _, setting := range engineTable(d, func(s *Settings) *Engine { return s.Engines[i] }) {
 			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, agreed)
