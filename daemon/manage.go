@@ -50,7 +50,7 @@ func (d *Daemon) serveRemove(c *Call) error {
 	if f.IsZero() {
 		return search.Errorf(search.InvalidRequest, "say which entries to remove; clear removes them all")
 	}
-	return c.streamJob(d.measured("removed entries", func(report func(socket.Progress)) (done socket.Cleanup, err error) {
+	return d.streamRemoval(c, f, d.measured("removed entries", func(report func(socket.Progress)) (done socket.Cleanup, err error) {
 		ctx := c.Request.Context()
 		progress := socket.Progress{Step: "removing", Total: int64(d.cache.Summary().Entries)}
 		done.Removed, err = d.cache.Remove(ctx, func(e cache.Entry) bool {
@@ -81,7 +81,7 @@ func (d *Daemon) serveClear(c *Call) error {
 	if _, err := c.decodeFilter(&struct{}{}, &none); err != nil {
 		return search.Errorf(search.InvalidRequest, "clear takes no body; to choose entries, use /v1/cache/remove")
 	}
-	return c.streamJob(d.measured("cleared the cache", func(func(socket.Progress)) (socket.Cleanup, error) {
+	return d.streamRemoval(c, filter{}, d.measured("cleared the cache", func(func(socket.Progress)) (socket.Cleanup, error) {
 		done := socket.Cleanup{Removed: d.cache.Summary().Entries}
 		if err := d.cache.Clear(); err != nil {
 			return socket.Cleanup{}, fmt.Errorf("the cache was not cleared, and its text remains: %w", err)

@@ -302,6 +302,7 @@ paths:
   /v1/cache/remove:
     post:
       summary: Remove the entries that pass a filter, which must not be empty, and erase their text.
+      parameters: [{$ref: "#/components/parameters/Shared"}]
       requestBody:
         content: {application/json: {schema: {$ref: "#/components/schemas/Filter"}}}
       responses:
@@ -311,6 +312,7 @@ paths:
   /v1/cache/clear:
     post:
       summary: Remove every entry, and erase their text. It needs no free space, and takes no filter.
+      parameters: [{$ref: "#/components/parameters/Shared"}]
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Failure"}
@@ -368,6 +370,11 @@ paths:
 
 components:
   parameters:
+    Shared:
+      name: shared
+      in: query
+      description: Remove them from the team's shared tier too.
+      schema: {type: boolean}
     Variables:
       name: Seekd-Variables
       in: header
@@ -615,6 +622,8 @@ components:
             removed: {type: integer}
             bytesBefore: {type: integer}
             bytesAfter: {type: integer}
+            sharedRemoved: {type: integer, description: Entries removed from the shared tier.}
+            sharedRemaining: {type: integer, description: Entries that pass the filter and were left in the shared tier.}
             remains: {type: array, items: {type: string}, description: "Where deleted text may still be read, and why."}
             warnings: {type: array, items: {type: string}}
         failure: {$ref: "#/components/schemas/Error"}

@@ -104,6 +104,10 @@ type Cleanup struct {
 	Removed     int   `json:"removed"` // entries
 	BytesBefore int64 `json:"bytesBefore"`
 	BytesAfter  int64 `json:"bytesAfter"`
+	// With a shared tier that could be looked through, one of these is set: how many
+	// entries were removed from it, or how many that pass the filter were left there.
+	SharedRemoved   *int `json:"sharedRemoved,omitempty"`
+	SharedRemaining *int `json:"sharedRemaining,omitempty"`
 	// Remains says where deleted text may still be read, and why.
 	Remains  []string `json:"remains,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -150,6 +154,16 @@ func (c *Client) Remove(ctx context.Context, f Filter, progress func(Progress)) 
 // Clear deletes every entry, and erases their text. progress may be nil.
 func (c *Client) Clear(ctx context.Context, progress func(Progress)) (*Cleanup, error) {
 	return c.job(ctx, "/v1/cache/clear", struct{}{}, progress)
+}
+
+// RemoveShared is [Client.Remove], from the team's shared tier too.
+func (c *Client) RemoveShared(ctx context.Context, f Filter, progress func(Progress)) (*Cleanup, error) {
+	return c.job(ctx, "/v1/cache/remove?shared=true", f, progress)
+}
+
+// ClearShared is [Client.Clear], of the team's shared tier too.
+func (c *Client) ClearShared(ctx context.Context, progress func(Progress)) (*Cleanup, error) {
+	return c.job(ctx, "/v1/cache/clear?shared=true", struct{}{}, progress)
 }
 
 // Compact gives the cache's free space back to the disk. progress may be nil.

@@ -23,7 +23,7 @@ seekd cache list show what would go. The exit status is 1 if any text may remain
 		Example:           "  seekd cache remove 3fa85f64c1d2\n  seekd cache remove --text acme-internal\n  seekd cache remove --engine exa --older-than 7d",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	filter, asJSON := filterFlags(cmd), jsonFlag(cmd)
+	filter, shared, asJSON := filterFlags(cmd), sharedFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := filter(args)
 		if err != nil {
@@ -32,9 +32,12 @@ seekd cache list show what would go. The exit status is 1 if any text may remain
 			return usageError{errors.New("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")}
 		}
 		return a.cleanUp(cmd.Context(), *asJSON, func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
+			if *shared {
+				return client.RemoveShared(ctx, f, report)
+			}
 			return client.Remove(ctx, f, report)
 		}, func(done *socket.Cleanup) string {
-			if done.Removed == 0 {
+			if done.Removed == 0 && done.SharedRemoved == nil {
 				return "No entry matches, so none was removed."
 			}
 			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
@@ -49,21 +52,25 @@ func (a *app) cacheClearCommand() *cobra.Command {
 		Long: `Remove every entry, and erase their text from seekd's files. It works on a full
 disk, and keeps the counts of seekd stats. The exit status is 1 if any text may remain.`,
 	}
-	yes, asJSON := cmd.Flags().BoolP("yes", "y", false, "do not ask"), jsonFlag(cmd)
+	yes, shared, asJSON := cmd.Flags().BoolP("yes", "y", false, "do not ask"), sharedFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*yes {
-			if err := a.confirmClear(cmd.Context()); err != nil {
+			if err := a.confirmClear(cmd.Context(), *shared); err != nil {
 				return err
 			}
 		}
-		return a.cleanUp(cmd.Context(), *asJSON, (*socket.Client).Clear, func(done *socket.Cleanup) string {
+		job := (*socket.Client).Clear
+		if *shared {
+			job = (*socket.Client).ClearShared
+		}
+		return a.cleanUp(cmd.Context(), *asJSON, job, func(done *socket.Cleanup) string {
 			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
 		})
 	}
 	return cmd
 }
 
-func (a *app) confirmClear(ctx context.Context) error {
+func (a *app) confirmClear(ctx context.Context, shared bool) error {
 	if !term.IsTerminal(os.Stdin) {
 		return usageError{errors.New("there is no terminal to ask on; give --yes to clear the cache")}
 	}
@@ -75,7 +82,11 @@ func (a *app) confirmClear(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.errOut.Printf("Remove %s from %s for good? [y/N] ", countEntries(stats.Cache.Entries), stats.Cache.Path)
+	where := stats.Cache.Path
+	if shared {
+		where += ", and all of the whole team's from the shared tier,"
+	}
+	a.errOut.Printf("Remove %s from %s for good? [y/N] ", countEntries(stats.Cache.Entries), where)
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return errors.New("nothing was removed")
@@ -120,7 +131,7 @@ func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe
 	if asJSON {
 		err = a.out.JSON(done)
 	} else {
-		a.out.Printf("%s\n", describe(done))
+		a.out.Printf("%s\n%s", describe(done), describeSharedCleanup(done))
 	}
 	for _, warning := range done.Warnings {
 		a.warn(warning)

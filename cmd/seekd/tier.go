@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
 
 	"seekd/daemon"
 	"seekd/daemon/valkey"
@@ -24,4 +25,20 @@ func describeTier(t *socket.TierStatus) string {
 	}
 	return fmt.Sprintf("for %s, %s, at %s",
 		cmp.Or(strings.Join(t.Engines, ", "), "no engine"), english.Plural(int(t.Hits), "hit", ""), search.Plain(t.URL))
+}
+
+// sharedFlag gives a command that removes entries the flag --shared.
+func sharedFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("shared", false, "remove them from the team's shared tier too")
+}
+
+// describeSharedCleanup returns a line, or none. Entries that remain are a warning.
+func describeSharedCleanup(done *socket.Cleanup) string {
+	switch {
+	case done.SharedRemoved != nil:
+		return fmt.Sprintf("Removed %s from the shared tier. Other machines keep the copies that they have.\n", countEntries(*done.SharedRemoved))
+	case done.SharedRemaining != nil && *done.SharedRemaining == 0:
+		return "The shared tier has no such entry.\n"
+	}
+	return ""
 }
