@@ -43,7 +43,7 @@ func (b *bench) manage() {
 		job("`cache list`, all", all, "list", "--limit", "0")
 		job("`cache export`", all, "export", export)
 		job("`cache compact`", all, "compact")
-		job("`cache remove`, of one, with its compaction", all-1, "remove", "--yes", "--query", query(s.entries-1))
+		job("`cache remove`, of one, with its compaction", all-1, "remove", "--query", query(s.entries-1))
 		job("`cache clear`", 0, "clear", "--yes")
 		job("`cache import`", all, "import", export)
 		check(os.Remove(export))
