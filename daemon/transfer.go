@@ -58,30 +58,42 @@ func (c *Call) record(e cache.Entry) socket.Record {
 	return r
 }
 
-// decodeRecord reads one line of an export.
-func decodeRecord(line []byte) (r socket.Record, err error) {
-	if !utf8.Valid(line) {
-		return r, errors.New("it is not UTF-8 text")
-	}
-	r.Limit = search.DefaultLimit
-	err = json.Unmarshal(line, &r)
-	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	wrongTime, isWrongTime := errors.AsType[*time.ParseError](err)
-	switch {
-	case isWrongType && wrongType.Field != "":
-		return r, fmt.Errorf("%s cannot be a JSON %s", wrongType.Field, wrongType.Value)
-	case isWrongTime:
-		return r, fmt.Errorf("%s is not a time such as 2027-01-02T07:00:00Z", search.Quote(wrongTime.Value))
-	case isWrongType:
-		return r, fmt.Errorf("it is a JSON %s, and each line must be one object", wrongType.Value)
+// decodeRecord reads one line of an export, also as other programs write it back.
+func decodeRecord(line []byte) (socket.Record, error) {
+	r := struct {
+		socket.Record
+		Limit     float64 `json:"limit"`
+		FetchedAt string  `json:"fetchedAt"`
+	}{Limit: search.DefaultLimit}
+	err := json.Unmarshal(line, &r)
+	switch wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); {
+	case !utf8.Valid(line):
+		err = errors.New("it is not UTF-8 text")
+	case isWrong && wrong.Field != "":
+		err = fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Record."), wrong.Value)
+	case isWrong:
+		err = fmt.Errorf("it is a JSON %s, and each line must be one object", wrong.Value)
 	case err != nil:
-		return r, fmt.Errorf("it is not one JSON object: %w", err)
+		err = fmt.Errorf("it is not one whole, valid JSON object, as each line must be: %.200w", err)
 	case r.Engine == "":
-		return r, errors.New("engine is required")
-	case r.FetchedAt.IsZero():
-		return r, errors.New("fetchedAt is required")
+		err = errors.New("engine is required")
+	default:
+		r.Record.Limit = int(min(max(r.Limit, 1), search.MaxLimit))
+		r.Record.FetchedAt, err = parseFetchedAt(r.FetchedAt)
 	}
-	return r, nil
+	return r.Record, err
+}
+
+func parseFetchedAt(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, errors.New("fetchedAt is required")
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
+		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("fetchedAt %s is not a time with its zone, such as 2027-01-02T07:00:00Z", search.Quote(text))
 }
 
 // importKey returns the key that a search for r would have where r was fetched.

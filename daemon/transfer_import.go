@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -34,14 +35,17 @@ type importer struct {
 
 	batch     []cache.Entry
 	batchSize int64
-	stored    map[cache.ID]struct{}
 
 	report      socket.ImportReport
-	offered     int            // entries that were given to the cache
-	expected    int            // entries that the cache would have, had none been evicted
 	elsewhere   map[string]int // entries from another address or options, by engine
 	otherUsers  int            // entries
 	droppedRows int
+
+	// One batch is stored while the next is read. The rest belongs to that work.
+	storing  errgroup.Group
+	stored   map[cache.ID]struct{}
+	offered  int // entries that were given to the cache
+	expected int // entries that the cache would have, had none been evicted
 }
 
 // serveImport reads a body of any length. It says nothing until the end, so that
@@ -56,16 +60,17 @@ func (d *Daemon) serveImport(c *Call) error {
 		Daemon: d, call: c, adopt: adopt,
 		stored: map[cache.ID]struct{}{}, elsewhere: map[string]int{}, expected: d.cache.Summary().Entries,
 	}
-	if line, err := im.readAll(c.Request.Body); err != nil {
+	line, err := im.readAll(c.Request.Body)
+	if err = cmp.Or(im.flush(), im.storing.Wait(), err); err != nil {
 		return fmt.Errorf("the import stopped at line %d, with %s stored; it is safe to run again: %w",
-			line, entries(im.report.Imported), err)
+			line, entries(len(im.stored)), err)
 	}
 	im.conclude()
 	d.log.Info("imported", "entries", im.report.Imported, "bad", im.report.Bad)
 	return c.Reply(im.report)
 }
 
-// readAll imports every line of r. With an error, it says how far it came.
+// readAll imports the lines of r, but for the last batch. It says how far it came.
 func (im *importer) readAll(r io.Reader) (number int, _ error) {
 	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), socket.MaxImportLine+len("\r\n"))
 	for number = 1; ; number++ {
@@ -78,7 +83,7 @@ func (im *importer) readAll(r io.Reader) (number int, _ error) {
 			_, err = lines.ReadSlice('\n')
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
-			return number, errors.Join(err, im.flush())
+			return number, err
 		}
 		// Files that were joined may each have begun with a byte order mark.
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
@@ -86,10 +91,13 @@ func (im *importer) readAll(r io.Reader) (number int, _ error) {
 				im.refuse(number, err)
 			}
 		}
+		if errors.Is(err, io.EOF) {
+			return number, nil
+		}
 		// A batch is small beside the cache, which is over its bound by as much for a moment.
-		if err != nil || len(im.batch) == importBatch || im.batchSize > im.call.view.settings.Cache.MaxSize/32 {
-			if failure := im.flush(); failure != nil || err != nil {
-				return number, failure
+		if len(im.batch) == importBatch || im.batchSize > im.call.view.settings.Cache.MaxSize/32 {
+			if err := im.flush(); err != nil {
+				return number, err
 			}
 		}
 	}
@@ -127,18 +135,22 @@ func (im *importer) add(line []byte) error {
 	return nil
 }
 
+// flush begins to store the batch, unless the one before it could not be stored.
 func (im *importer) flush() error {
+	if err := im.storing.Wait(); err != nil {
+		return err
+	}
 	batch := im.batch
-	im.batch, im.batchSize = nil, 0 // a compaction may yet read the old one
-	merged, err := im.cache.Merge(batch)
-	for _, id := range merged.Stored {
-		im.stored[id] = struct{}{}
-	}
-	im.expected += merged.New
-	if im.report.Imported = len(im.stored); err == nil {
-		im.offered += len(batch)
-	}
-	return err
+	im.batch, im.batchSize = nil, 0
+	im.storing.Go(func() error {
+		merged, err := im.cache.Merge(batch)
+		for _, id := range merged.Stored {
+			im.stored[id] = struct{}{}
+		}
+		im.offered, im.expected = im.offered+len(batch), im.expected+merged.New
+		return err
+	})
+	return nil
 }
 
 // conclude finds out what has stayed in the cache, and words the warnings.
@@ -157,6 +169,9 @@ func (im *importer) conclude() {
 	for _, id := range slices.Sorted(maps.Keys(im.elsewhere)) {
 		warn(1, "%s came from %s at another URL than %s, or with other options, and will answer no search here; "+
 			"if the results are as good, import again with --adopt", entries(im.elsewhere[id]), id, im.call.view.targets[id].config.ShownURL())
+	}
+	if im.offered+im.report.TooOld+im.report.Bad == 0 {
+		warn(1, "there was nothing to import: the input is empty")
 	}
 	displaced := im.expected - im.cache.Summary().Entries - im.report.NoRoom
 	warn(displaced, "the oldest %s that the cache had made way for newer ones, to stay within cache.max_size", entries(displaced))

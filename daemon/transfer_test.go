@@ -142,7 +142,7 @@ func TestImportKeepsTheNewer(t *testing.T) {
 func TestBadLinesAreNamedAndGoodOnesKept(t *testing.T) {
 	w := newWorld(t, "CRW_API_KEY=planted-key", "SEEKD_PRIVATE_STORE=false")
 	for line, reason := range map[string]string{
-		"{\"engine\": \n":                  "not one JSON object",
+		"{\"engine\": \n":                  "not one whole, valid JSON object",
 		"[1]\n":                            "it is a JSON array",
 		"null\n":                           "engine is required",
 		"{\"engine\": \"fastcrw\"}\n":      "fetchedAt is required",
@@ -155,6 +155,7 @@ func TestBadLinesAreNamedAndGoodOnesKept(t *testing.T) {
 		w.line(`, "engine": "private"`):                                          "private.store is false",
 		w.line(`, "query": " "`):                                                 "must not be blank",
 		w.line(`, "query": "my planted-key"`):                                    "holds one of seekd's keys",
+		w.line(`, "lang": 1`):                                                    "lang cannot be a JSON number",
 		w.line(`, "lang": "?"`):                                                  "not a language tag",
 		w.line(`, "owner": "bob"`):                                               "not a user ID",
 		w.line(`, "source": "\u001b[2J"`):                                        "not one that seekd wrote",
@@ -204,6 +205,21 @@ func TestImportReadsFilesAsEditorsSaveThem(t *testing.T) {
 		w.job("clear", "")
 		w.wantImport(text, socket.ImportReport{Imported: 2})
 		w.want("hit", `{"query": "größe 1"}`)
+	}
+}
+
+func TestImportReadsValuesAsOtherProgramsWriteThem(t *testing.T) {
+	w := newWorld(t)
+	fetched := w.now().Add(-time.Minute).Truncate(time.Second).In(time.FixedZone("", 2*60*60))
+	for _, layout := range []string{"2006-01-02 15:04:05-07:00", "2006-01-02T15:04:05.000-0700", "2006-01-02 15:04:05-07"} {
+		w.job("clear", "")
+		w.importText(w.line(fmt.Sprintf(`, "limit": 2.0, "fetchedAt": %q`, fetched.Format(layout))))
+		if got := w.want("hit", `{"query": "q", "limit": 2}`).Reply.Cache.FetchedAt; !got.Equal(fetched) {
+			t.Errorf("%s: got %v", layout, got)
+		}
+	}
+	if r := w.importText("\n"); len(r.Warnings) != 1 {
+		t.Errorf("an empty input gave %+v", r)
 	}
 }
 
