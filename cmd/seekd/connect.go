@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/launch"
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
 	"seekd/socket/plugins"
@@ -81,11 +82,14 @@ func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool
 	if err != nil {
 		return err
 	}
-	if err := a.checkEngine(ctx, host); err != nil {
+	if err := a.checkEngine(ctx, host, source); err != nil {
 		if !force && !dryRun {
 			return fmt.Errorf("%w\nnothing was changed; --force connects all the same", err)
 		}
 		a.warn(err.Error())
+	}
+	if source.Paths.Named {
+		a.warn(host.Name + " will use the settings in " + source.Paths.Config + " only if it has " + config.PathVar + " set to that")
 	}
 	if !host.Installed() {
 		a.warn(host.Name + " does not seem to be installed")
@@ -117,7 +121,7 @@ func (a *app) disconnect(ctx context.Context, host plugins.Host, dryRun bool) er
 }
 
 // checkEngine returns why a search from the host would fail, if it would.
-func (a *app) checkEngine(ctx context.Context, host plugins.Host) error {
+func (a *app) checkEngine(ctx context.Context, host plugins.Host, source *config.Source) error {
 	launcher, err := a.launcher()
 	if err != nil {
 		return err
@@ -131,6 +135,7 @@ func (a *app) checkEngine(ctx context.Context, host plugins.Host) error {
 	if launcher.Remote != nil || launcher.Socket != "" || launcher.Path() == socket.SystemPath {
 		launcher.Autostart = false
 		switch status, err := launcher.Client().Status(ctx); {
+		case err == nil && status.Config == source.Paths.Config: // it is ours after all
 		case err == nil && status.Available:
 			return nil
 		case err == nil:
@@ -139,5 +144,5 @@ func (a *app) checkEngine(ctx context.Context, host plugins.Host) error {
 			return err
 		}
 	}
-	return probeDefault(ctx, a.source())
+	return probeDefault(ctx, source)
 }

@@ -31,7 +31,7 @@ type dshProfiles string
 func (p dshProfiles) bundleDir() string { return filepath.Join(string(p), ".seekd") }
 
 func (p dshProfiles) connect(string) (Plan, error) {
-	return p.plan(false, "add", "link:"+p.bundleDir())
+	return p.plan(false, "add", "--prefer-offline", "link:"+p.bundleDir())
 }
 
 func (p dshProfiles) disconnect() (Plan, error) { return p.plan(true, "remove", dshPackage) }

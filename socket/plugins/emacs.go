@@ -59,7 +59,7 @@ func (f initFile) connect(string) (Plan, error) {
 			return []byte(text[:start] + block + text[end:])
 		case !exists(f.path):
 			return []byte(emacsHeader + block + newline)
-		case text == "" || strings.HasSuffix(text, "\n"):
+		case text == "" || strings.HasSuffix(text, newline):
 			return []byte(text + block + newline)
 		}
 		return []byte(text + newline + block) // so that removing it leaves no last newline either
@@ -103,6 +103,8 @@ func (f initFile) plan(change func(text, newline string, start, end int) []byte)
 	text, newline := string(before), "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
+	} else if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		newline = "\r" // with mixed line ends, Emacs would take the old lines for one
 	}
 	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
 	switch {

@@ -6,12 +6,12 @@ import (
 )
 
 func TestInitFileIsGivenBack(t *testing.T) {
-	for _, text := range []string{"", "(setq a 1)\n", "(setq a 1) ; no newline", "(setq a 1)\r\n", "; caf\xe9\n"} {
+	for _, text := range []string{"", "(setq a 1)\n", "(setq a 1) ; no newline", "(setq a 1)\r\n", "; a\r(setq a 1)\r", "; caf\xe9\n"} {
 		scratchHome(t)
 		save(t, home(".emacs"), text)
 		connect(t, "emacs", binary)
 		got := load(t, home(".emacs"))
-		if !strings.HasPrefix(got, text) || !strings.Contains(got, "\n(autoload 'seekd-search") {
+		if !strings.HasPrefix(got, text) || !strings.Contains(got, "(autoload 'seekd-search") {
 			t.Errorf("%q became %q", text, got)
 		}
 		if strings.Contains(text, "\r") && strings.Count(got, "\r\n") != strings.Count(got, "\n") {
