@@ -50,6 +50,12 @@ func TestDeepSeekHarness(t *testing.T) {
 		wantText(t, "the request", searches(), `"lang":"de"`, `"session":"session-`)
 	})
 
+	t.Run("the web app loads the form", func(t *testing.T) {
+		url := "http://" + serveAtHome(t, home, "dsh", "web", "--no-open")
+		rig.Await(t, "the page to list the bundle", func() bool { return strings.Contains(httpText(t, url, ""), "dsh-seekd") })
+		wantText(t, "the script", httpText(t, url+"/plugins/dsh-seekd/client.js", ""), "seekd web search")
+	})
+
 	wantText(t, "a 429", webSearch(home, "limited"), "fastCRW 429", "(retry in ")
 
 	wantText(t, "connecting again", home.Must("connect", "dsh"), "up to date")

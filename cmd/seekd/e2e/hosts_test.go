@@ -10,10 +10,12 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"seekd/cmd/internal/rig"
@@ -90,4 +92,40 @@ func tapSocket(t *testing.T, home *rig.Home) (path string, lastSearch func() str
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { server.Close() })
 	return path, func() string { return last.Load().(string) }
+}
+
+// serveAtHome runs a host's server, with --port added, until the test ends. It
+// returns the address without waiting for it to answer.
+func serveAtHome(t *testing.T, home *rig.Home, program string, args ...string) string {
+	t.Helper()
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	free.Close()
+	_, port, _ := net.SplitHostPort(free.Addr().String())
+	cmd := exec.Command(program, append(args, "--port", port)...)
+	cmd.Env, cmd.Dir = home.Env, home.Dir
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	})
+	return free.Addr().String()
+}
+
+// httpText posts body, or gets the URL if that is empty. It returns the reply or the error.
+func httpText(t *testing.T, url, body string) string {
+	method := map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""]
+	req, _ := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err.Error()
+	}
+	defer resp.Body.Close()
+	reply, _ := io.ReadAll(resp.Body)
+	return string(reply)
 }

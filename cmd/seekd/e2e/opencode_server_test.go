@@ -4,10 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
-	"io"
-	"net"
 	"net/http"
-	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -27,22 +24,8 @@ type opencodeServer struct {
 // serve starts a server, and returns when it has loaded the plugin or failed to.
 func (o *opencode) serve(t *testing.T) *opencodeServer {
 	t.Helper()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	free.Close()
-	_, port, _ := net.SplitHostPort(free.Addr().String())
-	cmd := exec.Command(o.program, "serve", "--hostname", "127.0.0.1", "--port", port)
-	cmd.Env, cmd.Dir = withEnv(o.Home, "OPENCODE_PASSWORD=p").Env, o.Dir
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		_ = cmd.Wait()
-	})
-	s := &opencodeServer{t, "http://opencode:p@" + free.Addr().String()}
+	address := serveAtHome(t, withEnv(o.Home, "OPENCODE_PASSWORD=p"), o.program, "serve", "--hostname", "127.0.0.1")
+	s := &opencodeServer{t, "http://opencode:p@" + address}
 	rig.Await(t, "opencode to load the plugin", func() bool {
 		time.Sleep(100 * time.Millisecond)
 		_, plugins, _ := strings.Cut(s.call("/api/plugin", ""), `"data":`)
@@ -51,19 +34,7 @@ func (o *opencode) serve(t *testing.T) *opencodeServer {
 	return s
 }
 
-// call posts body, or gets the route if it is empty. It returns the reply or the error.
-func (s *opencodeServer) call(route, body string) string {
-	method := map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""]
-	req, _ := http.NewRequestWithContext(s.t.Context(), method, s.url+route, strings.NewReader(body))
-	req.Header.Set("Content-Type", "application/json")
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err.Error()
-	}
-	defer resp.Body.Close()
-	reply, _ := io.ReadAll(resp.Body)
-	return string(reply)
-}
+func (s *opencodeServer) call(route, body string) string { return httpText(s.t, s.url+route, body) }
 
 func (s *opencodeServer) search(query string) string {
 	return s.call("/api/websearch", `{"query": "`+query+`"}`)
