@@ -254,7 +254,7 @@ func TestSearchesOutliveTheTier(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			tm, over := newTeam(t), make(chan struct{})
-			w := tm.join("SEEKD_VALKEY_TIMEOUT=90ms")
+			w := tm.join("SEEKD_VALKEY_TIMEOUT=")
 			tm.tier.locked(func() { tm.tier.fault = func() error { return fault(over) } })
 			w.want("miss", anySearch)
 			w.want("hit", anySearch)

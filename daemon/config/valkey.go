@@ -25,7 +25,7 @@ func valkeyTable() []*Setting {
 		Key: "valkey.password", Secret: true, Help: "Its password, if that is not in the URL.",
 		bind: field(secret, func(s *Settings) *search.Secret { return &s.Valkey.Password }),
 	}, {
-		Key: "valkey.timeout", Default: "90ms", Help: "How long one search waits for it in all, before going on alone.",
+		Key: "valkey.timeout", Default: "80ms", Help: "How long one search waits for it in all, before going on alone.",
 		bind: field(positiveDuration, func(s *Settings) *time.Duration { return &s.Valkey.Timeout }),
 	}}
 }
