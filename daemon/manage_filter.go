@@ -46,6 +46,9 @@ func (c *Call) decodeFilter(request any, f *socket.Filter) (filter, error) {
 	if f.Query != "" && checked.Query == "" || f.Text != "" && checked.Text == "" {
 		return filter{}, search.Errorf(search.InvalidRequest, "the text to look for is blank")
 	}
+	if f.Exact && f.Query == "" {
+		return filter{}, search.Errorf(search.InvalidRequest, "exact needs a query")
+	}
 	quoted := appendJSON(nil, checked.Text)
 	checked.textInJSON = string(quoted[1 : len(quoted)-1])
 	if f.Engine != "" {
@@ -72,12 +75,17 @@ func (f filter) passes(e cache.Entry) bool {
 		(f.OlderThan == nil || age >= *f.OlderThan) &&
 		(f.NewerThan == nil || age < *f.NewerThan) &&
 		(len(f.IDs) == 0 || slices.Contains(f.IDs, shortID(e))) &&
-		(f.Query == "" || inQuery(e, f.Query)) &&
-		(f.Text == "" || inQuery(e, f.Text) || f.inRows(e))
+		(f.Query == "" || f.inQuery(e)) &&
+		(f.Text == "" || strings.Contains(foldedQuery(e), f.Text) || f.inRows(e))
 }
 
-func inQuery(e cache.Entry, text string) bool {
-	return strings.Contains(fold(search.Plain(e.Query)), text)
+func foldedQuery(e cache.Entry) string { return fold(search.Plain(e.Query)) }
+
+func (f filter) inQuery(e cache.Entry) bool {
+	if f.Exact {
+		return foldedQuery(e) == f.Query
+	}
+	return strings.Contains(foldedQuery(e), f.Query)
 }
 
 func (f filter) inRows(e cache.Entry) bool {

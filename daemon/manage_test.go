@@ -122,6 +122,7 @@ func TestAMistakeRemovesNothing(t *testing.T) {
 	for _, body := range []string{
 		``, `{}`, `null`, `[]`, `{"ids": []}`, `{"text": ""}`, `{"text": " \u0007"}`, `{"engine": "fastcrw", "txt": "other"}`,
 		`{"engine": "nope"}`, `{"ids": ["abc"]}`, `{"olderThan": -1}`, `{"olderThan": "7d"}`, `{"limit": 1}`,
+		`{"engine": "fastcrw", "exact": true}`,
 	} {
 		if r := w.call(http.MethodPost, "/v1/cache/remove", body); r.status != http.StatusBadRequest {
 			t.Errorf("%s: %s", body, r.body)

@@ -28,8 +28,10 @@ type Filter struct {
 	IDs []string `json:"ids,omitempty"`
 	// Query must be in the query, and Text in the query or any title, snippet or
 	// URL. Case is ignored.
-	Query  string `json:"query,omitempty"`
-	Text   string `json:"text,omitempty"`
+	Query string `json:"query,omitempty"`
+	Text  string `json:"text,omitempty"`
+	// Exact says that Query must be the whole query.
+	Exact  bool   `json:"exact,omitempty"`
 	Engine string `json:"engine,omitempty"`
 	// OlderThan and NewerThan are ages in seconds.
 	OlderThan *float64 `json:"olderThan,omitempty"`

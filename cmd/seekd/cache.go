@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,7 @@ func filterFlags(cmd *cobra.Command) func(args []string) (socket.Filter, error) 
 	var f socket.Filter
 	flags := cmd.Flags()
 	flags.StringVar(&f.Query, "query", "", "only entries with this `text` in the query")
+	flags.BoolVar(&f.Exact, "exact", false, "the words, or --query, must be the whole query")
 	flags.StringVar(&f.Text, "text", "", "only entries with this `text` in the query, or in a title, snippet or URL")
 	flags.StringVarP(&f.Engine, "engine", "e", "", "only entries from the engine with this `id`")
 	flags.String("older-than", "", "only entries of at least this `age`, such as 90s, 10m or 2d")
@@ -86,7 +88,7 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 			return err
 		}
 		progress := a.errOut.Progress("Looking")
-		entries, err := client.List(cmd.Context(), req)
+		entries, err := listEntries(cmd.Context(), client, req)
 		if progress.Stop(); err != nil {
 			return err
 		}
@@ -106,6 +108,18 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 		return nil
 	}
 	return cmd
+}
+
+// listEntries is client.List, but words that are a whole query show that query's
+// results, and not those of a longer one.
+func listEntries(ctx context.Context, client *socket.Client, req socket.ListRequest) ([]socket.Entry, error) {
+	if exact := req; req.Results && req.Query != "" && !req.Exact {
+		exact.Exact = true
+		if entries, err := client.List(ctx, exact); err != nil || len(entries) > 0 {
+			return entries, err
+		}
+	}
+	return client.List(ctx, req)
 }
 
 func (a *app) cacheListCommand() *cobra.Command {

@@ -31,19 +31,22 @@ seekd cache list show what would go. The exit status is 1 if any text may remain
 		} else if f.IsZero() {
 			return usageError{errors.New("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")}
 		}
-		return a.cleanUp(cmd.Context(), *asJSON, func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
+		remove := func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
 			if *shared {
 				return client.RemoveShared(ctx, f, report)
 			}
 			return client.Remove(ctx, f, report)
-		}, func(done *socket.Cleanup) string {
-			if done.Removed == 0 && done.SharedRemoved == nil {
-				return "No entry matches, so none was removed."
-			}
-			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
-		})
+		}
+		return a.cleanUp(cmd.Context(), *asJSON, remove, describeRemoval)
 	}
 	return cmd
+}
+
+func describeRemoval(done *socket.Cleanup) string {
+	if done.Removed == 0 && done.SharedRemoved == nil {
+		return "There was no entry to remove."
+	}
+	return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
 }
 
 func (a *app) cacheClearCommand() *cobra.Command {
@@ -63,9 +66,7 @@ disk, and keeps the counts of seekd stats. The exit status is 1 if any text may 
 		if *shared {
 			job = (*socket.Client).ClearShared
 		}
-		return a.cleanUp(cmd.Context(), *asJSON, job, func(done *socket.Cleanup) string {
-			return fmt.Sprintf("Removed %s.", countEntries(done.Removed))
-		})
+		return a.cleanUp(cmd.Context(), *asJSON, job, describeRemoval)
 	}
 	return cmd
 }
