@@ -23,7 +23,6 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("seekd {{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.socketFlag, "socket", "", "the daemon's socket `path`")
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "the `path` of config.toml")
 	root.AddCommand(
