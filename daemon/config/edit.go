@@ -90,9 +90,14 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 				"unset %[2]s, or run seekd auth remove %[1]s", id, v.Where)
 		}
 	}
+	for section, secret := range map[string]string{"remote": "token", "valkey": "password"} {
+		if err := s.checkSavedWithURL(section, secret, snapshot.env, snapshot.files); err != nil && carries(section+".url") {
+			return nil, err
+		}
+	}
 	engine := snapshot.Value("engine")
 	if _, saved := snapshot.files[engine.Setting]; !saved && !carries("engine") &&
-		slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Secret }) {
+		slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Secret && v.Setting.Engine != "" }) {
 		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
 	}
 	return values, s.save(values)
