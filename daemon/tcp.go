@@ -13,19 +13,13 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
 )
 
-// Bounds that keep strangers on the network from using up the files that the
-// socket needs too.
-const (
-	maxTCPConnections = 4096
-	tcpHeaderTimeout  = 10 * time.Second
-)
+// tcpHeaderTimeout is how long a stranger on the network may hold a connection.
+const tcpHeaderTimeout = 10 * time.Second
 
 // A tcpListener is the daemon's second door, open while tcp.listen says so.
 type tcpListener struct {
@@ -90,7 +84,7 @@ func listenTCP(s config.TCP) (_ net.Listener, url string, _ error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("tcp.listen cannot be used: %w", err)
 	}
-	if l = netutil.LimitListener(l, maxTCPConnections); s.CertFile == "" {
+	if s.CertFile == "" {
 		return l, "http://" + l.Addr().String(), nil
 	}
 	return tls.NewListener(l, &tls.Config{GetCertificate: certificate}), "https://" + l.Addr().String(), nil
