@@ -159,7 +159,7 @@ func (w *world) callAs(caller Caller, method, path, body string) response {
 	req := httptest.NewRequestWithContext(context.WithValue(w.t.Context(), callerKey{}, caller), method, path, strings.NewReader(body))
 	recorder := httptest.NewRecorder()
 	w.daemon.serveHTTP(recorder, req)
-	return w.checked(req, recorder.Result()) //nolint:bodyclose // it is a buffer
+	return w.checked(req, recorder.Result())
 }
 
 var openAPI = sync.OnceValues(func() (*openapi3.T, error) {
