@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -25,8 +26,11 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 	}
 	root.PersistentFlags().StringVar(&a.socketFlag, "socket", "", "the daemon's socket `path`")
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "the `path` of config.toml")
+	root.AddCommand(a.searchCommand())
+	if len(os.Args) > 1 && os.Args[1] == "search" {
+		return root // setting up the others takes longer than the daemon does over a hit
+	}
 	root.AddCommand(
-		a.searchCommand(),
 		a.recallCommand(),
 		a.statusCommand(),
 		a.statsCommand(),
