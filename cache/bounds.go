@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -25,6 +26,9 @@ func (c *Cache) Maintain(ctx context.Context) error {
 	if err == nil {
 		err = c.trim(ctx)
 	}
+	if err == nil {
+		err = c.retryWriting()
+	}
 	if err != nil {
 		return err
 	}
@@ -33,6 +37,52 @@ func (c *Cache) Maintain(ctx context.Context) error {
 		return c.Compact(ctx, nil)
 	}
 	return nil
+}
+
+// store runs a write that adds entries. Writes can outrun [Cache.Maintain], and a
+// compaction suspends eviction. So if this one takes the file a third past its
+// bound, no other is let in until the file has shrunk.
+func (c *Cache) store(write func(*bolt.Tx) error) error {
+	c.storing.Lock()
+	defer c.storing.Unlock()
+	before, limit := c.fileSize(), c.bounds.Load().MaxSize
+	err := c.update(write)
+	if size := c.fileSize(); size > before && size > limit+max(limit/3, minSlack) {
+		c.replacing.Lock()
+		c.replacing.Unlock()                 //nolint:staticcheck,gocritic // it waits for a compaction to end
+		_ = c.Maintain(context.Background()) // the next one tells of any trouble
+	}
+	return err
+}
+
+func (c *Cache) fileSize() int64 {
+	info, err := os.Stat(c.Path())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// retryWriting returns why the last write failed, unless a write now succeeds with
+// room to spare. A small one alone proves nothing: it may fit in free pages.
+func (c *Cache) retryWriting() error {
+	trouble := *c.trouble.Load()
+	if trouble == nil || !hasRoom(filepath.Dir(c.Path())) {
+		return trouble
+	}
+	return c.update(func(*bolt.Tx) error { return nil })
+}
+
+func hasRoom(dir string) bool {
+	f, err := os.CreateTemp(dir, "")
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	if os.Remove(f.Name()) == nil { // first, so that a kill leaves nothing
+		_, err = f.Write(make([]byte, minSlack))
+	}
+	return err == nil
 }
 
 // trim deletes the oldest entries until the bounds are met.
@@ -116,9 +166,7 @@ func (c *Cache) Summary() (s Summary) {
 		s.Entries, s.Used = int(bucket(tx, entriesBucket).Sequence()), usedBytes(tx)
 		return *c.trouble.Load()
 	})
-	if info, err := os.Stat(c.Path()); err == nil {
-		s.FileSize = info.Size()
-	}
+	s.FileSize = c.fileSize()
 	if info, err := os.Stat(c.Path() + asideSuffix); err == nil {
 		s.SetAside, s.SetAsideAt = c.Path()+asideSuffix, info.ModTime()
 	}

@@ -1,8 +1,10 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -30,6 +32,7 @@ type Options struct {
 	Dir    string
 	Bounds Bounds
 	Now    func() time.Time // time.Now if nil
+	Log    *slog.Logger     // told when a file is lost; may be nil
 	// WatchCrashes takes over the process's crash output and memory profile, so that
 	// a file that kills the process, or would use up its memory, is set aside at the
 	// next start.
@@ -40,11 +43,13 @@ type Options struct {
 type Cache struct {
 	path         atomic.Pointer[string]
 	watchCrashes bool
+	log          *slog.Logger
 	clock        clock
 	bounds       atomic.Pointer[Bounds]
 	file         atomic.Pointer[file] // nil while there is no usable one
 	trouble      atomic.Pointer[error]
 
+	storing   sync.Mutex // held to add entries; taken before replacing
 	replacing sync.Mutex // held while a new file is built; taken before writing
 
 	writing sync.Mutex // held to change the file or its contents; guards the rest
@@ -56,7 +61,7 @@ type Cache struct {
 // Open returns the cache in o.Dir. It does not fail: if the folder or file
 // cannot be used, [Cache.Summary] and every write say why until it can.
 func Open(o Options) *Cache {
-	c := &Cache{watchCrashes: o.WatchCrashes, clock: clock{wall: o.Now}}
+	c := &Cache{watchCrashes: o.WatchCrashes, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), clock: clock{wall: o.Now}}
 	if o.Now == nil {
 		c.clock.wall = time.Now
 	}
@@ -99,7 +104,7 @@ func (c *Cache) Put(entries ...Entry) (stored int, err error) {
 		size += int64(len(e.Results))
 	}
 	count := new(atomic.Int64) // a compaction may repeat the write after we return
-	err = c.update(func(tx *bolt.Tx) error {
+	err = c.store(func(tx *bolt.Tx) error {
 		if err := c.evict(tx, size); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"sync"
@@ -28,6 +29,7 @@ func (d damage) Error() string { return string(d) }
 // So nobody waits for those without a way out: see beginning and damaged.
 type file struct {
 	db   *bolt.DB
+	dir  string
 	info fs.FileInfo // to tell whether the path still leads here
 
 	// spare is a reader that the next hit can use. changes is odd while the file is
@@ -43,7 +45,7 @@ type file struct {
 
 // openFile opens the database at path, or makes one if there is none.
 func openFile(path string, maxSize int64) (_ *file, err error) {
-	f := &file{damaged: make(chan struct{})}
+	f := &file{dir: filepath.Dir(path), damaged: make(chan struct{})}
 	defer f.catch(&err, debug.SetPanicOnFault(true))
 	f.db, err = bolt.Open(path, 0o600, &bolt.Options{
 		Timeout:      time.Nanosecond, // one try

@@ -30,6 +30,9 @@ func (c *Cache) ready() (*file, error) {
 		return old, nil
 	}
 	suspect := old != nil && isAt(old.info, c.Path())
+	if old != nil && !suspect && old.dir == filepath.Dir(c.Path()) {
+		c.log.Warn("the cache was deleted or replaced", "path", c.Path())
+	}
 	_ = c.release() // the file is of no use, whatever closing it says
 	f, err := c.acquire(suspect)
 	if err != nil {
@@ -105,6 +108,7 @@ func (c *Cache) setAside() error {
 	if err := os.Rename(c.Path(), aside); err != nil {
 		return err
 	}
+	c.log.Warn("the cache was damaged, and has been set aside for a new one", "path", aside)
 	return os.Chtimes(aside, now, now)
 }
 

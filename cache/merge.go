@@ -27,7 +27,7 @@ func (c *Cache) Merge(entries []Entry) (Merged, error) {
 	}
 	var merged Merged
 	var first sync.Once // a compaction may repeat the write after we return
-	err := c.update(func(tx *bolt.Tx) error {
+	err := c.store(func(tx *bolt.Tx) error {
 		var m Merged
 		for i, e := range entries {
 			id := e.ID()

@@ -80,7 +80,7 @@ func New(o Options) (*Daemon, error) {
 	}
 	snapshot, _ := settings.Current()
 	d.cache = cache.Open(cache.Options{
-		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, WatchCrashes: o.WatchCrashes,
+		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, Log: d.log, WatchCrashes: o.WatchCrashes,
 	})
 	// Fewer than the connections, so that a stuck engine leaves some for hits.
 	d.misses = quota{limit: connectionLimit() * 3 / 4, what: "searches are already waiting for engines"}
