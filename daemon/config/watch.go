@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,6 +34,12 @@ type reading struct {
 	snapshot *Snapshot
 	problem  error
 	marks    [2]mark
+	at       time.Time
+}
+
+// worthRetrying reports whether r failed for want of a descriptor, a while ago.
+func (r *reading) worthRetrying() bool {
+	return (errors.Is(r.problem, unix.EMFILE) || errors.Is(r.problem, unix.ENFILE)) && time.Since(r.at) > time.Second
 }
 
 // A mark changes whenever a file does. A missing file's is zero.
@@ -56,7 +63,7 @@ func Watch(source *Source) (*Watcher, error) {
 func (w *Watcher) Current() (*Snapshot, error) {
 	if now := time.Since(w.start); now-time.Duration(w.checked.Load()) >= checkEvery {
 		w.mu.Lock()
-		if w.marks() != w.current.Load().marks {
+		if r := w.current.Load(); w.marks() != r.marks || r.worthRetrying() {
 			w.read()
 		}
 		w.checked.Store(int64(now))
@@ -86,7 +93,7 @@ func (w *Watcher) read() {
 	if err != nil {
 		snapshot = w.current.Load().snapshot
 	}
-	w.current.Store(&reading{snapshot, err, marks})
+	w.current.Store(&reading{snapshot, err, marks, time.Now()})
 }
 
 func (w *Watcher) marks() (marks [2]mark) {
