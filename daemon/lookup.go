@@ -39,6 +39,9 @@ func (d *Daemon) fromCache(req *request, buf []byte) (a answer, done bool, err e
 
 // fromEngine answers a miss.
 func (d *Daemon) fromEngine(ctx context.Context, req request) (answer, error) {
+	if text := req.query.Text; req.target.config.Secrets.Redact(text) != text {
+		req.mode = socket.Bypass // it holds one of our keys, which no cache may
+	}
 	a, err := d.fly(ctx, &req)
 	if err == nil || ctx.Err() != nil {
 		return a, err

@@ -23,7 +23,7 @@ func (d *Daemon) serveSearch(c *Call) error {
 	if !done {
 		a, err = d.fromEngine(c.Request.Context(), req)
 	}
-	if err = d.finish(&req, a, err); err != nil {
+	if err = d.finish(c, &req, a, err); err != nil {
 		return err
 	}
 	return c.succeed(appendReply(c.out, &req, a))
@@ -93,7 +93,7 @@ func (c *Call) readBatch() ([]gjson.Result, error) {
 }
 
 func (d *Daemon) appendOutcome(b []byte, c *Call, req *request, a answer, err error) []byte {
-	if err = d.finish(req, a, err); err != nil {
+	if err = d.finish(c, req, a, err); err != nil {
 		return appendJSON(b, c.describe(err))
 	}
 	return appendReply(b, req, a)
@@ -122,10 +122,11 @@ func (d *Daemon) replaceable(engine string) bool {
 }
 
 // finish is where every search ends. It returns the error to reply with, if any.
-func (d *Daemon) finish(req *request, a answer, err error) error {
+func (d *Daemon) finish(c *Call, req *request, a answer, err error) error {
 	if d.log.Enabled(context.Background(), slog.LevelDebug) {
 		d.loggedQueries.Store(true)
-		d.log.Debug("search", "engine", req.key.Engine, "query", search.Plain(req.query.Text), "cache", a.status, "error", err)
+		d.log.Debug("search", "engine", req.key.Engine, "query", c.view.settings.Secrets.Scrub(req.query.Text),
+			"cache", a.status, "error", err)
 	}
 	if req.target == nil {
 		return err
