@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 
 	"seekd/socket"
@@ -57,6 +58,10 @@ func (d *Daemon) serveMetrics(c *Call) error {
 		failing = 1
 	}
 	page.gauge("seekd_cache_failing", "1 while answers cannot be stored.", failing)
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	page.gauge("go_goroutines", "Goroutines that exist.", int64(runtime.NumGoroutine()))
+	page.gauge("go_memstats_heap_alloc_bytes", "Bytes of the heap that are in use or not yet collected.", int64(memory.HeapAlloc))
 	page.family("seekd_build_info", "gauge", "The daemon's version.")
 	page.sample(fmt.Sprintf("{version=%q}", d.options.Version), 1)
 

@@ -24,6 +24,9 @@ import (
 // maxStack ends a recursion through a damaged cache file before it takes a gigabyte.
 const maxStack = 32 << 20
 
+// softMemoryLimit keeps garbage from doubling what a flood of clients takes.
+const softMemoryLimit = 128 << 20
+
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
@@ -64,6 +67,9 @@ finish; SIGHUP reads the settings again.`,
 
 func serve(ctx context.Context, o daemon.Options) error {
 	debug.SetMaxStack(maxStack)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 	hangups := make(chan os.Signal, 1)
