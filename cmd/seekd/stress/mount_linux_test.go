@@ -1,0 +1,126 @@
+//go:build e2e
+
+package stress
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"seekd/cmd/internal/rig"
+	"seekd/socket"
+)
+
+// newSmallSite returns a site whose cache folder is a file system of 2 MiB. Only
+// the test's goroutine and the commands that it starts see the mount. It needs root.
+func newSmallSite(t *testing.T) *site {
+	s := newSite(t)
+	runtime.LockOSThread() // for good: the thread ends with the goroutine
+	s.must(unix.Unshare(unix.CLONE_NEWNS))
+	s.must(unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""))
+	s.must(os.Mkdir(filepath.Dir(s.file), 0o700))
+	s.must(unix.Mount("tmpfs", filepath.Dir(s.file), "tmpfs", 0, "size=2m,mode=700"))
+	t.Cleanup(func() { s.must(unix.Unmount(filepath.Dir(s.file), unix.MNT_DETACH)) })
+	return s
+}
+
+// fillDisk leaves no space until the function that it returns is called.
+func (s *site) fillDisk() (free func()) {
+	path := filepath.Join(filepath.Dir(s.file), "ballast")
+	if err := os.WriteFile(path, make([]byte, 4<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+		s.t.Fatalf("filling the disk: %v", err)
+	}
+	return func() { s.must(os.Remove(path)) }
+}
+
+// wantWarning checks that searches are answered, and that before long they, the
+// status and the log all give the cause.
+func (s *site) wantWarning(d *rig.Daemon, cause string) {
+	s.t.Helper()
+	for _, query := range numbered("in trouble", 100) { // the file may have pages to spare
+		if warnings := s.want(socket.Miss, query); strings.Contains(warnings, "not cached") && strings.Contains(warnings, cause) {
+			if notes := s.notes(); !strings.Contains(notes, cause) {
+				s.t.Errorf("status says %q", notes)
+			}
+			rig.Await(s.t, "the log to say "+cause, func() bool { return strings.Contains(d.Log(), cause) })
+			return
+		}
+	}
+	s.t.Fatalf("no search warned of %q", cause)
+}
+
+// wantRecovery checks that the trouble ends with no search to prompt it.
+func (s *site) wantRecovery() {
+	s.t.Helper()
+	rig.Await(s.t, "the trouble to end", func() bool { return s.notes() == "" })
+	s.wantStored("recovered")
+}
+
+func TestDiskFillsWhileRunning(t *testing.T) {
+	s := newSmallSite(t)
+	d := s.Serve()
+	s.must(s.load(numbered("before", 100)))
+	free := s.fillDisk()
+	s.wantWarning(d, "no space left")
+	if r := s.Run("cache", "compact"); r.Status != 1 || !strings.Contains(r.Stderr, "no space left") {
+		t.Errorf("%+v", r)
+	}
+	d.Kill()
+	s.Serve()
+	s.want(socket.Hit, "before 7")
+	for _, query := range numbered("restarted", 20) {
+		s.want(socket.Miss, query)
+	}
+	free()
+	s.wantRecovery()
+	s.want(socket.Hit, "before 7")
+}
+
+func TestClearNeedsNoSpace(t *testing.T) {
+	s := newSmallSite(t)
+	d := s.Serve()
+	s.must(s.load(numbered("before", 100)))
+	s.fillDisk()
+	s.wantWarning(d, "no space left")
+	s.Must("cache", "clear", "--yes")
+	s.wantRecovery()
+}
+
+func TestDiskIsFullAtStart(t *testing.T) {
+	s := newSmallSite(t)
+	free := s.fillDisk()
+	s.wantWarning(s.Serve(), "no space left")
+	free()
+	s.wantRecovery()
+}
+
+func TestReadOnlyFolder(t *testing.T) {
+	s := newSmallSite(t)
+	remount := func(flags uintptr) { s.must(unix.Mount("", filepath.Dir(s.file), "", unix.MS_REMOUNT|flags, "")) }
+	d := s.Serve()
+	s.wantStored("before")
+	d.Kill()
+	remount(unix.MS_RDONLY)
+	s.wantWarning(s.Serve(), "read-only file system")
+	remount(0)
+	s.wantRecovery()
+	s.want(socket.Hit, "before")
+}
+
+// A file system with a file open for writing cannot be made read-only, but another
+// can be put over the folder.
+func TestFolderBecomesReadOnly(t *testing.T) {
+	s := newSmallSite(t)
+	d := s.Serve()
+	s.wantStored("before")
+	s.must(unix.Mount("tmpfs", filepath.Dir(s.file), "tmpfs", unix.MS_RDONLY, ""))
+	s.wantWarning(d, "read-only file system")
+	s.must(unix.Unmount(filepath.Dir(s.file), unix.MNT_DETACH))
+	s.wantRecovery()
+	s.want(socket.Hit, "before")
+}
