@@ -36,10 +36,10 @@ func (c Caller) must(within Circle, what string) error {
 	switch {
 	case c.Circle <= within:
 		return nil
-	case within == Owner:
-		return search.Errorf(search.Forbidden, "only root and the daemon's owner may %s", what)
+	case c.Circle == Remote:
+		return search.Errorf(search.Forbidden, "nobody may %s over TCP; do it on the daemon's machine, through its socket", what)
 	default:
-		return search.Errorf(search.Forbidden, "only users of the daemon's machine may %s", what)
+		return search.Errorf(search.Forbidden, "only root and the daemon's owner may %s", what)
 	}
 }
 

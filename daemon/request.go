@@ -101,7 +101,7 @@ func (req *request) admit(caller Caller) error {
 		req.key.Owner = caller.UID
 	}
 	if req.similar || req.mode == socket.Only {
-		return caller.must(Owner, `use "similar" or "cache": "only", which show what others have searched for`)
+		return caller.must(Owner, `search the history (with "similar" or "cache": "only")`)
 	}
 	return nil
 }

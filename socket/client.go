@@ -137,7 +137,7 @@ func (c *Client) Stream(ctx context.Context, method, route string, body io.Reade
 		err = fmt.Errorf("the daemon closed the connection before it answered: %w", err)
 	}
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+		return nil, cmp.Or(ctx.Err(), c.Remote.explain(err))
 	}
 	if resp.StatusCode == http.StatusOK {
 		return resp.Body, nil
@@ -145,6 +145,9 @@ func (c *Client) Stream(ctx context.Context, method, route string, body io.Reade
 	defer resp.Body.Close()
 	var failure Error
 	if json.NewDecoder(io.LimitReader(resp.Body, MaxBodySize)).Decode(&failure) != nil || failure.Code == "" {
+		if c.Remote != nil && req.URL.Scheme == "http" && resp.StatusCode == http.StatusBadRequest {
+			return nil, fmt.Errorf("%s refused a plain request; if it has TLS, remote.url must begin with https://", c.Remote.URL)
+		}
 		return nil, fmt.Errorf("%s %s: HTTP %d from something that is not seekd", method, route, resp.StatusCode)
 	}
 	return nil, &failure

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -37,6 +38,18 @@ func (r *Remote) direct(t *http.Transport) {
 	}
 }
 
+// explain adds the way out to a failure of TLS. r may be nil.
+func (r *Remote) explain(err error) error {
+	switch {
+	case r == nil:
+	case errors.As(err, new(tls.RecordHeaderError)):
+		return fmt.Errorf("%s has no TLS; remote.url must begin with http://", r.URL)
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return fmt.Errorf("%s: %w; to trust a certificate of your own, run seekd config set ca_file FILE", r.URL, err)
+	}
+	return err
+}
+
 // newRequest addresses a request to the client's daemon, wherever that is.
 func (c *Client) newRequest(ctx context.Context, method, route string, body io.Reader) (*http.Request, error) {
 	if c.Remote == nil {
@@ -54,6 +67,9 @@ func (c *Client) remoteStatus(ctx context.Context) (*Status, error) {
 	health, err := c.Health(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if health.Mode == "" {
+		return nil, fmt.Errorf("the server at %s is not seekd; remote.url is for another daemon's tcp.listen", c.Remote.URL)
 	}
 	return &Status{
 		Available: true, Reason: "the daemon at " + c.Remote.URL + " takes the token; how its engines are is told only on its own machine",

@@ -92,8 +92,14 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 	if before != nil && before.DefaultEngine != after.DefaultEngine && setting.Key != "engine" {
 		f.out.Printf("Searches that name no engine now go to %s; seekd config set engine %s undoes that.\n", after.DefaultEngine, before.DefaultEngine)
 	}
-	if setting.Key == setting.Engine+".url" && after.Value(setting.Engine+".key").Origin == config.SecretsFile {
-		f.out.Printf("The saved key now goes there; seekd auth remove %s removes it.\n", setting.Engine)
+	switch section := secretName(setting); {
+	case setting.Key != section+".url" || text == "":
+	case after.Withheld(section):
+		f.warn("the saved key is for another server, and is not sent to this one; if it should be, run seekd auth set " + section)
+	case after.Value(section+".key").Origin == config.SecretsFile:
+		f.out.Printf("The saved key now goes there; seekd auth remove %s removes it.\n", section)
+	case section == "remote":
+		f.out.Printf("Commands now use the daemon there, in place of your own.\n")
 	}
 	return nil
 }

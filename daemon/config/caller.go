@@ -67,7 +67,8 @@ func (s *Source) Caller() (Caller, error) {
 			c.Personal = c.Personal || setting.Key == s.engines[0].ID+".url" || setting.scope == fixed
 		}
 	}
-	if settings.Remote.URL != "" && s.flags["socket"] == "" {
+	// Of the two ways to name a daemon, the one from the stronger place counts.
+	if settings.Remote.URL != "" && s.flags["socket"] == "" && (s.environ[socket.PathVar] == "" || s.environ["SEEKD_REMOTE_URL"] != "") {
 		return s.remoteCaller(settings, env, files)
 	}
 	if s.Paths.Named {

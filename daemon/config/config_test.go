@@ -297,3 +297,26 @@ func FuzzSet(f *testing.F) {
 		}
 	})
 }
+
+func TestSavedSecretDoesNotFollowAChangedURL(t *testing.T) {
+	for _, test := range []struct{ section, secret, scheme string }{
+		{"fastcrw", "key", "http"}, {"remote", "token", "http"}, {"valkey", "password", "valkey"},
+	} {
+		h := newHome(t, "", "")
+		for _, step := range []struct {
+			key, value string
+			withheld   bool
+		}{
+			{"url", test.scheme + "://first:1", false},
+			{test.secret, plantedKey, false},
+			{"url", test.scheme + "://first:1/2", false},
+			{"url", test.scheme + "://second:1", true},
+			{test.secret, plantedKey, false},
+		} {
+			must(h.source().Set(test.section+"."+step.key, step.value))(t)
+			if h.load().Withheld(test.section) != step.withheld {
+				t.Errorf("%s after %+v: %s", test.section, step, h.read(h.paths.Secrets()))
+			}
+		}
+	}
+}

@@ -28,7 +28,7 @@ func assignment(name, value string) (string, error) {
 	for _, quoted := range []string{"'" + value + "'", strconv.Quote(value), value} {
 		line := name + "=" + quoted
 		if _, read, err := parseAssignment(line); err == nil && read == value && !strings.Contains(line, "\n") {
-			return line + "\n", nil
+			return line, nil
 		}
 	}
 	return "", errors.New(name + " has quotes that secrets.env cannot hold")

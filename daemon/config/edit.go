@@ -84,15 +84,13 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 		if values[i].Setting, err = s.Lookup(v.Setting.Key); err != nil {
 			return nil, err
 		}
-		id := v.Setting.Engine
-		if e, err := snapshot.Engine(id); err == nil && e.KeyWithheld && v.Setting.Key == id+".url" && !carries(id+".key") {
-			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
-				"unset %[2]s, or run seekd auth remove %[1]s", id, v.Where)
+		section, isURL := strings.CutSuffix(v.Setting.Key, ".url")
+		replaced := func(other Value) bool {
+			return other.Setting.Secret && strings.HasPrefix(other.Setting.Key, section+".")
 		}
-	}
-	for section, secret := range map[string]string{"remote": "token", "valkey": "password"} {
-		if err := s.checkSavedWithURL(section, secret, snapshot.env, snapshot.files); err != nil && carries(section+".url") {
-			return nil, err
+		if isURL && snapshot.Withheld(section) && !slices.ContainsFunc(values, replaced) {
+			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
+				"unset %[2]s, or run seekd auth remove %[1]s", section, v.Where)
 		}
 	}
 	engine := snapshot.Value("engine")
@@ -121,8 +119,15 @@ func (s *Source) save(values []Value) error {
 	oldConfig, configErr := readText(s.Paths.Config)
 	oldSecrets, secretsErr := readText(s.Paths.Secrets())
 	config, secrets, err := oldConfig, oldSecrets, errors.Join(configErr, secretsErr)
+	files, _, _ := s.files()
 	for _, v := range values {
-		open, secret := v.text, ""
+		files[v.Setting] = v
+	}
+	for _, v := range values {
+		open, secret, site := v.text, "", ""
+		if v.Setting.Secret {
+			site = siteOf(files[s.addressOf(v.Setting)].canonical)
+		}
 		if v.Confidential() {
 			open, secret = "", v.text
 		}
@@ -130,7 +135,7 @@ func (s *Source) save(values []Value) error {
 			config, err = s.editConfig(config, v.Setting, open)
 		}
 		if err == nil {
-			secrets, err = s.editSecrets(secrets, v.Setting, secret)
+			secrets, err = s.editSecrets(secrets, v.Setting, secret, site)
 		}
 	}
 	// A URL goes first, so that a new key is never in effect with the old one.
@@ -166,13 +171,17 @@ func (s *Source) editConfig(text string, setting *Setting, value string) (string
 }
 
 // editSecrets returns secrets.env with the setting's value, or without the setting.
-func (s *Source) editSecrets(text string, setting *Setting, value string) (_ string, err error) {
+func (s *Source) editSecrets(text string, setting *Setting, value, site string) (_ string, err error) {
 	var replacement string
 	if value != "" {
 		// The variable that people know reads best.
 		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
 			return "", err
 		}
+		if site != "" {
+			replacement += siteMark + site
+		}
+		replacement += "\n"
 	}
 	var edited string
 	for line := range strings.Lines(text) {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -35,7 +34,7 @@ func (s *Source) remoteCaller(settings *Settings, env, files layer) (Caller, err
 	if remote.Token == "" {
 		return Caller{}, errors.New("remote.url needs that daemon's token; set SEEKD_REMOTE_TOKEN, or run seekd auth set remote")
 	}
-	err := s.checkSavedWithURL("remote", "token", env, files)
+	err := s.checkSavedWithURL("remote.token", env, files)
 	if err == nil {
 		remote.Roots, err = settings.Network.Roots()
 	}
@@ -47,19 +46,6 @@ func (s *Source) remoteCaller(settings *Settings, env, files layer) (Caller, err
 		}
 	}
 	return Caller{Socket: settings.Socket, Remote: &remote, Variables: header.Encode(), Personal: true}, err
-}
-
-// checkSavedWithURL keeps a section's saved secret from going to a URL that is
-// only in the environment.
-func (s *Source) checkSavedWithURL(section, secret string, env, files layer) error {
-	address, _ := s.Lookup(section + ".url")
-	key, _ := s.Lookup(section + "." + secret)
-	given := env[address]
-	if cmp.Or(env[key], files[key]).Origin == SecretsFile && given.text != "" && given.canonical != files[address].canonical {
-		return fmt.Errorf("the saved %s was not saved with the URL in %s, so it is not sent there; set %s too, or run %s",
-			key.Key, given.Where, key.Variable(), key.Command())
-	}
-	return nil
 }
 
 // RequestDefaults returns the part of a variables header that says no

@@ -86,6 +86,7 @@ type Value struct {
 
 	text      string
 	canonical string
+	site      string // of the URL that a secret was saved with, if one was set then
 }
 
 // Shown returns the value as text, without any key or password.

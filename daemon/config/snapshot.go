@@ -39,7 +39,7 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 			e.Key, e.KeyWithheld = "", true
 		}
 	}
-	if sn.source.checkSavedWithURL("valkey", "password", sn.env, sn.files) != nil {
+	if sn.source.checkSavedWithURL("valkey.password", sn.env, sn.files) != nil {
 		s.Valkey.Password = ""
 	}
 	s.DefaultEngine = cmp.Or(s.DefaultEngine, sn.defaultEngine(s))
@@ -71,10 +71,10 @@ func (sn *Snapshot) choose(setting *Setting, own layer) Value {
 // keyFits reports whether e's key may go to e's URL: the engine's default, or
 // the URL that the key was given with.
 func (sn *Snapshot) keyFits(s *Settings, e *Engine) bool {
-	url := s.Value(e.Descriptor.ID + ".url")
-	switch s.Value(e.Descriptor.ID + ".key").Origin {
+	url, key := s.Value(e.Descriptor.ID+".url"), s.Value(e.Descriptor.ID+".key")
+	switch key.Origin {
 	case SecretsFile:
-		return e.URL == e.Descriptor.URL || e.URL == sn.files[url.Setting].canonical
+		return e.URL == e.Descriptor.URL || sn.files.savedTogether(key, url)
 	case Inherited:
 		given, ok := sn.env[url.Setting]
 		return !ok || e.URL == given.canonical

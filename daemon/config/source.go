@@ -170,7 +170,7 @@ func (s *Source) readSecrets(l layer) (notes []string, err error) {
 		where := fmt.Sprintf("%s:%d", path, i+1)
 		name, value, err := parseAssignment(line)
 		if setting := s.byVariable[name]; setting != nil {
-			err = s.put(l, Value{Setting: setting, Origin: SecretsFile, Where: where}, value, filepath.Dir(path))
+			err = s.put(l, Value{Setting: setting, Origin: SecretsFile, Where: where, site: siteOfLine(line)}, value, filepath.Dir(path))
 		} else if err != nil {
 			err = fmt.Errorf("%s: %w", where, err)
 		} else if note := s.misspelt(name); note != "" {
@@ -216,7 +216,7 @@ func (s *Source) Load() (*Snapshot, error) {
 	if _, err := os.Stat(s.Paths.Config); s.Paths.Named && errors.Is(err, fs.ErrNotExist) && !s.Paths.Exist() {
 		notes = append(notes, s.Paths.Config+" does not exist, so the defaults apply")
 	}
-	if err := s.checkSavedWithURL("valkey", "password", env, files); err != nil {
+	if err := s.checkSavedWithURL("valkey.password", env, files); err != nil {
 		notes = append(notes, err.Error())
 	}
 	snapshot := &Snapshot{Notes: notes, source: s, env: env, files: files}

@@ -38,7 +38,7 @@ func valkeyURL(s string) (string, error) {
 	case err == nil && u.Scheme == "unix" && u.Path != "":
 		return s, nil
 	case err != nil || u.Hostname() == "" || !slices.Contains([]string{"valkey", "valkeys", "redis", "rediss"}, u.Scheme):
-		return "", errors.New("must be a URL such as valkey://cache.example:6379, or valkeys:// for TLS; a password goes in with seekd auth set valkey")
+		return "", errors.New("must be a URL such as valkey://cache.example:6379, or valkeys:// for TLS; a password with # or / in it goes in with seekd auth set valkey")
 	case strings.Trim(u.Path, "/0123456789") != "" || u.Fragment != "":
 		return "", errors.New("must have only a database number after the host; a password goes in with seekd auth set valkey")
 	}

@@ -11,10 +11,15 @@ package valkey
 import (
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strconv"
+	"strings"
+	"syscall"
 	"time"
 
 	valkeygo "github.com/valkey-io/valkey-go"
@@ -56,9 +61,29 @@ func Open(url string, password search.Secret, roots *x509.CertPool) (*Tier, erro
 	o.ReadBufferEachConn, o.WriteBufferEachConn = bufferSize, bufferSize
 	client, err := valkeygo.NewClient(o)
 	if err != nil {
-		return nil, err
+		return nil, explain(err, o.TLSConfig != nil)
 	}
 	return &Tier{client, valkeygo.NewLuaScript(claimScript), valkeygo.NewLuaScript(releaseScript), valkeygo.NewLuaScript(bookScript)}, nil
+}
+
+// explain adds the likely way out to a failure to connect.
+func explain(err error, overTLS bool) error {
+	var advice string
+	switch text := err.Error(); {
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		advice = "to trust a certificate of your own, run seekd config set ca_file FILE"
+	case strings.Contains(text, "WRONGPASS"), strings.Contains(text, "NOAUTH"):
+		advice = "run seekd auth set valkey"
+	case strings.Contains(text, "unknown message type"):
+		advice = "that is not a Valkey or Redis server"
+	case overTLS && (errors.Is(err, context.DeadlineExceeded) || errors.As(err, new(tls.RecordHeaderError))):
+		advice = "if the server has no TLS, valkey.url must begin with valkey://"
+	case !overTLS && (errors.Is(err, syscall.ECONNRESET) || errors.Is(err, io.EOF)):
+		advice = "if the server has TLS, valkey.url must begin with valkeys://"
+	default:
+		return err
+	}
+	return fmt.Errorf("%w; %s", err, advice)
 }
 
 // Close drops the connections.

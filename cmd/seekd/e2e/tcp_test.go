@@ -104,7 +104,7 @@ func TestTCPServesAContainerOverTLS(t *testing.T) {
 	guest.Must("config", "set", "limit", "2")
 	wantMention(t, guest.Must("search", "go bbolt"), "2 results")
 	wantMention(t, guest.Must("status"), "Available: the daemon at https://")
-	wantMention(t, guest.Run("search", "--cached", "go bbolt").Stderr, "only root and the daemon's owner")
+	wantMention(t, guest.Run("search", "--cached", "go bbolt").Stderr, "over TCP; do it on the daemon's machine")
 
 	batch := guest.Command("search", "--batch", "-")
 	batch.Stdin = strings.NewReader("go bbolt\n")
