@@ -175,6 +175,22 @@ func TestClockSetBackMakesNothingYounger(t *testing.T) {
 	}
 }
 
+func TestClockSetBackAtOnceIsNoticed(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put("other")
+	b.move(900 * time.Millisecond)
+	b.put("q")
+	for _, before := range []func(){func() {}, func() { b.reopen(func() {}) }} {
+		before()
+		b.move(-time.Hour)
+		b.has("q")
+		b.put("q")
+		if e, _ := b.Get(keyOf("q"), nil); !e.FetchedAt.Equal(b.now()) {
+			t.Errorf("the entry from %v was not replaced", e.FetchedAt)
+		}
+	}
+}
+
 func TestAgeBound(t *testing.T) {
 	b := newBench(t, 8<<20)
 	b.put(numbered("old", 300)...)

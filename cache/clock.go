@@ -38,9 +38,13 @@ func (c *clock) now() (time.Time, stamp) {
 	return wall, stamp(wall.UnixNano() + c.lost.Load())
 }
 
-// at returns the stamp of a past time on the wall clock.
+// at returns the stamp of a past time on the wall clock, for an entry to be stored.
 func (c *clock) at(t time.Time) stamp {
 	wall, now := c.now()
+	// Without the slack, or the next entry could seem older once the clock is set back.
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen.Store(max(c.seen.Load(), wall.UnixNano()))
 	return max(now-stamp(max(wall.Round(0).Sub(t), 0)), 0)
 }
 
@@ -53,6 +57,7 @@ func (c *clock) encode() []byte {
 func (c *clock) resume(saved []byte) {
 	d := decoder{rest: saved}
 	wall, last := d.number(), d.number()
+	c.now() // from here on, it is seen to be set back
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lost.Store(max(c.lost.Load(), last-min(wall, c.wall().UnixNano())))
