@@ -12,7 +12,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 )
+
+const backlogWait = 10 * time.Second
 
 // ErrNoDaemon means that nothing listens on the socket.
 var ErrNoDaemon = errors.New("no seekd daemon is running")
@@ -63,7 +66,7 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	if err := checkLength(path); err != nil {
 		return nil, err
 	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+	conn, err := dialPatiently(ctx, path)
 	switch {
 	case isAbsent(err):
 		return nil, fmt.Errorf("%w at %s", ErrNoDaemon, path)
@@ -85,6 +88,16 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 		return nil, err
 	}
 	return conn, nil
+}
+
+// dialPatiently waits a while for a place in the socket's backlog, which Go does not.
+func dialPatiently(ctx context.Context, path string) (net.Conn, error) {
+	for deadline := time.Now().Add(backlogWait); ; time.Sleep(10 * time.Millisecond) {
+		conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+		if !errors.Is(err, syscall.EAGAIN) || time.Now().After(deadline) {
+			return conn, err
+		}
+	}
 }
 
 // isAbsent reports whether a dial failed because nothing listens.
