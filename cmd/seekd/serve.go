@@ -25,7 +25,7 @@ import (
 const maxStack = 32 << 20
 
 // softMemoryLimit keeps garbage from doubling what a flood of clients takes.
-const softMemoryLimit = 128 << 20
+const softMemoryLimit = 96 << 20
 
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{

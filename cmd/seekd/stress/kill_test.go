@@ -110,8 +110,10 @@ func TestKillLosesNoAnswer(t *testing.T) {
 	during := map[string]int{}
 	kills := quickOrLong(10, 200)
 	d := s.Serve()
-	s.must(book.offer("imported", 2*safeFromEviction, s.load))
 	for round := range kills {
+		if round%8 == 0 { // it is new, or has been cleared
+			s.must(book.offer("imported", 2*safeFromEviction, s.load))
+		}
 		var work sync.WaitGroup
 		var job atomic.Value
 		var killed atomic.Bool
