@@ -1,0 +1,137 @@
+package cache
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var seeds = flag.Int("seeds", 4, "how many seeded runs TestCacheFollowsItsModel makes")
+
+// A model is a cache as a map. It measures age by the time that has really passed.
+type model struct {
+	*bench
+	rng     *rand.Rand
+	elapsed time.Duration
+	entries map[string]modelled
+	evicted int
+}
+
+type modelled struct {
+	Entry
+	born time.Duration
+}
+
+func (m *model) query() string { return fmt.Sprint("q", m.rng.IntN(80)) }
+
+// pass lets time pass, or sets the clock back if d is negative. Either way the
+// cache looks at the clock, as the daemon has it do every second.
+func (m *model) pass(d time.Duration) {
+	m.move(d)
+	m.clock.now()
+	m.elapsed += max(d, 0)
+	maps.DeleteFunc(m.entries, func(_ string, e modelled) bool { return m.elapsed-e.born > m.options.Bounds.Keep })
+}
+
+// offer returns an entry of the given age, which the model keeps if it is the newest.
+func (m *model) offer(age time.Duration) Entry {
+	e := m.entry(m.query())
+	e.FetchedAt, e.Warnings = e.FetchedAt.Add(-age), []string{strings.Repeat("w", m.rng.IntN(8000))}
+	if old, ok := m.entries[e.Query]; !ok || old.born < m.elapsed-age {
+		m.entries[e.Query] = modelled{e, m.elapsed - age}
+	}
+	return e
+}
+
+func (m *model) step() (name string, err error) {
+	m.pass(2 * time.Second)
+	switch n := m.rng.IntN(100); {
+	case n < 55:
+		_, err = m.Put(m.offer(0))
+		return "put", err
+	case n < 65:
+		_, err = m.Merge([]Entry{m.offer(time.Duration(m.rng.Int64N(int64(time.Hour))))})
+		return "merge", err
+	case n < 75:
+		m.pass(time.Duration(m.rng.IntN(180)) * time.Minute)
+		return "sleep", nil
+	case n < 80:
+		m.pass(-time.Duration(m.rng.IntN(180)) * time.Minute)
+		return "set the clock back", nil
+	case n < 85:
+		query := m.query()
+		delete(m.entries, query)
+		_, err = m.Remove(m.t.Context(), func(e Entry) bool { return e.Query == query })
+		return "remove", err
+	case n < 90:
+		m.options.Bounds.MaxSize = 256 << 10 << m.rng.IntN(4)
+		m.SetBounds(m.options.Bounds)
+		return "change the bound", m.Maintain(m.t.Context())
+	case n < 95:
+		m.reopen(func() { m.move(-time.Duration(m.rng.IntN(2)) * time.Hour) })
+		return "reopen", nil
+	case n < 99:
+		return "compact", m.Compact(m.t.Context(), nil)
+	default:
+		clear(m.entries)
+		return "clear", m.Clear()
+	}
+}
+
+// compare checks that the cache has the model's entries, less some of the oldest if
+// they came near its bound. The model cannot say how many: that depends on pages.
+func (m *model) compare() error {
+	want := slices.SortedFunc(maps.Values(m.entries), func(a, b modelled) int { return cmp.Compare(a.born, b.born) })
+	var size int64
+	for _, e := range want {
+		size += int64(len(e.encode()))
+	}
+	for len(want) > 0 && !m.has(want[0].Query) && size > m.options.Bounds.MaxSize/4 {
+		delete(m.entries, want[0].Query)
+		want, m.evicted = want[1:], m.evicted+1
+	}
+	for listed, err := range m.All() {
+		if err != nil || len(want) == 0 {
+			return cmp.Or(err, fmt.Errorf("%s should not be there", listed.Query))
+		}
+		got, _ := m.Get(want[0].Key, nil)
+		if age := m.elapsed - want[0].born; listed.Key != got.Key || got.Age != age || !slices.Equal(got.encode(), want[0].encode()) {
+			return fmt.Errorf("want %s aged %v, got %q aged %v, and %s is listed", want[0].Query, age, got.Query, got.Age, listed.Query)
+		}
+		want = want[1:]
+	}
+	if len(want) > 0 {
+		return fmt.Errorf("%s is missing", want[0].Query)
+	}
+	if query := m.query(); m.has(query) != (m.entries[query].Query != "") {
+		return fmt.Errorf("%s is found but not listed", query)
+	}
+	return nil
+}
+
+func TestCacheFollowsItsModel(t *testing.T) {
+	var evicted int
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			m := &model{bench: newBench(t, 256<<10), rng: rand.New(rand.NewPCG(uint64(seed), 0)), entries: map[string]modelled{}}
+			m.options.Bounds.Keep = 24 * time.Hour
+			m.SetBounds(m.options.Bounds)
+			for i := range 300 {
+				name, err := m.step()
+				if err = cmp.Or(err, m.compare()); err != nil {
+					t.Fatalf("step %d, %s: %v", i, name, err)
+				}
+			}
+			evicted += m.evicted
+		})
+	}
+	if evicted == 0 {
+		t.Error("no run came to evict")
+	}
+}

@@ -1,0 +1,87 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"seekd/cache"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// fuzzRoutes posts any body to the given routes. Each reply must fit the OpenAPI
+// file, blame the request if it is an error, and hold no escape character.
+func fuzzRoutes(f *testing.F, paths []string, bodies ...string) {
+	for i := range paths {
+		for _, body := range bodies {
+			f.Add(uint8(i), body)
+		}
+	}
+	w := newWorld(f, "SEEKD_FASTCRW_RATE=0", "SEEKD_CACHE_MAX_SIZE=1MiB")
+	f.Fuzz(func(t *testing.T, route uint8, body string) {
+		w.t = t
+		r := w.callAs(Caller{UID: "1000"}, http.MethodPost, paths[int(route)%len(paths)], body)
+		if r.status >= http.StatusInternalServerError || strings.ContainsAny(r.body, "\x1b\u009b") {
+			t.Errorf("%d %q", r.status, r.body)
+		}
+	})
+	w.t = f
+}
+
+func FuzzSearch(f *testing.F) {
+	fuzzRoutes(f, []string{"/v1/search", "/v1/search/batch", "/v1/recall"},
+		`{"query":"a\u001b b","limit":3,"lang":"pt_br","tbs":"qdr:d","engine":"private","session":"s","cache":"refresh"}`,
+		`{"query":"b a","maxAge":1e3,"allowStale":true,"similar":true,"sources":[],"other":null}`,
+		`{"requests":[{"query":"a"},{"query":"a","cache":"only"},5]}`)
+}
+
+func FuzzFilter(f *testing.F) {
+	fuzzRoutes(f, []string{"/v1/cache/list", "/v1/cache/export", "/v1/cache/remove"},
+		`{"ids":["0123456789ab"],"query":"a","text":"b","engine":"fastcrw","olderThan":1,"newerThan":1e9}`, `{"limit":1,"results":true}`)
+}
+
+func FuzzImport(f *testing.F) {
+	fuzzRoutes(f, []string{"/v1/cache/import"}, "\xff\xfe{\x00}\x00\n\x00",
+		`{"engine":"fastcrw","query":"a","limit":2,"source":"0f","owner":"7","fetchedAt":"`+time.Now().Format(time.RFC3339)+
+			`","tookSeconds":1,"warnings":["w"],"results":[{"url":"https://example.org","title":"t"}]}`+"\r\n\n[]")
+}
+
+func FuzzVariablesHeader(f *testing.F) {
+	f.Add("SEEKD_LIMIT=3&SEEKD_LANG=en&SEEKD_CACHE_TTL=1d&CRW_API_KEY=0123&SEEKD_ENGINE=private")
+	w := newWorld(f)
+	f.Fuzz(func(t *testing.T, header string) {
+		w.t = t
+		req := httptest.NewRequestWithContext(context.WithValue(t.Context(), callerKey{}, Caller{}),
+			http.MethodPost, "/v1/search", strings.NewReader(`{"query": "q", "cache": "only"}`))
+		req.Header.Set(socket.VariablesHeader, header)
+		reply := httptest.NewRecorder()
+		w.daemon.serveHTTP(reply, req)
+		if r := w.checked(req, reply.Result()); r.status/100 != 4 { //nolint:bodyclose // it is a buffer
+			t.Errorf("%d %s", r.status, r.body)
+		}
+	})
+	w.t = f
+}
+
+// FuzzSharedEntry checks that whatever is in the shared tier gives clean rows or none.
+func FuzzSharedEntry(f *testing.F) {
+	w, now := newWorld(f), time.Date(2027, 1, 2, 7, 0, 0, 0, time.UTC)
+	req := request{target: w.daemon.currentViews().own.targets["fastcrw"], key: cache.Key{Query: "q", Limit: 2}}
+	entry, _ := cache.NewEntry(req.key, search.Answer{Results: search.Results{{URL: "https://example.org", Title: "a\x1bb"}}}, now)
+	f.Add(encodeEntry(entry))
+	f.Fuzz(func(t *testing.T, value string) {
+		e, ok := req.readEntry(value, now)
+		if !ok {
+			return
+		}
+		rows, err := e.Rows()
+		clean, _ := rows.Clean(req.key.Limit).MarshalJSON()
+		if err != nil || e.Age < 0 || string(clean) != string(e.Results) {
+			t.Errorf("%v, age %v, %s", err, e.Age, e.Results)
+		}
+	})
+}
