@@ -49,7 +49,7 @@ func (c *Cache) store(write func(*bolt.Tx) error) error {
 	err := c.update(write)
 	if size := c.fileSize(); size > before && size > limit+max(limit/3, minSlack) {
 		c.replacing.Lock()
-		c.replacing.Unlock()                 //nolint:staticcheck,gocritic // it waits for a compaction to end
+		c.replacing.Unlock()                 //nolint:staticcheck // it waits for a compaction to end
 		_ = c.Maintain(context.Background()) // the next one tells of any trouble
 	}
 	return err

@@ -47,7 +47,8 @@ func BenchmarkHit(b *testing.B) {
 	}
 	for path, bodies := range map[string][]string{"/v1/search": searches, "/v1/search/batch": batches} {
 		b.Run(path[1:], func(b *testing.B) {
-			req := httptest.NewRequestWithContext(context.WithValue(b.Context(), callerKey{}, Caller{}), http.MethodPost, path, nil)
+			ctx := context.WithValue(b.Context(), clientKey{}, clientOf(b.Context()))
+			req := httptest.NewRequestWithContext(context.WithValue(ctx, callerKey{}, Caller{}), http.MethodPost, path, nil)
 			body, reply := new(strings.Reader), &discard{header: http.Header{}}
 			req.Body = io.NopCloser(body)
 			for i := 0; b.Loop(); i++ {

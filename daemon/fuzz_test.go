@@ -60,7 +60,7 @@ func FuzzVariablesHeader(f *testing.F) {
 		req.Header.Set(socket.VariablesHeader, header)
 		reply := httptest.NewRecorder()
 		w.daemon.serveHTTP(reply, req)
-		if r := w.checked(req, reply.Result()); r.status/100 != 4 { //nolint:bodyclose // it is a buffer
+		if r := w.checked(req, reply.Result()); r.status/100 != 4 {
 			t.Errorf("%d %s", r.status, r.body)
 		}
 	})
