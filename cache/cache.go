@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"path/filepath"
 	"sync"
@@ -52,10 +53,11 @@ type Cache struct {
 	storing   sync.Mutex // held to add entries; taken before replacing
 	replacing sync.Mutex // held while a new file is built; taken before writing
 
-	writing sync.Mutex // held to change the file or its contents; guards the rest
-	lock    *flock.Flock
-	journal *[]func(*bolt.Tx) error // the writes since a compaction began
-	closed  bool
+	writing   sync.Mutex // held to change the file or its contents; guards the rest
+	lock      *flock.Flock
+	journal   *[]func(*bolt.Tx) error // the writes since a compaction began
+	condemned fs.FileInfo             // a damaged file that is yet to be set aside
+	closed    bool
 }
 
 // Open returns the cache in o.Dir. It does not fail: if the folder or file

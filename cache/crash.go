@@ -1,12 +1,16 @@
 package cache
 
 import (
+	"bytes"
 	"os"
 	"runtime/debug"
 	"strings"
 )
 
-const boltModule = "go.etcd.io/bbolt"
+const (
+	boltModule   = "go.etcd.io/bbolt"
+	crashReserve = 8 << 10 // enough of a report to tell whom it blames
+)
 
 // watchCrashes sends this process's crash output to path, and reports whether
 // the last process to do so died inside bbolt. Some damage, such as a page that
@@ -14,7 +18,10 @@ const boltModule = "go.etcd.io/bbolt"
 // that was killed writes nothing, so a good file is not blamed for that.
 func watchCrashes(path string) (diedInBolt bool) {
 	report, _ := os.ReadFile(path)
-	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		// The report overwrites these blanks, so that a full disk cannot lose it.
+		_ = f.Truncate(crashReserve)
+		_, _ = f.WriteAt(bytes.Repeat([]byte(" "), crashReserve), 0)
 		_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // it keeps a descriptor of its own
 		f.Close()
 	}

@@ -39,6 +39,7 @@ func (c *Cache) ready() (*file, error) {
 		_ = c.release()
 		return nil, c.report(fmt.Errorf("the cache %s cannot be used: %w", c.Path(), err))
 	}
+	c.condemned = nil
 	c.file.Store(f)
 	return f, c.report(nil)
 }
@@ -66,7 +67,9 @@ func (c *Cache) acquire(damaged bool) (*file, error) {
 		return c.create(nil)
 	case err != nil:
 		return nil, err
-	case !damaged || !info.Mode().IsRegular():
+	case (damaged || os.SameFile(info, c.condemned)) && info.Mode().IsRegular():
+		c.condemned = info // opening it again could crash, should it fail to move now
+	default:
 		f, err := c.openExisting()
 		if _, bad := errors.AsType[damage](err); !bad {
 			return f, err

@@ -31,8 +31,8 @@ type patient struct {
 	restarts int
 }
 
-func newPatient(t *testing.T) *patient {
-	p := &patient{site: newSite(t), queries: numbered("stored", 400)}
+func newPatient(s *site) *patient {
+	p := &patient{site: s, queries: numbered("stored", 400)}
 	d := p.Serve()
 	p.must(p.load(p.queries[:390]))
 	p.Must("cache", "compact")
@@ -162,7 +162,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func TestDamageGivesNoWrongAnswer(t *testing.T) {
 	t.Parallel()
-	p, kinds := newPatient(t), damages()
+	p, kinds := newPatient(newSite(t)), damages()
 	outcomes := map[string]int{}
 	for trial := range quickOrLong(2*len(kinds), 300) {
 		rng, kind, running := random(trial), kinds[trial/2%len(kinds)], trial%2 == 1
@@ -193,15 +193,7 @@ func TestDamageGivesNoWrongAnswer(t *testing.T) {
 // recursion, and a compaction walks the families in a loop.
 func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 	t.Parallel()
-	p := newPatient(t)
-	cycle := func(bucket string, element int) func(image) image {
-		return func(im image) image {
-			for _, root := range im.roots(bucket) {
-				im.setChild(root, element, root)
-			}
-			return im
-		}
-	}
+	p := newPatient(newSite(t))
 	for _, c := range []struct {
 		name  string
 		spoil func(image) image
@@ -219,6 +211,23 @@ func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 			t.Errorf("%s: %d restarts\n%.1000s", c.name, p.restarts, first.Log())
 		}
 		p.daemon.Kill()
+	}
+}
+
+func TestFileThatCannotBeSetAsideCostsOneRestart(t *testing.T) {
+	t.Parallel()
+	p := newPatient(newSite(t))
+	p.begin(true, cycle("keys", 0))
+	obstacle := p.file + ".damaged"
+	p.must(os.Mkdir(obstacle, 0o700))
+	for range 2 {
+		p.must(p.try(func() error { return errorOf(p.cached(p.queries)) }))
+		if warnings := p.want(socket.Miss, "new"); !strings.Contains(warnings, "cache.db.damaged") {
+			t.Errorf("got %q", warnings)
+		}
+	}
+	if p.must(os.Remove(obstacle)); !p.checkRecovery() {
+		t.Error("the file is still in use")
 	}
 }
 

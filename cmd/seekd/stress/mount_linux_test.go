@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ import (
 	"seekd/socket"
 )
 
-// newSmallSite returns a site whose cache folder is a file system of 2 MiB. Only
+// newSmallSite returns a site whose cache folder is a file system of 4 MiB. Only
 // the test's goroutine and the commands that it starts see the mount. It needs root.
 func newSmallSite(t *testing.T) *site {
 	s := newSite(t)
@@ -24,7 +25,7 @@ func newSmallSite(t *testing.T) *site {
 	s.must(unix.Unshare(unix.CLONE_NEWNS))
 	s.must(unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""))
 	s.must(os.Mkdir(filepath.Dir(s.file), 0o700))
-	s.must(unix.Mount("tmpfs", filepath.Dir(s.file), "tmpfs", 0, "size=2m,mode=700"))
+	s.must(unix.Mount("tmpfs", filepath.Dir(s.file), "tmpfs", 0, "size=4m,mode=700"))
 	t.Cleanup(func() { s.must(unix.Unmount(filepath.Dir(s.file), unix.MNT_DETACH)) })
 	return s
 }
@@ -32,7 +33,7 @@ func newSmallSite(t *testing.T) *site {
 // fillDisk leaves no space until the function that it returns is called.
 func (s *site) fillDisk() (free func()) {
 	path := filepath.Join(filepath.Dir(s.file), "ballast")
-	if err := os.WriteFile(path, make([]byte, 4<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+	if err := os.WriteFile(path, make([]byte, 5<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
 		s.t.Fatalf("filling the disk: %v", err)
 	}
 	return func() { s.must(os.Remove(path)) }
@@ -89,6 +90,17 @@ func TestClearNeedsNoSpace(t *testing.T) {
 	s.wantWarning(d, "no space left")
 	s.Must("cache", "clear", "--yes")
 	s.wantRecovery()
+}
+
+func TestCycleOnAFullDiskCostsOneRestart(t *testing.T) {
+	p := newPatient(newSmallSite(t))
+	p.daemon = p.Serve()
+	free := p.fillDisk()
+	p.must(overwrite(p.file, p.sound, cycle("keys", 0)(slices.Clone(p.sound))))
+	p.must(p.try(func() error { return errorOf(p.cached(p.queries)) }))
+	if free(); !p.checkRecovery() || p.restarts != 1 {
+		t.Errorf("%d restarts", p.restarts)
+	}
 }
 
 func TestDiskIsFullAtStart(t *testing.T) {

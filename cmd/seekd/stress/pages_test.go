@@ -53,6 +53,16 @@ func (im image) roots(bucket string) (ids []int) {
 	return ids
 }
 
+// cycle returns what makes the top branch of a bucket one of its own children.
+func cycle(bucket string, element int) func(image) image {
+	return func(im image) image {
+		for _, root := range im.roots(bucket) {
+			im.setChild(root, element, root)
+		}
+		return im
+	}
+}
+
 // A damage spoils an image, and returns what is left of it.
 type damage struct {
 	name  string
