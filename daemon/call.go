@@ -43,7 +43,7 @@ func newCall(w http.ResponseWriter, r *http.Request) *Call {
 
 func (c *Call) release() {
 	_ = c.client.hold(0) // there is always room for less
-	c.client.await()
+	c.client.rest()
 	if c.body.Cap() <= maxPooledBuffer && cap(c.out) <= maxPooledBuffer {
 		c.body.Reset()
 		*c = Call{body: c.body, entry: c.entry, out: c.out[:0]}
@@ -161,7 +161,6 @@ func (c *Call) send(status int, body []byte) {
 	header["Content-Type"] = []string{"application/json"}
 	header["Content-Length"] = []string{strconv.Itoa(len(c.out))}
 	header["Date"] = nil // no cache sits between us and a client
-	_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(writeTimeout))
 	c.client.await()
 	c.Writer.WriteHeader(status)
 	c.Writer.Write(c.out)

@@ -27,6 +27,10 @@ const (
 	// patience is how long a client may keep the daemon waiting while others need
 	// what it holds.
 	patience = 500 * time.Millisecond
+	// Even if nobody does, it may take only so long over a request or a reply, and
+	// rest only so long between them.
+	stallTimeout = 30 * time.Second
+	restTimeout  = 10 * time.Minute
 )
 
 // connectionLimit leaves half of the process's files for engines and the cache.
@@ -76,6 +80,10 @@ type client struct {
 	// awaited is since when the daemon has been waiting for the client to send or
 	// to read, counted from lobby.opened, or else notAwaited.
 	awaited atomic.Int64
+	resting atomic.Bool // between requests
+	// watch stands in for the connection's deadlines, which would have to be set
+	// several times in each request.
+	watch *time.Timer
 }
 
 const notAwaited = math.MaxInt64
@@ -103,8 +111,39 @@ func (l *lobby) enter(c *client) bool {
 		return false
 	}
 	c.await()
-	l.clients[c.conn] = c
+	l.clients[c.conn], c.watch = c, time.AfterFunc(stallTimeout, c.checkOn)
 	return true
+}
+
+// checkOn hangs up on c if it has had its time, and else comes back later.
+func (c *client) checkOn() {
+	l, limit := c.lobby, stallTimeout
+	if c.resting.Load() {
+		limit = restTimeout
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch waited := max(time.Since(l.opened)-time.Duration(c.awaited.Load()), 0); {
+	case l.clients[c.conn] != c:
+	case waited >= limit:
+		l.drop(c.conn)
+	default:
+		c.watch.Reset(min(limit-waited, stallTimeout))
+	}
+}
+
+// drop hangs up on a client. The caller holds l.mu.
+func (l *lobby) drop(conn net.Conn) {
+	l.forget(conn)
+	go conn.Close() // TLS tries to say goodbye first
+}
+
+func (l *lobby) forget(conn net.Conn) {
+	if c, ok := l.clients[conn]; ok {
+		c.watch.Stop()
+		l.held -= c.held
+		delete(l.clients, conn)
+	}
 }
 
 // observe is the server's ConnState.
@@ -112,7 +151,7 @@ func (l *lobby) observe(conn net.Conn, state http.ConnState) {
 	if state == http.StateClosed {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		delete(l.clients, conn)
+		l.forget(conn)
 	}
 }
 
@@ -126,13 +165,10 @@ func (l *lobby) dropStalled(holding int) bool {
 			stalled, earliest = conn, since
 		}
 	}
-	if stalled == nil {
-		return false
+	if stalled != nil {
+		l.drop(stalled)
 	}
-	l.held -= l.clients[stalled].held
-	delete(l.clients, stalled)
-	go stalled.Close() // TLS tries to say goodbye first
-	return true
+	return stalled != nil
 }
 
 // clientOf returns the client that a request came from. A request that came
@@ -144,9 +180,22 @@ func clientOf(ctx context.Context) *client {
 	return &client{lobby: new(lobby)}
 }
 
-// await notes that the next move is the client's, and attend that it is ours.
-func (c *client) await()  { c.awaited.Store(int64(time.Since(c.lobby.opened))) }
-func (c *client) attend() { c.awaited.Store(notAwaited) }
+// await notes that the next move is the client's.
+func (c *client) await() { c.awaited.Store(int64(time.Since(c.lobby.opened))) }
+
+// attend notes that it is ours. A route that streams stays so, since it takes as
+// long as the cache is large, and a pager may keep it waiting.
+func (c *client) attend() {
+	c.awaited.Store(notAwaited)
+	c.resting.Store(false)
+}
+
+// rest notes that a call has ended.
+func (c *client) rest() {
+	if c.resting.Store(true); c.awaited.Load() == notAwaited {
+		c.await()
+	}
+}
 
 // hold makes size what the client's call holds in memory, or refuses at once.
 func (c *client) hold(size int) error {

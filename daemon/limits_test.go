@@ -42,6 +42,30 @@ func TestNewClientTakesThePlaceOfTheLongestStalled(t *testing.T) {
 	})
 }
 
+func TestClientsHaveOnlySoLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := newLobby(3)
+		stalled, stalledEnd := visit(t, l)
+		resting, restingEnd := visit(t, l)
+		served, servedEnd := visit(t, l)
+		time.Sleep(time.Second)
+		stalled.await()
+		resting.attend()
+		resting.rest()
+		served.attend()
+		began := time.Now()
+		for _, step := range []struct {
+			after            time.Duration
+			stalled, resting bool
+		}{{stallTimeout - 1, false, false}, {stallTimeout, true, false}, {restTimeout - 1, true, false}, {restTimeout, true, true}} {
+			time.Sleep(step.after - time.Since(began))
+			if isHungUp(stalledEnd) != step.stalled || isHungUp(restingEnd) != step.resting || isHungUp(servedEnd) {
+				t.Errorf("after %v, the wrong clients are left", step.after)
+			}
+		}
+	})
+}
+
 func TestStalledClientsGiveUpTheirMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := newLobby(3)

@@ -16,18 +16,9 @@ const (
 	progressEvery = 100 * time.Millisecond
 )
 
-// unhurried lifts the connection's deadlines, for the owner's jobs: they take as
-// long as the cache is large, and a pipe or pager may keep them waiting.
-func (c *Call) unhurried() *http.ResponseController {
-	control := http.NewResponseController(c.Writer)
-	_, _ = control.SetReadDeadline(time.Time{}), control.SetWriteDeadline(time.Time{})
-	return control
-}
-
 // streamEntries replies with a line for each entry that passes f, up to limit if
 // that is not 0. head gives the line's fields, and whether the rows follow them.
 func (c *Call) streamEntries(all iter.Seq2[cache.Entry, error], f filter, limit int, head func(cache.Entry) (any, bool)) error {
-	c.unhurried()
 	c.Writer.Header().Set("Content-Type", jsonLines)
 	out := bufio.NewWriterSize(c.Writer, 64<<10)
 	var line []byte
@@ -64,7 +55,7 @@ type job func(report func(socket.Progress)) (socket.Cleanup, error)
 
 // streamJob replies with the progress of work, and then its outcome.
 func (c *Call) streamJob(work job) error {
-	control := c.unhurried()
+	control := http.NewResponseController(c.Writer)
 	c.Writer.Header().Set("Content-Type", jsonLines)
 	write := func(line socket.JobLine) {
 		c.Writer.Write(append(appendJSON(nil, line), '\n'))

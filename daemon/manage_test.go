@@ -201,7 +201,6 @@ func TestAJobStreamsItsProgress(t *testing.T) {
 	w := newWorld(t)
 	seen := make(chan struct{})
 	w.daemon.routes["/v1/cache/compact"][0].Serve = func(c *Call) error {
-		_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now()) // the job must lift it
 		return c.streamJob(func(report func(socket.Progress)) (socket.Cleanup, error) {
 			report(socket.Progress{Step: "compacting", Done: 1, Total: 2})
 			select {

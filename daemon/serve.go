@@ -18,10 +18,7 @@ import (
 )
 
 const (
-	readTimeout   = 30 * time.Second // for a whole request
-	writeTimeout  = 30 * time.Second // for a reply, once it is ready
-	idleTimeout   = 10 * time.Minute // for a connection between requests
-	lingerTimeout = 2 * time.Second  // for the rest of a request that was refused
+	lingerTimeout = 2 * time.Second // for the rest of a request that was refused
 	choresEvery   = time.Second
 )
 
@@ -77,8 +74,6 @@ func (d *Daemon) newServer() *http.Server {
 		Handler:        http.HandlerFunc(d.serveHTTP),
 		ConnContext:    lobby.admit,
 		ConnState:      lobby.observe,
-		ReadTimeout:    readTimeout,
-		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: 16 << 10,
 		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
 	}

@@ -55,7 +55,6 @@ func (d *Daemon) serveImport(c *Call) error {
 	if err != nil {
 		return search.Errorf(search.InvalidRequest, "adopt must be true or false")
 	}
-	c.unhurried()
 	im := &importer{
 		Daemon: d, call: c, adopt: adopt,
 		stored: map[cache.ID]struct{}{}, elsewhere: map[string]int{}, expected: d.cache.Summary().Entries,

@@ -27,6 +27,9 @@ const maxStack = 32 << 20
 // softMemoryLimit keeps garbage from doubling what a flood of clients takes.
 const softMemoryLimit = 96 << 20
 
+// gcPercent spends a few megabytes on collecting less often, since the live heap is tiny.
+const gcPercent = 300
+
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
@@ -69,6 +72,9 @@ func serve(ctx context.Context, o daemon.Options) error {
 	debug.SetMaxStack(maxStack)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT)
 	defer stop()

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	// checkEvery spares a flood of searches the two stats. It is less than anyone
-	// needs to save a file and search. Notifications would be cheaper, but may come
-	// after the next search does.
-	checkEvery = 100 * time.Microsecond
+	// The files are looked at for each search, since a notification may come after
+	// the next search does. Only a flood is spared that, for a moment: its searches
+	// are closer together than anyone could save a file between.
+	floodGap   = 40 * time.Microsecond
+	checkEvery = 5 * time.Millisecond
 	// settleFor is how long changed files must rest before they are read. An editor
 	// empties or moves a file as it saves, and an empty file means the defaults.
 	settleFor = 20 * time.Millisecond
@@ -22,12 +23,12 @@ const (
 // A Watcher keeps the last good settings as their files are edited. It is safe
 // for concurrent use.
 type Watcher struct {
-	source  *Source
-	paths   [2]string
-	start   time.Time
-	checked atomic.Int64 // since start
-	current atomic.Pointer[reading]
-	mu      sync.Mutex // held to check and to read the files
+	source         *Source
+	paths          [2]string
+	start          time.Time
+	asked, checked atomic.Int64 // since start
+	current        atomic.Pointer[reading]
+	mu             sync.Mutex // held to check and to read the files
 }
 
 type reading struct {
@@ -61,7 +62,8 @@ func Watch(source *Source) (*Watcher, error) {
 // Current returns the last good settings, and what is wrong with the files if
 // they have been edited since. It reads them only when they have changed.
 func (w *Watcher) Current() (*Snapshot, error) {
-	if now := time.Since(w.start); now-time.Duration(w.checked.Load()) >= checkEvery {
+	now := time.Since(w.start)
+	if now-time.Duration(w.asked.Swap(int64(now))) >= floodGap || now-time.Duration(w.checked.Load()) >= checkEvery {
 		w.mu.Lock()
 		if r := w.current.Load(); w.marks() != r.marks || r.worthRetrying() {
 			w.read()
