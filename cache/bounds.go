@@ -145,7 +145,8 @@ func deleteEntries(tx *bolt.Tx, slots []slot) error {
 
 // usedBytes returns the size of the pages that hold data, indexes included.
 func usedBytes(tx *bolt.Tx) int64 {
-	return tx.Size() - int64(tx.DB().Stats().FreeAlloc)
+	stats := tx.DB().Stats() // its FreeAlloc is 0 until the first write
+	return tx.Size() - int64(stats.FreePageN+stats.PendingPageN)*int64(tx.DB().Info().PageSize)
 }
 
 // A Summary is the size and health of a cache.

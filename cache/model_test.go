@@ -135,3 +135,14 @@ func TestCacheFollowsItsModel(t *testing.T) {
 		t.Error("no run came to evict")
 	}
 }
+
+func TestFreePagesAreNotCountedAfterReopening(t *testing.T) {
+	b := newBench(t, 1<<20)
+	b.put(numbered("q", 100)...)
+	_, err := b.Remove(t.Context(), func(e Entry) bool { return e.Query != "q7" })
+	must(t, err)
+	before := b.Summary().Used
+	if b.reopen(func() {}); b.Summary().Used != before {
+		t.Errorf("%d bytes in use became %d", before, b.Summary().Used)
+	}
+}
