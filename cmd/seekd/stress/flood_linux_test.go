@@ -113,7 +113,7 @@ func (s *site) descriptors(d *rig.Daemon) int {
 func TestHitsGoOnInAFlood(t *testing.T) {
 	t.Parallel()
 	requests := rudeRequests("stored 7")
-	flood := func(name string, clients int, requests ...string) {
+	flood := func(name string, clients, maxMB int, requests ...string) {
 		s := newSite(t)
 		d := s.Serve()
 		defer d.Kill()
@@ -123,16 +123,16 @@ func TestHitsGoOnInAFlood(t *testing.T) {
 		s.hitsFromNewClients(200, quickOrLong(5, 200), "stored 7")
 		s.wantStored("meanwhile")
 		peak := s.peakMemory(d)
-		if t.Logf("%d clients, %s: %d MB", clients, name, peak); peak >= 200 {
+		if t.Logf("%d clients, %s: %d MB", clients, name, peak); peak >= maxMB {
 			t.Error("that is too much")
 		}
 	}
-	flood("of all kinds", 1000, requests...)
+	flood("of all kinds", 1000, 200, requests...)
 	if *long {
 		for _, request := range requests {
-			flood(fmt.Sprintf("%.70q", request), 1000, request)
+			flood(fmt.Sprintf("%.70q", request), 1000, 200, request)
 		}
-		flood("of all kinds", 5000, requests...)
+		flood("of all kinds", 5000, 300, requests...) // past the bound on connections
 	}
 }
 
