@@ -140,13 +140,14 @@ func TestWorkPastABoundIsRefused(t *testing.T) {
 	t.Parallel()
 	const miss = `{"query":"stuck"}`
 	large := post("/v1/search", miss+strings.Repeat(" ", socket.MaxBodySize-len(miss)))
+	unfinished := strings.TrimSuffix(post("/v1/cache/import", "{}"), "}")
 	for name, c := range map[string]struct {
 		request, another string
 		bound            int
 	}{
 		"misses":       {post("/v1/search/batch", `{"requests":[`+strings.Repeat(miss+",", 31)+miss+`]}`), post("/v1/search", miss), 1536 / 32},
 		"large bodies": {large, large, 32},
-		"imports":      {strings.TrimSuffix(post("/v1/cache/import", "{}"), "}"), post("/v1/cache/list", "{}"), 64},
+		"imports":      {unfinished, unfinished, 64},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
