@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,7 @@ const hostile = "\x1b[2J\u009b\n# ![x](//evil) <b> 100%s"
 // scriptedHome returns a home that is connected to host, and whose engine does
 // what the first word of a query says. As for an editor that a desktop started,
 // seekd is not on its PATH and the engine's URL is not in its environment.
+// Its cache has an answer to "broken since" that is two days old.
 func scriptedHome(t *testing.T, host string) *rig.Home {
 	t.Helper()
 	home := rig.NewHome(t, "LANG=C.UTF-8")
@@ -43,6 +45,10 @@ func scriptedHome(t *testing.T, host string) *rig.Home {
 		}
 	})
 	home.Must("connect", host)
+	writeAtHome(t, home, "expired.jsonl", fmt.Sprintf(
+		`{"engine": "fastcrw", "query": "broken since", "fetchedAt": %q, "results": [{"url": "https://example.org/old", "title": "Old"}]}`,
+		time.Now().Add(-50*time.Hour).Format(time.RFC3339)))
+	home.Must("cache", "import", filepath.Join(home.Dir, "expired.jsonl"))
 	home.Must("stop")
 	home.Env = slices.DeleteFunc(home.Env, func(v string) bool { return strings.HasPrefix(v, "CRW_API_URL=") })
 	for i, v := range home.Env {

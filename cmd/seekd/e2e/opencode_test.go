@@ -106,7 +106,8 @@ func TestOpencodeTellsTheModel(t *testing.T) {
 
 		wantText(t, "the history", o.call("search_history", `{"query": "yaml"}`), `found by "how to parse yaml in python"`)
 
-		o.setOptions(`{"similar": true, "timeout": 5}`)
+		o.setOptions(`{"similar": true, "allowStale": true, "timeout": 5}`)
+		wantText(t, "an old result", o.call(o.search, `{"query": "broken since"}`), "This is an expired answer from 2 days ago.")
 		wantText(t, "a rewording's result", o.call(o.search, `{"query": "parse yaml in python"}`),
 			`This answers the similar query "how to parse yaml in python"`)
 		wantText(t, "a silence", o.call(o.search, `{"query": "hang"}`), "seekd: no answer in 5 s")

@@ -214,9 +214,13 @@ HTTP/1.0 is used because its replies are never chunked."
     (seekd--plain (concat (format "%d. %s — %s" (1+ index) .title .url)
                           (and .query (format " (from \"%s\", %s)" .query (seekd--age .ageSeconds)))))))
 
+;; A candidate begins with its number, so a word of its title is never a prefix.
+(add-to-list 'completion-category-defaults '(seekd-result (styles basic substring)))
+
 (defun seekd--choose (prompt rows)
   "Show PROMPT and return the one of ROWS that the user chooses."
   (let* ((choices (seq-map-indexed (lambda (row index) (cons (seekd--label row index) row)) rows))
+         (completion-ignore-case t)
          (annotate (lambda (label)
                      (let-alist (cdr (assoc label choices))
                        (concat "  " (truncate-string-to-width (seekd--plain .snippet) 100 nil nil "…")))))

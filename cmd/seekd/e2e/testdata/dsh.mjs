@@ -52,6 +52,11 @@ test("an engine's failure has the daemon's text", async () => {
   await assert.rejects((await seam()).search({ query: "broken" }), failsWith("WEB_PROVIDER_ERROR", /fastCRW 500/));
 });
 
+test("an expired answer says so", async () => {
+  const { content } = await (await seam({ allowStale: true })).search({ query: "broken since" });
+  assert.match(content, /^This is an expired answer from 2 days ago\./);
+});
+
 test("a daemon that cannot start says why", async () => {
   const web = await seam({ socket: `/${"long".repeat(40)}` });
   await assert.rejects(web.search({ query: "x" }), failsWith("WEB_PROVIDER_ERROR", /^seekd: the socket path .* bytes long/));

@@ -50,6 +50,9 @@ A newline in KEYS is the return key."
   (should (equal (car test-prompts) "\"go bbolt\" (fastcrw): "))
   (test-has (test-shell "search" "--json" "go bbolt") "\"status\":\"hit\""))
 
+(ert-deftest test-01-a-word-of-the-title-picks-a-result ()
+  (test-has (test-type "\exseekd-search\ngo bbolt\nRESULT\C-q 3\ni") "[Result 3 for go bbolt]("))
+
 (ert-deftest test-02-open-copy-and-refresh ()
   (let* ((url (alist-get 'url (car (seekd-results "go bbolt"))))
          opened
@@ -79,6 +82,11 @@ A newline in KEYS is the return key."
   (let ((seekd-similar t))
     (test-type "\exseekd-search\nparse yaml in python\n\nc"))
   (test-has (car test-prompts) "for the similar query \"how to parse yaml in python\""))
+
+(ert-deftest test-05-an-expired-answer-says-so ()
+  (let ((seekd-allow-stale t))
+    (test-type "\exseekd-search\nbroken since\n\nc"))
+  (test-has (car test-prompts) "(fastcrw, expired, cached 2 d ago"))
 
 (ert-deftest test-06-recall ()
   (test-has (test-type "\exseekd-recall\nbbolt\n\ni") "for go bbolt](")

@@ -138,6 +138,68 @@ scenario("a selection is the query, and registers are kept", function()
   equal(pick("1Seekd").prompt, "héllo wörld é (fastcrw)")
 end)
 
+scenario("a link follows the selection, wherever that has moved", function()
+  seekd.setup({ action = "insert" })
+  for keys, want in pairs({
+    wve = "hello visual LINK café|two",
+    wwve = "hello visual café LINK|two",
+    wevb = "hello visual LINK café|two",
+    ["wv$"] = "hello visual café LINK|two",
+    Vj = "hello visual café|two LINK",
+  }) do
+    vim.cmd("enew!")
+    vim.fn.setline(1, { "hello visual café", "two" })
+    vim.cmd("normal! gg0" .. keys .. "\27")
+    local results = pick("'<,'>Seekd")
+    vim.cmd("normal! ggOabove")
+    results.choose(1)
+    local got = await(function()
+      local lines, links = table.concat(vim.fn.getline(2, "$"), "|"):gsub("%b[]%b()", "LINK")
+      return links > 0 and lines
+    end)
+    equal(got, want)
+  end
+end)
+
+scenario("the picker waits while the user types", function()
+  local editor = vim.fn.jobstart({ vim.v.progpath, "--embed", "--headless", "-n" }, { rpc = true })
+  local function lua(code)
+    return vim.rpcrequest(editor, "nvim_exec_lua", code, {})
+  end
+  lua([[
+    local seekd = require("seekd")
+    local search = seekd.search
+    seekd.search = function(query, options, callback)
+      return search(query, options, function(...)
+        callback(...)
+        Answered = true
+      end)
+    end
+    vim.ui.select = function()
+      Picked = vim.fn.mode()
+    end
+  ]])
+  for _, keys in ipairs({ "ityping", ":typing", "Rtyping" }) do
+    lua("Answered, Picked = false, false")
+    vim.rpcrequest(editor, "nvim_input", ":Seekd go bbolt<CR>" .. keys)
+    await(function()
+      return lua("return Answered")
+    end)
+    equal(lua("return Picked"), false)
+    vim.rpcrequest(editor, "nvim_input", "<Esc>")
+    local mode = await(function()
+      return lua("return Picked")
+    end)
+    equal(mode, "n")
+  end
+  vim.fn.jobstop(editor)
+end)
+
+scenario("an expired answer says so", function()
+  seekd.setup({ allow_stale = true })
+  equal(pick("Seekd broken since").prompt, "broken since (fastcrw, expired, cached 2 d ago)")
+end)
+
 scenario("options reach the daemon, and a bad one is named", function()
   seekd.setup({ limit = 3 })
   equal(#call("options").data.results, 3)

@@ -13,40 +13,48 @@ local M = {}
 ---@field line1 integer
 ---@field line2 integer
 
+local poll_ms = 50
+
 ---@type seekd.Cancel?
 local cancel_pending
 
 ---Returns the last visual selection. Only a yank knows every kind of selection.
----@return string
+---@return string selected
+---@return integer[] last the line and byte column of its last character
 local function selection()
   local view, z, unnamed = vim.fn.winsaveview(), vim.fn.getreginfo("z"), vim.fn.getreginfo('"')
   vim.cmd([[silent noautocmd normal! gv"zy]])
-  local selected = vim.fn.getreg("z")
+  local selected, last = vim.fn.getreg("z"), vim.api.nvim_buf_get_mark(0, "]")
   vim.fn.setreg("z", z)
   vim.fn.setreg('"', unnamed)
   vim.fn.winrestview(view)
-  return selected
+  if last[1] > vim.fn.line("'>") then -- it ends with a line break
+    last = { last[1] - 1, math.huge }
+  end
+  return selected, last
 end
 
 ---@param command seekd.Command
----@return string
+---@return string text
+---@return integer[]? last where it ends
 local function range_text(command)
   if command.range == 0 then
     return ""
   elseif command.range == 2 and command.line1 == vim.fn.line("'<") and command.line2 == vim.fn.line("'>") then
     return selection()
   end
-  return table.concat(vim.fn.getline(command.line1, command.line2), " ")
+  return table.concat(vim.fn.getline(command.line1, command.line2), " "), { command.line2, math.huge }
 end
 
 ---Calls back with the command's query: its range, then its words, or else what the user types.
 ---@param command seekd.Command
 ---@param prompt string
----@param callback fun(query: string)
+---@param callback fun(query: string, anchor: seekd.Anchor?)
 local function with_query(command, prompt, callback)
-  local query = text.plain(range_text(command) .. " " .. command.args)
+  local selected, last = range_text(command)
+  local query = text.plain(selected .. " " .. command.args)
   if query ~= "" then
-    return callback(query)
+    return callback(query, last and picker.anchor(last[1], last[2]))
   end
   vim.ui.input({ prompt = prompt }, function(typed)
     if typed and vim.trim(typed) ~= "" then
@@ -74,11 +82,32 @@ local function origin(reply)
   return reply.engine
 end
 
+---Calls back once the user is in Normal mode, where a picker takes no keys that were meant for a text.
+---It polls, since ModeChanged misses the end of a prompt.
+---@param callback fun()
+local function when_idle(callback)
+  local cancelled = false
+  cancel_pending = function()
+    cancelled = true
+  end
+  local function try()
+    local mode = vim.api.nvim_get_mode().mode
+    if cancelled then
+      return
+    elseif mode == "n" or mode == "nt" then
+      return callback()
+    end
+    vim.defer_fn(try, poll_ms)
+  end
+  try()
+end
+
 ---Runs a search in place of any that is still in progress, and shows its outcome.
 ---@param call fun(query: string, overrides: seekd.Options?, callback: seekd.Callback): seekd.Cancel
 ---@param query string
+---@param anchor seekd.Anchor?
 ---@param overrides seekd.Options?
-local function run(call, query, overrides)
+local function run(call, query, anchor, overrides)
   M.cancel()
   cancel_pending = call(query, overrides, function(err, reply)
     vim.api.nvim_echo({}, false, {})
@@ -91,22 +120,24 @@ local function run(call, query, overrides)
     if #reply.data.results == 0 then
       return text.notify(('no results for "%s" (%s)'):format(query, origin(reply)))
     end
-    picker.pick(("%s (%s)"):format(query, origin(reply)), reply.data.results)
+    when_idle(function()
+      picker.pick(("%s (%s)"):format(query, origin(reply)), reply.data.results, anchor)
+    end)
   end)
   vim.api.nvim_echo({ { "seekd: searching…" } }, false, {})
 end
 
 ---@param command seekd.Command
 function M.search(command)
-  with_query(command, "Search the web: ", function(query)
-    run(seekd.search, query, { refresh = command.bang or nil })
+  with_query(command, "Search the web: ", function(query, anchor)
+    run(seekd.search, query, anchor, { refresh = command.bang or nil })
   end)
 end
 
 ---@param command seekd.Command
 function M.recall(command)
-  with_query(command, "Search earlier results: ", function(query)
-    run(seekd.recall, query)
+  with_query(command, "Search earlier results: ", function(query, anchor)
+    run(seekd.recall, query, anchor)
   end)
 end
 

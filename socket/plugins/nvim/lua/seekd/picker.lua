@@ -12,6 +12,22 @@ local M = {}
 ---@field query? string in recall, the query that found it
 ---@field ageSeconds? integer in recall
 
+---@class seekd.Anchor the character that a link is to follow, wherever edits move it
+---@field buffer integer
+---@field mark integer
+
+local namespace = vim.api.nvim_create_namespace("seekd")
+
+---Marks a place in the current buffer, in place of the last search's.
+---@param line integer
+---@param column number in bytes from 0; it may be past the end
+---@return seekd.Anchor
+function M.anchor(line, column)
+  vim.api.nvim_buf_clear_namespace(0, namespace, 0, -1)
+  local mark = vim.api.nvim_buf_set_extmark(0, namespace, line - 1, math.min(column, #vim.fn.getline(line)), {})
+  return { buffer = vim.api.nvim_get_current_buf(), mark = mark }
+end
+
 ---@param row seekd.Row
 local function open(row)
   if vim.ui.open then
@@ -26,8 +42,16 @@ local function open(row)
 end
 
 ---@param row seekd.Row
-local function insert(row)
-  vim.api.nvim_put({ text.link(row) }, "c", true, true)
+---@param anchor seekd.Anchor?
+local function insert(row, anchor)
+  local link = text.link(row)
+  local here = anchor and anchor.buffer == vim.api.nvim_get_current_buf()
+  local place = here and vim.api.nvim_buf_get_extmark_by_id(0, namespace, anchor.mark, {}) or {}
+  if place[1] then
+    vim.api.nvim_win_set_cursor(0, { place[1] + 1, place[2] })
+    link = " " .. link
+  end
+  vim.api.nvim_put({ link }, "c", true, true)
 end
 
 ---@param row seekd.Row
@@ -46,10 +70,11 @@ local actions = {
 }
 
 ---@param row seekd.Row
-local function act(row)
+---@param anchor seekd.Anchor?
+local function act(row, anchor)
   local function run(action)
     if action then
-      local ok, err = pcall(action.run, row)
+      local ok, err = pcall(action.run, row, anchor)
       if not ok then
         text.notify(err, vim.log.levels.ERROR)
       end
@@ -78,12 +103,13 @@ end
 
 ---@param prompt string
 ---@param rows seekd.Row[]
-function M.pick(prompt, rows)
+---@param anchor seekd.Anchor?
+function M.pick(prompt, rows, anchor)
   vim.ui.select(rows, { prompt = text.plain(prompt), kind = "seekd", format_item = label }, function(row)
     if row then
       -- A floating picker gives the window back only after this returns.
       vim.schedule(function()
-        act(row)
+        act(row, anchor)
       end)
     end
   end)
