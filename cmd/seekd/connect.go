@@ -47,14 +47,18 @@ Hosts: ` + strings.Join(plugins.IDs(), ", ") + ".",
 }
 
 func (a *app) disconnectCommand() *cobra.Command {
+	hosts := strings.Join(plugins.IDs(), ", ")
 	cmd := &cobra.Command{
 		Use:   "disconnect HOST",
 		Short: "Undo seekd connect",
-		Long:  "Undo seekd connect. The cache and seekd's own settings stay.",
-		Args:  cobra.ExactArgs(1), ValidArgs: plugins.IDs(),
+		Long:  "Undo seekd connect. The cache and seekd's own settings stay.\n\nHosts: " + hosts + ".",
+		Args:  cobra.MaximumNArgs(1), ValidArgs: plugins.IDs(),
 	}
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError{fmt.Errorf("name a host: %s; seekd connect shows which are connected", hosts)}
+		}
 		host, err := plugins.Find(args[0])
 		if err != nil {
 			return usageError{err}

@@ -54,6 +54,7 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (P
 		// Without a receipt, disconnecting still removes what is seekd's.
 		data, _ := read(filepath.Join(c.receiptDir(), c.host+".json"))
 		_ = json.Unmarshal(data, &d.found)
+		d.receipted = len(d.found) > 0
 	}
 	after, err := change(d)
 	if err != nil {
@@ -68,6 +69,9 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (P
 		data, _ = json.Marshal(d.found) // strings cannot fail
 	}
 	receipt, err := own(c.receiptDir(), c.host+".json", data)
+	for i := range receipt {
+		receipt[i].private = true // what was replaced may hold a key
+	}
 	return append(receipt, changes...), err
 }
 

@@ -70,6 +70,29 @@ func TestDisconnectGivesBackTheFile(t *testing.T) {
 	}
 }
 
+func TestADenyIsNotLoosened(t *testing.T) {
+	for permission, denies := range map[string]bool{
+		`"deny"`:                         true,
+		`{"*": "deny", "read": "allow"}`: true,
+		`{"any*": "deny"}`:               true,
+		`{"*": {"/secret/*": "deny"}}`:   true,
+		`{"*": "allow", "bash": "deny"}`: false,
+	} {
+		for _, edited := range []string{"", "c"} { // the rule is in the file that is edited, or in the other
+			scratchHome(t)
+			original := `{"permission": ` + permission + `}`
+			save(t, opencodeFile()+edited, "{}")
+			save(t, opencodeFile(), original)
+			connect(t, "opencode", binary)
+			if text := load(t, opencodeFile()+edited); strings.Contains(text, "anytxt") == denies {
+				t.Errorf("with %s, opencode.json%s is\n%s", permission, edited, text)
+			}
+			disconnect(t, "opencode")
+			wantFile(t, opencodeFile(), original)
+		}
+	}
+}
+
 func TestLaterEditsSurvive(t *testing.T) {
 	scratchHome(t)
 	connect(t, "opencode", binary)
@@ -85,10 +108,10 @@ func TestLaterEditsSurvive(t *testing.T) {
 func TestUpdateKeepsAServersOtherKeys(t *testing.T) {
 	scratchHome(t)
 	putOnPath(t, "claude")
-	const entry = `{"mcpServers": {"seekd": {"command": "/old", "args": ["mcp", "-x"], "env": {"A": "b"}}}}`
+	const entry = `{"mcpServers": {"seekd": {"command": "/old/seekd", "args": ["mcp", "-x"], "env": {"A": "b"}}}}`
 	save(t, home(".claude.json"), entry)
 	connect(t, "claude", binary)
-	wantFile(t, home(".claude.json"), strings.Replace(entry, "/old", binary, 1))
+	wantFile(t, home(".claude.json"), strings.Replace(entry, "/old/seekd", binary, 1))
 }
 
 func TestNeverConnectedIsNotTouched(t *testing.T) {

@@ -19,22 +19,24 @@ type setting struct {
 	soft bool
 	// wildcard is the key to which a string in place of the section applies.
 	wildcard string
+	// needless settings are not added, but are withdrawn if they once were.
+	needless bool
 }
 
-// A server is an entry in a list of MCP servers.
-type server struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
+// The keys of a receipt that are about the whole file.
+const (
+	blankFile = ""     // what it had, if that was next to nothing
+	madeFile  = "made" // present if there was none
+)
 
 // A draft is a config that is being edited.
 type draft struct {
 	*jsonc.Doc
 	original  []byte
 	connected bool // it was, before this edit
+	receipted bool // and found is from then
 	// found has what the user had in the places that seekd has written to, by path.
-	// The path of the whole file is "".
+	// A place that is missing, or "", had nothing.
 	found map[string]string
 }
 
@@ -43,13 +45,12 @@ func (d *draft) isOurs(s setting) bool {
 	return strings.Contains(s.key+s.name(), "seekd") && d.has(s)
 }
 
-// has reports whether the file has s. A server counts whatever it runs.
+// has reports whether the file has s. A server counts whichever seekd it runs.
 func (d *draft) has(s setting) bool {
-	value := d.Value(d.path(s))
 	if _, isServer := s.value.(server); isServer {
-		return value != nil
+		return d.entry(s).isOurs()
 	}
-	return name(value) == s.name()
+	return name(d.Value(d.path(s))) == s.name()
 }
 
 // path says where s is in the file, or would go.
@@ -83,10 +84,15 @@ func (s setting) id() string {
 }
 
 func (d *draft) add(settings []setting) error {
-	if d.original != nil && isBlank(string(d.original), "{}") {
-		d.found[""] = string(d.original)
+	if d.original == nil {
+		d.found[madeFile] = ""
+	} else if isBlank(string(d.original), "{}") {
+		d.found[blankFile] = string(d.original)
 	}
 	for _, s := range settings {
+		if s.needless {
+			continue
+		}
 		if err := d.openSection(s); err != nil {
 			return err
 		}
@@ -126,11 +132,11 @@ func (s setting) emptySection(found string) string {
 }
 
 func (d *draft) put(s setting) error {
+	if want, ok := s.value.(server); ok {
+		return d.putServer(s, want)
+	}
 	path := d.path(s)
 	old := d.Text(path)
-	if entry, ok := s.value.(server); ok {
-		return d.putServer(path, entry)
-	}
 	if d.has(s) || s.soft && old != "" {
 		if !d.connected {
 			d.found[s.id()] = old
@@ -143,19 +149,6 @@ func (d *draft) put(s setting) error {
 	return d.Set(path, encode(s.value))
 }
 
-// putServer writes a new entry, or only the command of one that is there, to
-// which the user may have added arguments and variables.
-func (d *draft) putServer(path []string, entry server) error {
-	command := append(slices.Clone(path), "command")
-	switch d.Value(command) {
-	case entry.Command:
-		return nil
-	case nil:
-		return d.Set(path, encode(entry))
-	}
-	return d.Set(command, quote(entry.Command))
-}
-
 // withdraw undoes add, and returns the file's contents, nil if add made it.
 func (d *draft) withdraw(settings []setting) ([]byte, error) {
 	if !d.connected {
@@ -164,7 +157,7 @@ func (d *draft) withdraw(settings []setting) ([]byte, error) {
 	defer clear(d.found)
 	for _, s := range slices.Backward(settings) {
 		if d.has(s) {
-			if err := d.restore(d.path(s), s.id()); err != nil {
+			if err := d.takeBack(s); err != nil {
 				return nil, err
 			}
 		}
@@ -177,15 +170,18 @@ func (d *draft) withdraw(settings []setting) ([]byte, error) {
 	if !isBlank(string(d.Bytes()), "{}") {
 		return d.Bytes(), nil
 	}
-	if file, ok := d.found[""]; ok {
+	if file, ok := d.found[blankFile]; ok {
 		return []byte(file), nil
 	}
-	return nil, nil
+	if _, made := d.found[madeFile]; made {
+		return nil, nil
+	}
+	return d.Bytes(), nil
 }
 
 // restore puts back what was found at path, or else deletes what is there.
 func (d *draft) restore(path []string, id string) error {
-	if old, ok := d.found[id]; ok {
+	if old := d.found[id]; old != "" {
 		return d.Set(path, old)
 	}
 	d.Delete(path)

@@ -2,7 +2,9 @@ package plugins
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -85,6 +87,7 @@ func TestVariablesMoveTheFiles(t *testing.T) {
 }
 
 func TestHostsOwnCommands(t *testing.T) {
+	editsUsersFile := func(c Change) bool { return c.Path != "" && !c.Own }
 	for id, want := range map[string]string{
 		"claude": "claude mcp add --scope user seekd -- " + binary + " mcp",
 		"gemini": "gemini mcp add --scope user seekd " + binary + " mcp",
@@ -93,7 +96,7 @@ func TestHostsOwnCommands(t *testing.T) {
 		scratchHome(t)
 		putOnPath(t, id)
 		plan, err := host(t, id).Connect(binary)
-		if err != nil || len(plan) != 1 || commands(plan) != want {
+		if err != nil || slices.ContainsFunc(plan, editsUsersFile) || commands(plan) != want {
 			t.Errorf("%s: got %q, %v", id, commands(plan), err)
 		}
 	}
@@ -111,15 +114,27 @@ func TestGeminiIsNotRunOnALink(t *testing.T) {
 }
 
 func TestCodexIsLeftAlone(t *testing.T) {
-	for text, want := range map[string]string{
-		"model = \n": "line 1",
-		"[mcp_servers.seekd]\ncommand = '/old'\nargs = ['mcp']\nenv = {A = 'b'}\n": "would drop",
+	const table, command, args = "[mcp_servers.seekd]\n", `command = "` + binary + `"`, "\nargs = [\"mcp\"]"
+	for _, tt := range []struct{ text, cause, lines string }{
+		{"model = \n", "line 1", command + args},
+		{table + "command = '/old/seekd'\nargs = ['mcp']\nenv = {A = 'b'}\n", "keep its other lines", command},
+		{table + "command = 'docker'\nargs = ['exec', 'seekd', 'mcp']\n", "would drop", command + args},
+		{table + "command = 'seekd mcp'\n", "would drop", command + args},
+		{table + "url = 'http://127.0.0.1:1'\n", "in place of all its lines", command + args},
 	} {
 		scratchHome(t)
 		putOnPath(t, "codex")
-		save(t, home(".codex/config.toml"), text)
+		save(t, home(".codex/config.toml"), tt.text)
 		_, err := host(t, "codex").Connect(binary)
-		wantError(t, err, home(".codex/config.toml"), want, `command = "`+binary+`"`)
+		wantError(t, err, home(".codex/config.toml"), tt.cause)
+		file, ok := errors.AsType[*FileError](err)
+		if !ok {
+			t.Fatal(err)
+		}
+		_, lines, _ := strings.Cut(file.Snippet, "\n")
+		if lines != tt.lines || strings.Contains(file.Snippet, table) == strings.Contains(tt.text, table) {
+			t.Errorf("for\n%sthe snippet is\n%s", tt.text, file.Snippet)
+		}
 	}
 }
 

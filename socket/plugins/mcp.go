@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"seekd/socket/plugins/internal/jsonc"
 )
 
 // serverName is what the hosts call seekd's MCP server.
@@ -72,11 +74,7 @@ type commanded struct {
 }
 
 func (c commanded) connect(binary string) (Plan, error) {
-	undo, _ := c.config.disconnect() // connect reports the same faults
 	plan, err := c.config.connect(binary)
-	if len(undo) > 0 {
-		return plan, err // adding it again would drop what the user has added to the entry
-	}
 	return c.instead(plan, "add", slices.Concat(c.separator, []string{binary, "mcp"})...), err
 }
 
@@ -85,56 +83,91 @@ func (c commanded) disconnect() (Plan, error) {
 	return c.instead(plan, "remove"), err
 }
 
-// instead returns the host's command in place of a plan to edit its file.
+// instead puts the host's command in place of an edit that adds or removes the
+// whole entry. On one that stays, the command would drop what is the user's.
 func (c commanded) instead(plan Plan, verb string, args ...string) Plan {
-	data, _ := read(c.path)
-	plain := data == nil || json.Valid(data)
-	if len(plan) == 0 || !onPath(c.host) || !plain || c.breaksLinks && isLink(c.path) {
+	if !onPath(c.host) || c.breaksLinks && isLink(c.path) {
 		return plan
 	}
-	return Plan{{Command: append([]string{c.host, "mcp", verb, "--scope", "user", serverName}, args...)}}
+	for i, change := range plan {
+		plain := change.Before == nil || json.Valid(change.Before)
+		if !change.Own && plain && c.lists(change.Before) != c.lists(change.After) {
+			plan[i] = Change{Command: append([]string{c.host, "mcp", verb, "--scope", "user", serverName}, args...)}
+		}
+	}
+	return plan
+}
+
+// lists reports whether a file has any entry under seekd's name.
+func (c commanded) lists(file []byte) bool {
+	doc, err := jsonc.Parse(file)
+	return err == nil && doc.Text([]string{c.settings("")[0].section, serverName}) != ""
 }
 
 // codexConfig is the path of a TOML file that only Codex's own commands change.
 type codexConfig string
 
 func (c codexConfig) connect(binary string) (Plan, error) {
-	entry, err := c.entry()
-	if entry["command"] == binary {
+	e, err := c.entry()
+	if e.command() == binary && e.hasGoodArgs() {
 		return nil, nil
 	}
-	if args, _ := entry["args"].([]any); len(entry) > 2 || len(args) > 1 {
-		err = errors.New("codex mcp add would drop what you have added to seekd's entry")
+	byHand := FileError{Verb: "add", Snippet: codexTable(binary)}
+	if e != nil {
+		byHand = FileError{Verb: "change", Snippet: codexChanges(e, binary)}
+		if args, _ := e["args"].([]any); !e.isOurs() || len(e) > 2 || len(args) > 1 {
+			err = errors.New("codex mcp add would drop what you have written in seekd's entry")
+		}
 	}
-	return c.plan(err, "add", binary, "--", binary, "mcp")
+	return c.plan(err, byHand, "add", serverName, "--", binary, "mcp")
 }
 
 func (c codexConfig) disconnect() (Plan, error) {
-	entry, err := c.entry()
-	if entry == nil && err == nil {
+	e, err := c.entry()
+	if !e.isOurs() && err == nil {
 		return nil, nil
 	}
-	return c.plan(err, "remove", "seekd")
+	return c.plan(err, FileError{Verb: "remove", Snippet: codexTable("seekd")}, "remove", serverName)
 }
 
 // plan runs codex mcp, unless err says why not.
-func (c codexConfig) plan(err error, verb, binary string, args ...string) (Plan, error) {
+func (c codexConfig) plan(err error, byHand FileError, args ...string) (Plan, error) {
 	if err == nil && !onPath("codex") {
 		err = errors.New("codex, which edits it, is not on PATH")
 	}
 	if err != nil {
-		return nil, &FileError{string(c), err, verb, "[mcp_servers.seekd]\ncommand = " + quote(binary) + "\nargs = [\"mcp\"]"}
+		byHand.Path, byHand.Err = string(c), err
+		return nil, &byHand
 	}
-	return Plan{{Command: append([]string{"codex", "mcp", verb, serverName}, args...)}}, nil
+	return Plan{{Command: append([]string{"codex", "mcp"}, args...)}}, nil
 }
 
-func (c codexConfig) entry() (map[string]any, error) {
+func codexTable(binary string) string {
+	return "[mcp_servers.seekd]\ncommand = " + quote(binary) + "\nargs = [\"mcp\"]"
+}
+
+// codexChanges says which lines of e must change, and to what.
+func codexChanges(e entry, binary string) string {
+	text := "# In the table mcp_servers.seekd, set the following, and keep its other lines."
+	if e.isRemote() {
+		text = "# In the table mcp_servers.seekd, put the following in place of all its lines."
+	}
+	if e.command() != binary {
+		text += "\ncommand = " + quote(binary)
+	}
+	if !e.hasGoodArgs() {
+		text += "\nargs = [\"mcp\"]"
+	}
+	return text
+}
+
+func (c codexConfig) entry() (entry, error) {
 	data, err := read(string(c))
 	if err != nil {
 		return nil, err
 	}
 	var file struct {
-		Servers map[string]map[string]any `toml:"mcp_servers"`
+		Servers map[string]entry `toml:"mcp_servers"`
 	}
 	err = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {

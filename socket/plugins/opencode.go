@@ -3,6 +3,7 @@ package plugins
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +18,7 @@ func opencode() Host {
 		parts: []part{
 			script(filepath.Join(dir, "seekd"), "opencode.js", "opencode-tools.js"),
 			bundle{filepath.Join(dir, "skills"), map[string]string{"seekd/SKILL.md": "js/opencode-skill.md"}},
-			opencodeConfig{config{"opencode", opencodeConfigPath(dir), opencodeSettings}},
+			opencodeConfig{config{"opencode", opencodeConfigPath(dir), func(string) []setting { return opencodeSettings(dir) }}},
 		},
 	}
 }
@@ -41,31 +42,58 @@ func (c opencodeConfig) connect(binary string) (Plan, error) {
 
 // opencodeSettings suit both versions. Version 2 reads the keys plugin and
 // permission of version 1, which passes over the other two.
-func opencodeSettings(string) []setting {
+func opencodeSettings(dir string) []setting {
+	plain, commented := opencodeFiles(dir)
+	denied := deniesAnyTXT(plain) || deniesAnyTXT(commented)
 	return []setting{
 		{section: "plugin", value: []any{"./seekd", struct{}{}}},
 		// Or else a query would go to a hosted provider whenever the plugin failed to load.
 		{section: "plugins", value: "-opencode.websearch.*"},
 		{section: "websearch", key: "provider", value: "seekd"},
 		// A tool's request for permission is granted unasked unless a rule says to ask.
-		{section: "permission", key: "anytxt", value: "ask", soft: true, wildcard: "*"},
+		// The last rule that matches wins, so this one would loosen a wider one that denies.
+		{section: "permission", key: "anytxt", value: "ask", soft: true, wildcard: "*", needless: denied},
 	}
 }
 
-// opencodeConfigPath picks among the two files that opencode merges. In version 1
-// the list of plugins in one replaces that in the other, so a list is added to
-// where it is.
+// opencodeFiles gives the two files that opencode merges.
+func opencodeFiles(dir string) (plain, commented string) {
+	plain = filepath.Join(dir, "opencode.json")
+	return plain, plain + "c"
+}
+
+// opencodeConfigPath picks the file to edit. In version 1 the list of plugins in
+// one replaces that in the other, so a list is added to where it is.
 func opencodeConfigPath(dir string) string {
-	plain := filepath.Join(dir, "opencode.json")
-	commented := plain + "c"
+	plain, commented := opencodeFiles(dir)
 	if !exists(commented) || listsPlugins(plain) && !listsPlugins(commented) {
 		return plain
 	}
 	return commented
 }
 
-func listsPlugins(path string) bool {
-	data, _ := read(path) // a file that is picked is read again, with care
+func listsPlugins(path string) bool { return peek(path, "plugin") != nil }
+
+// deniesAnyTXT reports whether a rule in the file denies any use of the permission anytxt.
+func deniesAnyTXT(path string) bool {
+	permission := peek(path, "permission")
+	rules, _ := permission.(map[string]any)
+	for pattern, rule := range rules {
+		byArgument, _ := rule.(map[string]any)
+		denies := rule == "deny" || slices.Contains(slices.Collect(maps.Values(byArgument)), "deny")
+		if applies, _ := filepath.Match(pattern, "anytxt"); applies && denies {
+			return true
+		}
+	}
+	return permission == "deny"
+}
+
+// peek returns the value of a top-level key in a file, or nil.
+func peek(path, key string) any {
+	data, _ := read(path) // a file that is edited is read again, with care
 	doc, err := jsonc.Parse(data)
-	return err == nil && doc.Text([]string{"plugin"}) != ""
+	if err != nil {
+		return nil
+	}
+	return doc.Value([]string{key})
 }

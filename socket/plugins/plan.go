@@ -35,6 +35,8 @@ type Change struct {
 	Own bool
 	// root is the highest folder that goes with the file if it is left empty.
 	root string
+	// private says that a new file is for its owner alone.
+	private bool
 }
 
 // Apply makes the changes, calling done after each, and stops at the first that
@@ -62,7 +64,7 @@ func (c Change) apply(ctx context.Context) error {
 		return fmt.Errorf("%s changed meanwhile and was left alone; try again", c.Path)
 	}
 	if c.After != nil {
-		return write(c.Path, c.After)
+		return write(c.Path, c.After, c.mode())
 	}
 	if !c.Own {
 		return os.Remove(follow(c.Path))
@@ -74,6 +76,13 @@ func (c Change) apply(ctx context.Context) error {
 		_ = syscall.Rmdir(dir) // fails, as it should, unless dir is empty
 	}
 	return nil
+}
+
+func (c Change) mode() fs.FileMode {
+	if c.private {
+		return 0o600
+	}
+	return 0o644
 }
 
 // run runs a host's program and returns what it printed.
@@ -103,13 +112,13 @@ func read(path string) ([]byte, error) {
 
 // write replaces a file in one step, keeping its mode and owner. If path is a
 // link, it replaces what that leads to.
-func write(path string, data []byte) error {
+func write(path string, data []byte, modeIfNew fs.FileMode) error {
 	path = follow(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	file, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o644), renameio.WithExistingPermissions())
+		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(modeIfNew), renameio.WithExistingPermissions())
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
@@ -170,7 +179,7 @@ func own(root, name string, after []byte) (Plan, error) {
 type FileError struct {
 	Path string
 	Err  error
-	// Verb is "add", "remove" or "run", and Snippet what it applies to.
+	// Verb is "add", "change", "remove" or "run", and Snippet what it applies to.
 	Verb, Snippet string
 }
 
