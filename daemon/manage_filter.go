@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
 
 	"seekd/cache"
@@ -49,6 +50,9 @@ func (c *Call) decodeFilter(request any, f *socket.Filter) (filter, error) {
 	if f.Exact && f.Query == "" {
 		return filter{}, search.Errorf(search.InvalidRequest, "exact needs a query")
 	}
+	if f.WholeWords && f.Query == "" {
+		return filter{}, search.Errorf(search.InvalidRequest, "wholeWords needs a query")
+	}
 	quoted := appendJSON(nil, checked.Text)
 	checked.textInJSON = string(quoted[1 : len(quoted)-1])
 	if f.Engine != "" {
@@ -82,10 +86,26 @@ func (f filter) passes(e cache.Entry) bool {
 func foldedQuery(e cache.Entry) string { return fold(search.Plain(e.Query)) }
 
 func (f filter) inQuery(e cache.Entry) bool {
+	query := foldedQuery(e)
 	if f.Exact {
-		return foldedQuery(e) == f.Query
+		return query == f.Query
 	}
-	return strings.Contains(foldedQuery(e), f.Query)
+	return strings.Contains(query, f.Query) && (!f.WholeWords || strings.Contains(markWords(query), markWords(f.Query)))
+}
+
+// markWords puts a line break at each of Unicode's word boundaries in plain text.
+// In Chinese, which has no spaces, there is one after every character.
+func markWords(text string) string {
+	marked := []byte{'\n'}
+	for word, state := "", -1; text != ""; {
+		word, text, state = uniseg.FirstWordInString(text, state)
+		marked = append(marked, word...)
+		// The signs of c++ and c# are part of the name.
+		if word == " " || !strings.HasPrefix(text, "+") && !strings.HasPrefix(text, "#") {
+			marked = append(marked, '\n')
+		}
+	}
+	return string(marked)
 }
 
 func (f filter) inRows(e cache.Entry) bool {

@@ -84,6 +84,28 @@ func (w *world) filesWith(text string) (names []string) {
 	return names
 }
 
+func TestWholeWords(t *testing.T) {
+	w := newWorld(t)
+	for _, query := range []string{"django tips", "algorithm", "Go bbolt", "学习go语言", "c++ 1.0.1", "c# #include", "c 1.0", "データベース設計"} {
+		w.want("miss", fmt.Sprintf(`{"query": %q}`, query))
+		w.move(time.Second)
+	}
+	for words, want := range map[string][]string{
+		"go":       {"学习go语言", "Go bbolt"},
+		"go bbolt": {"Go bbolt"},
+		"go bb":    nil,
+		"语言":       {"学习go语言"},
+		"設計":       {"データベース設計"},
+		"データ":      nil,
+		"c":        {"c 1.0"},
+		"c++":      {"c++ 1.0.1"},
+		"#include": {"c# #include"},
+		"1.0":      {"c 1.0"},
+	} {
+		w.wantListed(fmt.Sprintf(`{"query": %q, "wholeWords": true}`, words), want...)
+	}
+}
+
 func TestFilters(t *testing.T) {
 	w := newWorld(t)
 	w.want("miss", `{"query": "Go bbolt"}`)

@@ -564,6 +564,7 @@ components:
       properties:
         ids: {type: array, items: {type: string, pattern: "^[0-9a-f]{12}$"}}
         query: {type: string, description: "Text in the query, in any case."}
+        wholeWords: {type: boolean, description: The field query must begin and end where words do.}
         exact: {type: boolean, description: The field query must be the whole query.}
         text: {type: string, description: "Text in the query or in a title, snippet or URL, in any case."}
         engine: {type: string}

@@ -30,9 +30,11 @@ type Filter struct {
 	// URL. Case is ignored.
 	Query string `json:"query,omitempty"`
 	Text  string `json:"text,omitempty"`
-	// Exact says that Query must be the whole query.
-	Exact  bool   `json:"exact,omitempty"`
-	Engine string `json:"engine,omitempty"`
+	// WholeWords says that Query must begin and end where words do, and Exact that
+	// it must be the whole query.
+	WholeWords bool   `json:"wholeWords,omitempty"`
+	Exact      bool   `json:"exact,omitempty"`
+	Engine     string `json:"engine,omitempty"`
 	// OlderThan and NewerThan are ages in seconds.
 	OlderThan *float64 `json:"olderThan,omitempty"`
 	NewerThan *float64 `json:"newerThan,omitempty"`

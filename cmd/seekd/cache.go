@@ -17,6 +17,9 @@ import (
 	"seekd/socket"
 )
 
+// listedEntries is how many entries a list has, unless more are asked for.
+const listedEntries = 50
+
 // listedQueryLength keeps one long query from taking over a list.
 const listedQueryLength = 200
 
@@ -33,7 +36,7 @@ func (a *app) cacheCommand() *cobra.Command {
 func filterFlags(cmd *cobra.Command) func(args []string) (socket.Filter, error) {
 	var f socket.Filter
 	flags := cmd.Flags()
-	flags.StringVar(&f.Query, "query", "", "only entries with this `text` in the query")
+	flags.StringVar(&f.Query, "query", "", "only entries with this `text` in the query, even within a word")
 	flags.BoolVar(&f.Exact, "exact", false, "the words, or --query, must be the whole query")
 	flags.StringVar(&f.Text, "text", "", "only entries with this `text` in the query, or in a title, snippet or URL")
 	flags.StringVarP(&f.Engine, "engine", "e", "", "only entries from the engine with this `id`")
@@ -57,7 +60,7 @@ func filterFlags(cmd *cobra.Command) func(args []string) (socket.Filter, error) 
 		case f.Query != "":
 			return f, usageError{errors.New("give words or --query, not both")}
 		default:
-			f.Query = words
+			f.Query, f.WholeWords = words, true
 		}
 		if f.OlderThan, err = ageFlag(cmd, "older-than"); err == nil {
 			f.NewerThan, err = ageFlag(cmd, "newer-than")
@@ -126,7 +129,7 @@ func (a *app) cacheListCommand() *cobra.Command {
 	return a.listing(&cobra.Command{
 		Use: "list [WORDS... | ID...]", Aliases: []string{"ls"}, Short: "List entries, newest first",
 		Example: "  seekd cache list\n  seekd cache list bbolt --newer-than 2d\n  seekd cache list --text example.org --json",
-	}, socket.ListRequest{Limit: 50}, a.printEntries)
+	}, socket.ListRequest{Limit: listedEntries}, a.printEntries)
 }
 
 func (a *app) printEntries(entries []socket.Entry) {
@@ -134,6 +137,10 @@ func (a *app) printEntries(entries []socket.Entry) {
 		a.errOut.Printf("No entries.\n")
 		return
 	}
+	printEntryTable(a.out, entries)
+}
+
+func printEntryTable(out *term.Writer, entries []socket.Entry) {
 	rows := [][]string{{"ID", "FETCHED", "STATE", "ENGINE", "ROWS", "QUERY"}}
 	for _, e := range entries {
 		query := search.Truncate(search.Plain(e.Query), listedQueryLength)
@@ -142,14 +149,14 @@ func (a *app) printEntries(entries []socket.Entry) {
 		}
 		rows = append(rows, []string{e.ID, term.Ago(e.AgeSeconds), string(e.State), e.Engine, strconv.Itoa(e.Rows), query})
 	}
-	a.out.Table(rows, func(row, column int, cell string) string {
+	out.Table(rows, func(row, column int, cell string) string {
 		switch {
 		case row == 0:
-			return a.out.Paint(term.Bold, cell)
+			return out.Paint(term.Bold, cell)
 		case column == 2 && cell == string(socket.Fresh):
-			return a.out.Paint(term.Green, cell)
+			return out.Paint(term.Green, cell)
 		case column == 0 || column == 2:
-			return a.out.Paint(term.Dim, cell)
+			return out.Paint(term.Dim, cell)
 		}
 		return cell
 	})

@@ -18,18 +18,24 @@ import (
 func (a *app) cacheRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "remove [WORDS... | ID...]", Aliases: []string{"rm"}, Short: "Remove entries, and erase their text",
-		Long: `Remove entries, and erase their text from seekd's files. The same arguments to
+		Long: `Remove entries, and erase their text from seekd's files. WORDS match whole words
+of a query. On a terminal it asks before removing several. The same arguments to
 seekd cache list show what would go. The exit status is 1 if any text may remain.`,
 		Example:           "  seekd cache remove 3fa85f64c1d2\n  seekd cache remove --text acme-internal\n  seekd cache remove --engine exa --older-than 7d",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	filter, shared, asJSON := filterFlags(cmd), sharedFlag(cmd), jsonFlag(cmd)
+	filter, yes, shared, asJSON := filterFlags(cmd), yesFlag(cmd), sharedFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := filter(args)
 		if err != nil {
 			return err
 		} else if f.IsZero() {
 			return usageError{errors.New("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")}
+		}
+		if !*yes && term.IsTerminal(os.Stdin) {
+			if err := a.confirmRemove(cmd.Context(), f, *shared); err != nil {
+				return err
+			}
 		}
 		remove := func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
 			if *shared {
@@ -40,6 +46,42 @@ seekd cache list show what would go. The exit status is 1 if any text may remain
 		return a.cleanUp(cmd.Context(), *asJSON, remove, describeRemoval)
 	}
 	return cmd
+}
+
+func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "do not ask") }
+
+// confirmRemove shows the entries that pass f and asks, if there may be several.
+func (a *app) confirmRemove(ctx context.Context, f socket.Filter, shared bool) error {
+	client, err := a.client(ctx)
+	if err != nil {
+		return err
+	}
+	progress := a.errOut.Progress("Looking")
+	entries, err := client.List(ctx, socket.ListRequest{Filter: f})
+	if progress.Stop(); err != nil || len(entries) < 2 && !shared {
+		return err
+	}
+	if len(entries) > 0 {
+		printEntryTable(a.errOut, entries[:min(len(entries), listedEntries)])
+	}
+	if more := len(entries) - listedEntries; more > 0 {
+		a.errOut.Printf("and %s more\n", humanize.Comma(int64(more)))
+	}
+	what := countEntries(len(entries))
+	if shared {
+		what += ", and all of the whole team's that match from the shared tier,"
+	}
+	return a.askToRemove(what)
+}
+
+// askToRemove fails unless the user agrees.
+func (a *app) askToRemove(what string) error {
+	a.errOut.Printf("Remove %s for good? [y/N] ", what)
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return errors.New("nothing was removed")
+	}
+	return nil
 }
 
 func describeRemoval(done *socket.Cleanup) string {
@@ -55,7 +97,7 @@ func (a *app) cacheClearCommand() *cobra.Command {
 		Long: `Remove every entry, and erase their text from seekd's files. It works on a full
 disk, and keeps the counts of seekd stats. The exit status is 1 if any text may remain.`,
 	}
-	yes, shared, asJSON := cmd.Flags().BoolP("yes", "y", false, "do not ask"), sharedFlag(cmd), jsonFlag(cmd)
+	yes, shared, asJSON := yesFlag(cmd), sharedFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*yes {
 			if err := a.confirmClear(cmd.Context(), *shared); err != nil {
@@ -87,12 +129,7 @@ func (a *app) confirmClear(ctx context.Context, shared bool) error {
 	if shared {
 		where += ", and all of the whole team's from the shared tier,"
 	}
-	a.errOut.Printf("Remove %s from %s for good? [y/N] ", countEntries(stats.Cache.Entries), where)
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-		return errors.New("nothing was removed")
-	}
-	return nil
+	return a.askToRemove(countEntries(stats.Cache.Entries) + " from " + where)
 }
 
 func (a *app) cacheCompactCommand() *cobra.Command {

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,12 +20,16 @@ import (
 	"seekd/socket"
 )
 
+// longestEntry bounds how much of a file is read to tell whether it is an export.
+const longestEntry = 1 << 20
+
 func (a *app) cacheExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export [FILE]", Short: "Write entries as JSON Lines, to a file or standard output", Args: cobra.MaximumNArgs(1),
 		Example: "  seekd cache export searches.jsonl\n  seekd cache export --newer-than 1d | ssh laptop seekd cache import",
 	}
 	filter := filterFlags(cmd)
+	force := cmd.Flags().Bool("force", false, "replace the file even if it is not an earlier export")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := filter(nil)
 		if err != nil {
@@ -33,6 +38,9 @@ func (a *app) cacheExportCommand() *cobra.Command {
 		if len(args) == 0 || args[0] == "-" {
 			_, err := a.export(cmd.Context(), f, a.out, !a.out.Terminal)
 			return err
+		}
+		if !*force && holdsOtherData(args[0]) {
+			return fmt.Errorf("%s exists and is not an export; name another file, or give --force to replace it", args[0])
 		}
 		// Ctrl-C must not leave half of the history in a hidden file.
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -78,6 +86,22 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 		return count, fmt.Errorf("the export was cut short after %s: %w", countEntries(count), err)
 	}
 	return count, nil
+}
+
+// holdsOtherData reports whether path is a file that is not empty and does not
+// begin with an entry.
+func holdsOtherData(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	var first socket.Record
+	err = json.NewDecoder(io.LimitReader(file, longestEntry)).Decode(&first)
+	return err != nil || first.Engine == "" || first.Query == "" || first.FetchedAt.IsZero()
 }
 
 // writePrivately makes a file that only its owner can read. It takes the place
