@@ -35,12 +35,17 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 		if err != nil {
 			return fmt.Errorf("stopped at line %d: %w", round[0].Line, err)
 		}
-		progress.Above(func() {
-			for i, outcome := range outcomes {
-				a.printOutcome(round[i], outcome, asJSON)
-				done.add(outcome)
+		for i, outcome := range outcomes {
+			var related []socket.Recalled
+			if outcome.Err != nil {
+				related = f.client.Related(ctx, round[i].Query, outcome.Err)
 			}
-		})
+			progress.Above(func() {
+				a.printOutcome(round[i], outcome, asJSON)
+				a.printRelated(related)
+			})
+			done.add(outcome)
+		}
 		if !slices.ContainsFunc(outcomes, worthGoingOn) {
 			break
 		}

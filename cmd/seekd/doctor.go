@@ -194,13 +194,21 @@ func (d *doctor) checkSocket(ctx context.Context) {
 	case err != nil && d.system && !errors.Is(err, socket.ErrNoDaemon):
 		d.add("socket", failed, err.Error(), service.Native().JoinCommand("$USER"))
 	case err != nil && d.system:
-		d.add("socket", failed, err.Error(), service.System.Command("install"))
+		d.add("socket", failed, err.Error(), systemDaemonAdvice(service.Supported() == nil))
 	case err != nil:
 		d.add("socket", failed, err.Error(), "put that right, then run: seekd start")
 	default:
 		d.health = health
 		d.add("socket", passed, fmt.Sprintf("%s answers: %s, pid %d", d.status.Socket, describeMode(health.Mode), health.PID), "")
 	}
+}
+
+// systemDaemonAdvice says what to do about a machine's daemon that is not there.
+func systemDaemonAdvice(hasManager bool) string {
+	if hasManager {
+		return service.System.Command("install")
+	}
+	return "with no service manager here, use your own daemon (leave out --system), or start the machine's under your own supervisor"
 }
 
 func (d *doctor) checkVersions() {

@@ -102,7 +102,7 @@ func (d *doctor) checkEngineThroughDaemon(id string) {
 	case known == nil:
 		d.add(id, failed, fmt.Sprintf("the daemon, of version %s, has no such engine", d.status.Version), d.upgradeAdvice())
 	case known.Available:
-		d.add(id, passed, "the daemon says: "+known.Reason, "")
+		d.add(id, skipped, "not probed, since its settings could not be read; the daemon says: "+known.Reason, "")
 	default:
 		d.add(id, failed, known.Reason, "find the cause with: "+d.command("seekd doctor"))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -40,6 +41,14 @@ func TestDoctorSaysWhichSideToUpgrade(t *testing.T) {
 		d.checkVersions()
 		if !slices.ContainsFunc(d.findings, func(f finding) bool { return f.Verdict == warned && f.Fix == fix }) {
 			t.Errorf("%+v: got %+v, want the fix %q", daemon, d.findings, fix)
+		}
+	}
+}
+
+func TestDoctorAdvisesAServiceOnlyWhereOneCanRun(t *testing.T) {
+	for _, hasManager := range []bool{true, false} {
+		if advice := systemDaemonAdvice(hasManager); strings.Contains(advice, "service install") != hasManager {
+			t.Errorf("with a manager %t: got %q", hasManager, advice)
 		}
 	}
 }
