@@ -163,5 +163,5 @@ func (c *Call) send(status int, body []byte) {
 	header["Date"] = nil // no cache sits between us and a client
 	c.client.await()
 	c.Writer.WriteHeader(status)
-	c.Writer.Write(c.out)
+	writeBody(c.Writer, c.client.conn, c.out)
 }

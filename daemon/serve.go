@@ -43,7 +43,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	var failure error
 	var running sync.WaitGroup
 	running.Go(func() {
-		if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(corkListener{l}); !errors.Is(err, http.ErrServerClosed) {
 			failure = err
 			d.stop(err)
 		}

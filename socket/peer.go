@@ -11,8 +11,8 @@ import (
 // PeerUID returns the user at the other end of a Unix socket connection, as
 // the kernel knows it.
 func PeerUID(conn net.Conn) (uid int, err error) {
-	unixConn, ok := conn.(*net.UnixConn)
-	if !ok {
+	unixConn, ok := conn.(syscall.Conn)
+	if !ok || conn.LocalAddr().Network() != "unix" {
 		return 0, fmt.Errorf("a %s connection has no peer credentials", conn.LocalAddr().Network())
 	}
 	raw, err := unixConn.SyscallConn()

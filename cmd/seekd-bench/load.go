@@ -2,17 +2,16 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math/rand/v2"
 	"net"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A load is clients that each repeat cached searches as fast as they are
@@ -35,55 +34,76 @@ func dial(address string) (net.Conn, error) {
 // lasting returns the turn of a load that runs for so long.
 func (l load) lasting(d time.Duration) func() sample {
 	return func() sample {
-		times, errs := make([][]time.Duration, l.connections), make([]error, l.connections)
-		var wg sync.WaitGroup
 		began := time.Now()
-		for i := range l.connections {
-			wg.Go(func() {
-				errs[i] = l.drive(func() known { return l.searches[rand.IntN(len(l.searches))] }, func(took time.Duration) bool {
-					times[i] = append(times[i], took)
-					return time.Since(began) < d
-				})
-			})
-		}
-		wg.Wait()
-		seconds, all := time.Since(began).Seconds(), slices.Concat(times...)
-		check(errors.Join(errs...))
-		return summarize(all, float64(len(all)*max(l.batch, 1))/seconds)
+		times := l.drive(func() known { return l.searches[rand.IntN(len(l.searches))] }, func() bool { return time.Since(began) < d })
+		return summarize(times, float64(len(times)*max(l.batch, 1))/time.Since(began).Seconds())
 	}
 }
 
 // warm makes each search once.
 func (l load) warm() {
-	i := -1
-	check(l.drive(func() known { i++; return l.searches[i] }, func(time.Duration) bool { return i+1 < len(l.searches) }))
+	left := l.searches
+	l.drive(func() (k known) { k, left = left[0], left[1:]; return k }, func() bool { return len(left) > 0 })
 }
 
-// drive makes requests on one connection until more returns false.
-func (l load) drive(next func() known, more func(took time.Duration) bool) error {
-	conn, err := dial(l.address)
-	if err != nil {
-		return err
+// An exchange is one connection's request, until its reply is whole.
+type exchange struct {
+	asked []known
+	began time.Time
+	reply []byte
+}
+
+// drive keeps every connection busy for as long as more says, and returns the
+// time of each request. It never sleeps: a server that has to wake the load's
+// core pays more for that, in a virtual machine, than for a look-up.
+func (l load) drive(next func() known, more func() bool) (times []time.Duration) {
+	sockets, exchanges := make([]unix.PollFd, l.connections), make([]exchange, l.connections)
+	var open int
+	ask := func(i int) {
+		if !more() {
+			sockets[i].Fd = -1
+			open--
+			return
+		}
+		x := &exchanges[i]
+		for j := range x.asked {
+			x.asked[j] = next()
+		}
+		x.began, x.reply = time.Now(), x.reply[:0]
+		must(unix.Write(int(sockets[i].Fd), l.appendRequest(x.reply, x.asked)))
 	}
+	for i := range sockets {
+		fd := descriptor(must(dial(l.address)))
+		defer unix.Close(fd)
+		sockets[i] = unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}
+		exchanges[i] = exchange{asked: make([]known, max(l.batch, 1)), reply: make([]byte, 0, 64<<10)}
+		open++
+		ask(i)
+	}
+	for open > 0 {
+		if _, err := unix.Poll(sockets, 0); err != nil {
+			continue // a signal of the runtime's
+		}
+		for i := range sockets {
+			if x := &exchanges[i]; sockets[i].Revents != 0 {
+				n := must(unix.Read(int(sockets[i].Fd), x.reply[len(x.reply):cap(x.reply)]))
+				x.reply = x.reply[:len(x.reply)+n]
+				if body, whole := bodyOf(x.reply); whole || n == 0 {
+					times = append(times, time.Since(x.began))
+					check(checkHits(body, x.asked))
+					ask(i)
+				}
+			}
+		}
+	}
+	return times
+}
+
+// descriptor takes conn's socket away from Go's own poller.
+func descriptor(conn net.Conn) (fd int) {
 	defer conn.Close()
-	asked, buf := make([]known, max(l.batch, 1)), make([]byte, 128<<10)
-	for {
-		for i := range asked {
-			asked[i] = next()
-		}
-		began := time.Now()
-		if _, err := conn.Write(l.appendRequest(buf[:0], asked)); err != nil {
-			return err
-		}
-		body, err := readReply(conn, buf)
-		took := time.Since(began)
-		if err == nil {
-			err = checkHits(body, asked)
-		}
-		if err != nil || !more(took) {
-			return err
-		}
-	}
+	check(must(conn.(syscall.Conn).SyscallConn()).Control(func(original uintptr) { fd = must(unix.Dup(int(original))) }))
+	return fd
 }
 
 func (l load) appendRequest(b []byte, asked []known) []byte {
@@ -105,19 +125,13 @@ func (l load) appendRequest(b []byte, asked []known) []byte {
 	return append(b[:len(b)-1], after...)
 }
 
-// readReply reads one reply into buf, and returns its body.
-func readReply(conn net.Conn, buf []byte) ([]byte, error) {
-	n, err := conn.Read(buf)
-	head, _, _ := bytes.Cut(buf[:n], []byte("\r\n\r\n"))
+// bodyOf returns the body of a reply, and whether all of it has come.
+func bodyOf(reply []byte) (body []byte, whole bool) {
+	head, body, _ := bytes.Cut(reply, []byte("\r\n\r\n"))
 	_, length, _ := bytes.Cut(head, []byte("Content-Length: "))
 	length, _, _ = bytes.Cut(length, []byte("\r"))
-	size, sizeErr := strconv.Atoi(string(length))
-	if err = errors.Join(err, sizeErr); err != nil || !bytes.HasPrefix(head, []byte("HTTP/1.1 200")) {
-		return nil, errors.Join(fmt.Errorf("the reply is %.300q", buf[:n]), err)
-	}
-	start := len(head) + len("\r\n\r\n")
-	_, err = io.ReadFull(conn, buf[n:start+size])
-	return buf[start : start+size], err
+	size, _ := strconv.Atoi(string(length))
+	return body, len(body) >= size
 }
 
 // checkHits checks that body has a hit for each search, with its own results.

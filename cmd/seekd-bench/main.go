@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,7 +113,6 @@ func (b *bench) run(small, large int, only string) (err error) {
 	b.atEnd(func() { os.RemoveAll(b.dir) })
 	b.binary = must(rig.Build(b.dir))
 	check(exec.Command("taskset", "-a", "-p", "-c", loadCore, strconv.Itoa(os.Getpid())).Run())
-	runtime.GOMAXPROCS(1)
 	b.sites = []*site{b.newSite(small), b.newSite(large)}
 
 	fmt.Print("| Path | Entries | seekd | Beside | Ratio | Target |\n|---|--:|--:|---|--:|---|\n")
