@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 
@@ -44,18 +45,25 @@ func (s slot) stamp() stamp { return stamp(binary.BigEndian.Uint64(s[:])) }
 func (s slot) id() ID       { return ID(s[8:]) }
 
 // findSlot returns where the entry with the given ID is, if there is one.
-func findSlot(keys *bolt.Bucket, id ID) (slot, bool) {
-	at := keys.Get(id[:])
+func findSlot(keys *bolt.Cursor, id ID) (slot, bool) {
+	at := valueOf(keys, id[:])
 	if len(at) != 8 {
 		return slot{}, false
 	}
 	return newSlot(stamp(binary.BigEndian.Uint64(at)), id), true
 }
 
-// readEntry returns the entry in s, if it is there and whole. Its Results are
-// good only until the transaction ends.
+// valueOf is [bolt.Bucket.Get] without the garbage of a new cursor.
+func valueOf(cursor *bolt.Cursor, key []byte) []byte {
+	if found, value := cursor.Seek(key); bytes.Equal(found, key) {
+		return value
+	}
+	return nil
+}
+
+// readEntry returns the entry in s, if it is there and whole.
 func readEntry(tx *bolt.Tx, s slot) (Entry, bool) {
-	value, ok := unseal(s[:], bucket(tx, entriesBucket).Get(s[:]))
+	value, ok := unsealCopy(nil, s[:], bucket(tx, entriesBucket).Get(s[:]))
 	if !ok {
 		return Entry{}, false
 	}
@@ -65,7 +73,7 @@ func readEntry(tx *bolt.Tx, s slot) (Entry, bool) {
 // addEntry is the one way in. Of two entries for a key, the newer stays.
 func addEntry(tx *bolt.Tx, at stamp, e Entry) (added bool, err error) {
 	id := e.ID()
-	if old, ok := findSlot(bucket(tx, keysBucket), id); ok {
+	if old, ok := findSlot(bucket(tx, keysBucket).Cursor(), id); ok {
 		if _, whole := readEntry(tx, old); whole && old.stamp() > at {
 			return false, nil
 		}
@@ -91,7 +99,7 @@ func deleteEntry(tx *bolt.Tx, s slot) error {
 		return nil
 	}
 	err := errors.Join(entries.Delete(s[:]), entries.SetSequence(max(entries.Sequence(), 1)-1), unindex(tx, s))
-	if current, _ := findSlot(bucket(tx, keysBucket), s.id()); current == s {
+	if current, _ := findSlot(bucket(tx, keysBucket).Cursor(), s.id()); current == s {
 		err = errors.Join(err, bucket(tx, keysBucket).Delete(s[8:]))
 	}
 	return err

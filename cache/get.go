@@ -9,7 +9,7 @@ import (
 )
 
 // Get returns the entry for key, however old it is within the bounds. Its
-// Results are appended to buf, which may be nil. Get writes nothing.
+// Results are put in buf's spare room if they fit. Get writes nothing.
 func (c *Cache) Get(key Key, buf []byte) (e Entry, found bool) {
 	var scratch [256]byte
 	encoded := key.appendTo(scratch[:0])
@@ -19,10 +19,10 @@ func (c *Cache) Get(key Key, buf []byte) (e Entry, found bool) {
 			if !ok {
 				return
 			}
-			value, whole := unseal(s[:], r.entries.Get(s[:]))
+			value, whole := unsealCopy(buf, s[:], valueOf(r.entries, s[:]))
 			if rest, same := bytes.CutPrefix(value, encoded); whole && same {
 				e, found = (&decoder{rest: rest}).entry(key)
-				found = found && c.deliver(&e, s, buf)
+				found = found && c.date(&e, s)
 			}
 		})
 	})
@@ -35,16 +35,14 @@ func (c *Cache) Get(key Key, buf []byte) (e Entry, found bool) {
 // load returns the entry in s, if it may be served.
 func (c *Cache) load(tx *bolt.Tx, s slot) (Entry, bool) {
 	e, ok := readEntry(tx, s)
-	ok = ok && c.deliver(&e, s, nil)
+	ok = ok && c.date(&e, s)
 	return e, ok
 }
 
-// deliver gives the entry from s its age and copies it out of its transaction.
-// It reports whether the entry is within the age bound.
-func (c *Cache) deliver(e *Entry, s slot, buf []byte) bool {
+// date gives the entry from s its age, and reports whether that is within the bound.
+func (c *Cache) date(e *Entry, s slot) bool {
 	wall, now := c.clock.now()
 	e.Age, e.Ahead = time.Duration(max(now-s.stamp(), 0)), e.FetchedAt.After(wall)
-	e.Results = append(buf, e.Results...)[len(buf):]
 	return e.Age <= c.bounds.Load().Keep
 }
 
@@ -52,7 +50,7 @@ func (c *Cache) deliver(e *Entry, s slot, buf []byte) bool {
 // the file changes. Beginning one costs as much as the look-up in it.
 type reader struct {
 	tx            *bolt.Tx
-	keys, entries *bolt.Bucket
+	keys, entries *bolt.Cursor
 	changes       uint64 // of the file, before tx began
 }
 
@@ -72,7 +70,7 @@ func (f *file) read(look func(*reader)) (err error) {
 	}
 	defer f.putSpare(r)
 	if r.keys == nil {
-		r.keys, r.entries = bucket(r.tx, keysBucket), bucket(r.tx, entriesBucket)
+		r.keys, r.entries = bucket(r.tx, keysBucket).Cursor(), bucket(r.tx, entriesBucket).Cursor()
 	}
 	look(r)
 	return nil

@@ -31,7 +31,7 @@ func (c *Cache) Merge(entries []Entry) (Merged, error) {
 		var m Merged
 		for i, e := range entries {
 			id := e.ID()
-			old, found := findSlot(bucket(tx, keysBucket), id)
+			old, found := findSlot(bucket(tx, keysBucket).Cursor(), id)
 			if _, whole := readEntry(tx, old); whole && old.stamp() >= stamps[i] {
 				continue
 			}
@@ -54,7 +54,7 @@ func (c *Cache) Merge(entries []Entry) (Merged, error) {
 // Has reports whether there is an entry with the given ID.
 func (c *Cache) Has(id ID) (found bool) {
 	_ = c.view(func(tx *bolt.Tx) error {
-		_, found = findSlot(bucket(tx, keysBucket), id)
+		_, found = findSlot(bucket(tx, keysBucket).Cursor(), id)
 		return nil
 	})
 	return found

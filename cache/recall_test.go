@@ -168,7 +168,7 @@ func TestADamagedRecordIsAMiss(t *testing.T) {
 	b.putRows(keyOf("bbolt one"), page("a", "", ""))
 	b.putRows(keyOf("bbolt two"), page("b", "", ""))
 	err := b.update(func(tx *bolt.Tx) error {
-		s, _ := findSlot(bucket(tx, keysBucket), keyOf("bbolt one").ID())
+		s, _ := findSlot(bucket(tx, keysBucket).Cursor(), keyOf("bbolt one").ID())
 		return bucket(tx, termsBucket).Put(s[:], []byte("short"))
 	})
 	if err != nil {

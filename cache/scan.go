@@ -28,7 +28,7 @@ func (c *Cache) WithID(prefix []byte) iter.Seq2[Entry, error] {
 		}
 		cursor := bucket(tx, keysBucket).Cursor()
 		for id, _ := cursor.Seek(prefix); len(id) == len(ID{}) && bytes.HasPrefix(id, prefix); id, _ = cursor.Next() {
-			if s, ok := findSlot(bucket(tx, keysBucket), ID(id)); !ok || !visit(s, 0) {
+			if s, ok := findSlot(bucket(tx, keysBucket).Cursor(), ID(id)); !ok || !visit(s, 0) {
 				break
 			}
 		}

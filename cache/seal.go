@@ -24,6 +24,15 @@ func unseal(key, sealed []byte) ([]byte, bool) {
 	return sealed[:end], binary.BigEndian.Uint32(sealed[end:]) == checksum(key, sealed[:end])
 }
 
+// unsealCopy is unseal for a value that outlives its transaction. It copies first,
+// to buf, so that what is checked is what is served even if the file is changing.
+func unsealCopy(buf, key, sealed []byte) ([]byte, bool) {
+	if len(sealed) > maxValueSize {
+		return nil, false
+	}
+	return unseal(key, append(buf, sealed...)[len(buf):])
+}
+
 func checksum(key, value []byte) uint32 {
 	castagnoli := crc32.MakeTable(crc32.Castagnoli) // made once, on first use
 	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)

@@ -53,6 +53,7 @@ func BenchmarkHit(b *testing.B) {
 			req.Body = io.NopCloser(body)
 			for i := 0; b.Loop(); i++ {
 				body.Reset(bodies[i*31%len(bodies)])
+				req.ContentLength = body.Size()
 				w.daemon.serveHTTP(reply, req)
 			}
 			if w.wantCalls(0); reply.status != http.StatusOK {

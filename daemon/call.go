@@ -91,7 +91,7 @@ func (c *Call) readBody() ([]byte, error) {
 		if int64(c.body.Len()) <= size {
 			return bytes.TrimPrefix(c.body.Bytes(), []byte("\ufeff")), nil
 		}
-		size *= 2
+		size = max(2*size, smallMessage)
 	}
 	return nil, search.Errorf(search.TooLarge, "the request body is over the limit of 1 MiB")
 }

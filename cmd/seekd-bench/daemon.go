@@ -24,12 +24,17 @@ func (s *site) load() load {
 
 func (b *bench) hits() {
 	contenders := []func() sample{b.sites[0].emptyHandler().lasting(b.turn)}
+	var loads []load
 	for _, s := range b.sites {
-		batches, alone := s.load(), s.load()
+		batches, alone, nginx := s.load(), s.load(), s.nginx()
+		loads = append(loads, nginx, s.load())
 		batches.batch, alone.connections = 8, 1
-		contenders = append(contenders, s.load().lasting(b.turn), batches.lasting(b.turn), alone.lasting(b.turn/4), s.nginx().lasting(b.turn))
+		contenders = append(contenders, s.load().lasting(b.turn), batches.lasting(b.turn), alone.lasting(b.turn/4), nginx.lasting(b.turn))
 	}
 	syscall.Sync() // of nginx's files, which would else be written back during someone's turn
+	for _, l := range loads {
+		l.warm() // the system may have taken idle pages back meanwhile
+	}
 	samples := b.alternate(contenders...)
 	empty, small := samples[0], samples[1]
 	for i, s := range b.sites {
