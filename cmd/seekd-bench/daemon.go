@@ -23,24 +23,28 @@ func (s *site) load() load {
 }
 
 func (b *bench) hits() {
-	contenders := []func() sample{b.sites[0].emptyHandler().lasting(b.turn)}
-	var loads []load
+	const perSite = 5
+	loads := []load{b.sites[0].peer(b.sites[0].typical())}
 	for _, s := range b.sites {
-		batches, alone, nginx := s.load(), s.load(), s.nginx()
-		loads = append(loads, nginx, s.load())
+		batches, alone := s.load(), s.load()
 		batches.batch, alone.connections = 8, 1
-		contenders = append(contenders, s.load().lasting(b.turn), batches.lasting(b.turn), alone.lasting(b.turn/4), nginx.lasting(b.turn))
+		loads = append(loads, s.load(), batches, alone, s.nginx(), s.peer(s.known))
 	}
 	syscall.Sync() // of nginx's files, which would else be written back during someone's turn
+	var contenders []func() sample
 	for _, l := range loads {
+		contenders = append(contenders, l.lasting(b.turn))
+		l.batch = 0
 		l.warm() // the system may have taken idle pages back meanwhile
 	}
 	samples := b.alternate(contenders...)
 	empty, small := samples[0], samples[1]
 	for i, s := range b.sites {
-		single, batches, alone, nginx := samples[1+4*i], samples[2+4*i], samples[3+4*i], samples[4+4*i]
+		ours := samples[1+perSite*i:]
+		single, batches, alone, nginx, inMap := ours[0], ours[1], ours[2], ours[3], ours[4]
 		s.compare("Hits, 32 connections", perSecond(single.rate), "empty handler", perSecond(empty.rate), atLeast(0.9))
 		s.compare("Their p99", lasting(single.p99), "empty handler", lasting(empty.p99), atMost(1.25))
+		s.compare("Hits, 32 connections", perSecond(single.rate), "a Go map", perSecond(inMap.rate), target{})
 		s.compare("Hits, 32 connections", perSecond(single.rate), "nginx", perSecond(nginx.rate), target{})
 		s.compare("Hits in batches of 8", perSecond(batches.rate), "nginx", perSecond(nginx.rate), atLeast(2))
 		s.report("A hit, one connection", lasting(alone.p50), target{})

@@ -48,8 +48,8 @@ func parts() []part {
 }
 
 func main() {
-	if len(os.Args) == 4 && os.Args[1] == emptyCommand {
-		fmt.Fprintln(os.Stderr, serveEmpty(os.Args[2], os.Args[3]))
+	if len(os.Args) == 4 && os.Args[1] == peerCommand {
+		fmt.Fprintln(os.Stderr, servePeer(os.Args[2], os.Args[3]))
 		os.Exit(1)
 	}
 	b := new(bench)

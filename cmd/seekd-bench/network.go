@@ -43,7 +43,7 @@ func (b *bench) valkey() {
 	address := freeAddress()
 	_, port, _ := strings.Cut(address, ":")
 	b.server(address, nil, "valkey-server", "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", b.dir)
-	shared := []string{"SEEKD_VALKEY_URL=redis://" + address, "SEEKD_FASTCRW_CACHE_ID=bench"}
+	shared := []string{"SEEKD_VALKEY_URL=redis://" + address, "SEEKD_FASTCRW_CACHE_ID=bench", "SEEKD_VALKEY_TIMEOUT=10s"}
 	teammate := b.newSite(0)
 	teammate.restartWith(shared...)
 	for _, s := range b.sites {

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -11,35 +15,59 @@ import (
 	"strconv"
 )
 
-// emptyCommand makes this program the empty handler.
-const emptyCommand = "serve-empty"
+// peerCommand makes this program one of the two servers of servePeer.
+const peerCommand = "serve-peer"
 
-// serveEmpty is the most that any net/http server can do: it looks at nothing,
-// and always sends the same reply.
-func serveEmpty(path, replyFile string) error {
-	reply, err := os.ReadFile(replyFile)
+// servePeer serves the replies in a file of lines, each a request, a tab and its
+// reply. With one line it is the empty handler, which looks at nothing: the most
+// that net/http can do. With more it looks each request up in a map and checks
+// nothing: the most that a cache on net/http can do.
+func servePeer(path, file string) error {
+	lines, err := os.ReadFile(file)
 	if err != nil {
 		return err
+	}
+	var last []byte
+	replies := map[string][]byte{}
+	for line := range bytes.Lines(lines) {
+		request, reply, _ := bytes.Cut(line, []byte("\t"))
+		replies[string(request)], last = reply, reply
 	}
 	listener, err := net.Listen("unix", path)
 	if err != nil {
 		return err
 	}
-	contentType, length := []string{"application/json"}, []string{strconv.Itoa(len(reply))}
-	return http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header()["Content-Type"], w.Header()["Content-Length"] = contentType, length
+	contentType := []string{"application/json"}
+	return http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		reply := last
+		if len(replies) > 1 {
+			request, _ := io.ReadAll(r.Body)
+			reply = replies[string(request)]
+		}
+		w.Header()["Content-Type"], w.Header()["Content-Length"] = contentType, []string{strconv.Itoa(len(reply))}
 		w.Write(reply)
 	}))
 }
 
-// emptyHandler starts the empty handler with the site's reply of median size,
-// and returns its load.
-func (s *site) emptyHandler() load {
-	typical := slices.SortedFunc(slices.Values(s.known), func(a, b known) int { return a.size - b.size })[s.entries/2]
-	path, replyFile := filepath.Join(s.home, "empty"), filepath.Join(s.home, "reply.json")
-	check(os.WriteFile(replyFile, s.curl(typical.body), 0o600))
-	s.server(path, nil, must(os.Executable()), emptyCommand, path, replyFile)
-	return load{address: path, connections: connections, searches: []known{typical}}
+// peer starts servePeer with the site's replies to searches, and returns its load.
+func (s *site) peer(searches []known) load {
+	dir := must(os.MkdirTemp(s.home, "peer"))
+	path, file := filepath.Join(dir, "s"), filepath.Join(dir, "replies")
+	var lines []byte
+	for _, k := range searches {
+		var reply json.RawMessage
+		check(s.client.Do(context.Background(), http.MethodPost, "/v1/search", json.RawMessage(k.body), &reply))
+		lines = fmt.Appendf(lines, "%s\t%s\n", k.body, reply)
+	}
+	check(os.WriteFile(file, lines, 0o600))
+	s.server(path, nil, must(os.Executable()), peerCommand, path, file)
+	return load{address: path, connections: connections, searches: searches}
+}
+
+// typical returns the site's search whose reply is of median size.
+func (s *site) typical() []known {
+	bySize := slices.SortedFunc(slices.Values(s.known), func(a, b known) int { return a.size - b.size })
+	return bySize[s.entries/2:][:1]
 }
 
 func (s *site) curl(body string) []byte {
