@@ -2,13 +2,16 @@
 // seekd connect installs this file and replaces it on every update.
 
 import { execFile } from "node:child_process";
-import { request } from "node:http";
+import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 
 const binary = "seekd"; // seekd:binary
 
 /** A search gives up after this many seconds: before its host would, after its engine would. */
 const defaultTimeout = 55;
+
+/** Our own, since the global one may be set to go through a proxy. It holds no process open. */
+const agent = new Agent({ keepAlive: true });
 
 /** The system errors that mean that the daemon has left, or is leaving. */
 const gone = new Set(["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE", "FailedToOpenSocket"]);
@@ -133,8 +136,7 @@ async function exchange({ socket, variables }, path, body, signal) {
   const response = await new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const headers = { "Content-Type": "application/json", ...(variables && { "Seekd-Variables": variables }) };
-    // Its own agent, since the global one may be set to go through a proxy.
-    request({ socketPath: socket, agent: false, method: body ? "POST" : "GET", path, headers, signal }, resolve)
+    request({ socketPath: socket, agent, method: body ? "POST" : "GET", path, headers, signal }, resolve)
       .on("error", reject)
       .end(JSON.stringify(body));
   });
