@@ -181,6 +181,9 @@ func (c *Cache) tryUpdate(write func(*bolt.Tx) error) error {
 		f.db.AllocSize = int(min(tx.Size()/32, 16<<20)) // small steps keep a small file small
 		return errors.Join(write(tx), c.saveClock(tx))
 	})
+	if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err // the file goes by the name that it was opened with, which may be a draft's
+	}
 	if err != nil {
 		return c.report(fmt.Errorf("writing to %s: %w", c.Path(), err))
 	}
