@@ -34,6 +34,8 @@ type Options struct {
 	Bounds Bounds
 	Now    func() time.Time // time.Now if nil
 	Log    *slog.Logger     // told when a file is lost; may be nil
+	// Patience is how long to wait for another daemon to let go of the folder.
+	Patience time.Duration
 	// WatchCrashes takes over the process's crash output and memory profile, so that
 	// a file that kills the process, or would use up its memory, is set aside at the
 	// next start.
@@ -69,6 +71,10 @@ func Open(o Options) *Cache {
 	}
 	c.SetBounds(o.Bounds)
 	c.SetDir(o.Dir)
+	for end := time.Now().Add(o.Patience); errors.Is(*c.trouble.Load(), errLocked) && time.Now().Before(end); {
+		time.Sleep(10 * time.Millisecond)
+		_, _ = c.ready()
+	}
 	if o.WatchCrashes {
 		c.watchForRunaway()
 	}

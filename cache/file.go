@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"sync"
@@ -20,7 +21,7 @@ import (
 // A damage is the error of a file that cannot be trusted any more.
 type damage string
 
-func (d damage) Error() string { return string(d) }
+func (d damage) Error() string { return "the file is damaged, and will be set aside: " + string(d) }
 
 // A file is one open bbolt database, behind guards that turn bbolt's panics
 // and faults into a [damage] error.
@@ -173,6 +174,9 @@ func (f *file) catch(err *error, panicOnFault bool) {
 	debug.SetPanicOnFault(panicOnFault)
 	if p := recover(); p != nil {
 		*err = damage(fmt.Sprintf("%.200v", p))
+		if _, fault := p.(runtime.Error); fault {
+			*err = damage("a page is missing or malformed")
+		}
 	}
 	if cause, ok := errors.AsType[damage](*err); ok {
 		f.once.Do(func() {

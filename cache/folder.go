@@ -19,6 +19,8 @@ const (
 	crashSuffix = ".crash"   // the process's crash output
 )
 
+var errLocked = errors.New("another seekd daemon has it open; stop that one, or set cache.dir to another folder")
+
 // ready returns the file to write to. If the present one is missing, damaged
 // or no longer at its path, it opens another. The caller holds c.writing.
 func (c *Cache) ready() (*file, error) {
@@ -54,7 +56,7 @@ func (c *Cache) acquire(damaged bool) (*file, error) {
 	if locked, err := c.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, errors.New("another seekd daemon has it open; stop that one, or set cache.dir to another folder")
+		return nil, errLocked
 	}
 	if c.watchCrashes {
 		damaged = watchCrashes(c.Path()+crashSuffix) || damaged

@@ -81,6 +81,7 @@ func New(o Options) (*Daemon, error) {
 	snapshot, _ := settings.Current()
 	d.cache = cache.Open(cache.Options{
 		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, Log: d.log, WatchCrashes: o.WatchCrashes,
+		Patience: 2 * choresEvery, // a daemon that has lost its socket notices, and leaves
 	})
 	// Fewer than the connections, so that a stuck engine leaves some for hits.
 	d.misses = quota{limit: connectionLimit() * 3 / 4, what: "searches are already waiting for engines"}

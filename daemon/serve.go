@@ -26,6 +26,7 @@ const (
 var (
 	errAsked = errors.New("asked to stop")
 	errIdle  = errors.New("idle")
+	errMoved = errors.New("the setting socket has changed, and clients will start a daemon there")
 )
 
 // Serve answers on l until ctx ends, a client asks it to stop, or a self-started
@@ -95,13 +96,19 @@ func every(ctx context.Context, interval time.Duration, chores ...func()) {
 	}
 }
 
-// socketChore binds the socket again if it was deleted.
+// socketChore binds the socket again if it was deleted, and makes way for a
+// daemon at another.
 func (d *Daemon) socketChore(l net.Listener) func() {
 	own, ok := l.(*socket.Listener)
 	report := d.troubleLog("the socket")
+	setting := d.currentViews().own.settings.Socket
 	return func() {
 		if !ok {
 			return // it is the service manager's
+		}
+		if d.options.Mode == socket.SelfStarted && d.currentViews().own.settings.Socket != setting {
+			d.stop(errMoved)
+			return
 		}
 		repaired, err := own.Repair()
 		if errors.Is(err, socket.ErrRunning) {

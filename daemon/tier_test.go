@@ -192,6 +192,7 @@ func TestOneCallForTheTeam(t *testing.T) {
 			last.wantCalls(c.calls)
 			if name != "an answer" { // only those who waited are told of it
 				last.engine.Respond(nil)
+				last.await("the lease to end", func() bool { return len(tm.tier.under("lease:entry")) == 0 })
 				last.want("miss", anySearch)
 			}
 		})

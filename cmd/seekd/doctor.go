@@ -260,7 +260,7 @@ func (d *doctor) checkCache() {
 	}
 	for _, note := range d.status.Notes {
 		if !d.mentions(note) {
-			d.add("daemon", warned, note, "correct what is named")
+			d.add("daemon", warned, note, "") // a note says what there is to do
 		}
 	}
 }

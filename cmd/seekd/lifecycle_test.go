@@ -154,3 +154,26 @@ func TestNewerBuildReplacesOnlyASelfStartedDaemon(t *testing.T) {
 		t.Error("a foreground daemon was replaced")
 	}
 }
+
+func TestSelfStartedDaemonMakesWayWhenTheSocketMoves(t *testing.T) {
+	t.Parallel()
+	h := rig.NewHome(t)
+	h.Must("search", "q")
+	h.Must("config", "set", "socket", filepath.Join(h.Dir, "moved.sock"))
+	defer h.Must("stop")
+	rig.Await(t, "a hit at the new socket", func() bool { return h.Run("search", "--cached", "q").Status == 0 })
+}
+
+func TestDeletedLogIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	h := rig.NewHome(t)
+	path := filepath.Join(h.Dir, "seekd.log")
+	h.Serve("--log-file", path)
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
+	h.Must("search", "q")
+	if log, _ := os.ReadFile(path); !strings.Contains(string(log), "searched") {
+		t.Errorf("the log has %q", log)
+	}
+}

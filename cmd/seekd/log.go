@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"time"
@@ -16,11 +18,11 @@ func (a *app) newLog(path string, level slog.Leveler) (*slog.Logger, error) {
 	var w io.Writer = a.errOut
 	options := &tint.Options{Level: level, NoColor: !a.errOut.Color || path != "", TimeFormat: time.DateTime}
 	if path != "" {
-		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		f, err := openLog(path)
 		if err != nil {
 			return nil, err
 		}
-		w = boundedFile{f}
+		w = &boundedFile{f}
 	} else if os.Getenv("JOURNAL_STREAM") != "" && !a.errOut.Terminal {
 		options.ReplaceAttr = func(groups []string, attr slog.Attr) slog.Attr {
 			if attr.Key == slog.TimeKey && len(groups) == 0 {
@@ -32,12 +34,21 @@ func (a *app) newLog(path string, level slog.Leveler) (*slog.Logger, error) {
 	return slog.New(tint.NewTextHandler(w, options)), nil
 }
 
+func openLog(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+}
+
 // A boundedFile moves its contents to NAME.1 when they pass maxLogSize. It copies
 // and does not rename, because standard error is the same file and must stay so.
 type boundedFile struct{ *os.File }
 
-func (f boundedFile) Write(line []byte) (int, error) {
-	if info, err := f.Stat(); err == nil && info.Size() > maxLogSize {
+func (f *boundedFile) Write(line []byte) (int, error) {
+	if info, err := os.Stat(f.Name()); errors.Is(err, fs.ErrNotExist) {
+		if again, err := openLog(f.Name()); err == nil {
+			f.File.Close()
+			f.File = again
+		}
+	} else if err == nil && info.Size() > maxLogSize {
 		if old, err := os.ReadFile(f.Name()); err == nil {
 			_ = os.WriteFile(f.Name()+".1", old[max(len(old)-2*maxLogSize, 0):], 0o600) // the bound matters more
 		}

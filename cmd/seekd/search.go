@@ -68,7 +68,7 @@ func checkQuery(q search.Query) error {
 func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
 	var req socket.Request
 	flags := cmd.Flags() // none has a short form, which would swallow a word such as -error
-	flags.IntVar(&req.Limit, "limit", 0, "how many results, from 1 to 20 (default 8)")
+	flags.IntVar(&req.Limit, "limit", 0, "how many results, clamped to 1..20 (default 8)")
 	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
 	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
 	flags.StringVar(&req.Engine, "engine", "", "the engine's `id`; seekd status lists them")

@@ -31,7 +31,7 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		Key: "similar", Default: "false", Help: "Let a cached rewording of the query answer a miss.",
 		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.Similar }),
 	}, {
-		Key: "socket", Help: "The daemon's socket, if not in the usual place. A change needs a restart.",
+		Key: "socket", Help: "The daemon's socket, if not in the usual place. After a change, restart a service or seekd serve.",
 		isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.Socket }),
 	}, {
 		Key: "autostart", Default: "true", Help: "Start a daemon when a client finds none.",

@@ -150,7 +150,7 @@ func TestAFolderIsAlwaysSent(t *testing.T) {
 		{"", "", "", "/home/u"},
 		{"", "", "/project", "/project"},
 		{"", "/docs", "/project", "/docs"},
-		{"../notes/", "/docs", "/work/project", "/work/notes"},
+		{"../notes/", "/docs", "/src/project", "/src/notes"},
 		{"~/notes", "/docs", "/project", "/home/u/notes"},
 	} {
 		s := serve(t, anytxttest.Legacy)
