@@ -104,7 +104,8 @@ func (b *bench) misses() {
 		samples := b.alternate(
 			timed(100, func() { s.search(socket.Request{Query: s.newQuery()}, socket.Miss) }),
 			timed(100, func() {
-				reply := must(http.Post(s.engine.URL+"/v1/search", "application/json", strings.NewReader(`{"query":"`+s.newQuery()+`","limit":8}`)))
+				reply, err := http.Post(s.engine.URL+"/v1/search", "application/json", strings.NewReader(`{"query":"`+s.newQuery()+`","limit":8}`))
+				check(err)
 				defer reply.Body.Close()
 				contain(must(io.ReadAll(reply.Body)), `"position":8`)
 			}))

@@ -45,7 +45,7 @@ type boundedFile struct{ *os.File }
 func (f *boundedFile) Write(line []byte) (int, error) {
 	if info, err := os.Stat(f.Name()); errors.Is(err, fs.ErrNotExist) {
 		if again, err := openLog(f.Name()); err == nil {
-			f.File.Close()
+			f.Close()
 			f.File = again
 		}
 	} else if err == nil && info.Size() > maxLogSize {
