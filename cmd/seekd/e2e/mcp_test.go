@@ -50,7 +50,7 @@ func TestMCPInspector(t *testing.T) {
 			[]string{`for the similar query "how to parse yaml in python"`}, 3},
 		{"web_search", []string{`queries=["hostile \u001b[2J", "broken", "nothing", "hostile"]`}, false, []string{
 			`## "hostile \[2J"`, "- [" + inert + "](https://example.org/a%29![x]%28b): " + inert,
-			"Error: fastCRW 500", ": " + inert + "\n\n## \"nothing\"", "No results.", "Listed above already: 1 of its 1",
+			"Error: fastCRW 500", "500: " + inert + "\nRelated cached searches", "\n\n## \"nothing\"", "No results.", "Listed above already: 1 of its 1",
 		}, 7},
 		{"search_history", []string{"query=bbolt"}, false, []string{`(from "go bbolt", `}, 7},
 		{"web_search", []string{"query=x", "tbs=decade"}, true, []string{`"decade" is not a period`}, 7},

@@ -103,8 +103,8 @@ func TestValkeyTeam(t *testing.T) {
 			}
 
 			t.Log("removal says what stays in the tier, or takes it from there too")
-			wantMention(t, team[0].Run("cache", "remove", "page", "2").Stderr, "still has such entries (11)")
-			wantMention(t, team[0].Must("cache", "remove", "--shared", "page", "2"), "Removed 11 entries from the shared tier")
+			wantMention(t, team[0].Run("cache", "remove", "--query", "page 2").Stderr, "still has such entries (11)")
+			wantMention(t, team[0].Must("cache", "remove", "--shared", "--query", "page 2"), "Removed 11 entries from the shared tier")
 			wantMention(t, team[0].Must("cache", "clear", "--yes", "--shared"), "Removed 20 entries from the shared tier")
 			wantMention(t, team[1].Must("cache", "clear", "--yes"), "The shared tier has no such entry")
 			wantMention(t, team[1].search("go bbolt"), "asked for a pause")
