@@ -110,7 +110,11 @@ func (w *world) start() {
 	go func() {
 		served <- d.Serve(ctx, listener)
 		close(served)
+		cancel()
 	}()
+	// Some tests call the daemon directly, so Serve must have set it up, or given up.
+	_, _ = w.client.Health(ctx)
+	w.client.Close()
 	w.served, w.stop = served, sync.OnceFunc(func() {
 		w.client.Close()
 		cancel()
