@@ -26,16 +26,10 @@ func (a *app) authCommand() *cobra.Command {
 	return f.group("auth", "Keep keys and tokens in secrets.env", f.authSetCommand(), f.authRemoveCommand(), f.authListCommand())
 }
 
-// secretName is how auth knows a secret setting: by its section.
-func secretName(setting *config.Setting) string {
-	name, _, _ := strings.Cut(setting.Key, ".")
-	return name
-}
-
 func (f *settingsFiles) secretNames() (names []string) {
 	for _, setting := range f.source().Table() {
 		if setting.Secret {
-			names = append(names, secretName(setting))
+			names = append(names, setting.Section())
 		}
 	}
 	return names
@@ -48,7 +42,7 @@ func (f *settingsFiles) withSecret(cmd *cobra.Command, run func(*config.Setting)
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		for _, setting := range f.source().Table() {
-			if len(args) == 1 && setting.Secret && secretName(setting) == strings.ToLower(args[0]) {
+			if len(args) == 1 && setting.Secret && setting.Section() == strings.ToLower(args[0]) {
 				return run(setting)
 			}
 		}
@@ -79,7 +73,7 @@ func (f *settingsFiles) authSetCommand() *cobra.Command {
 		}
 		// A saved key goes only to the URL saved with it, so one in this shell is saved too.
 		unsaved, _ := source.Unsaved()
-		if i := slices.IndexFunc(unsaved, func(v config.Value) bool { return v.Setting.Key == secretName(setting)+".url" }); i >= 0 {
+		if i := slices.IndexFunc(unsaved, func(v config.Value) bool { return v.Setting.Key == setting.Section()+".url" }); i >= 0 {
 			if _, err := source.Set(setting.Key, ""); err != nil {
 				return err
 			}
@@ -109,7 +103,7 @@ func (f *settingsFiles) readKey(setting *config.Setting) (string, error) {
 	var input []byte
 	var err error
 	if term.IsTerminal(os.Stdin) {
-		f.errOut.Printf("Key for %s (not shown): ", secretName(setting))
+		f.errOut.Printf("Key for %s (not shown): ", setting.Section())
 		input, err = readHidden(int(os.Stdin.Fd()))
 		f.errOut.Printf("\n")
 	} else {
@@ -161,7 +155,7 @@ func (f *settingsFiles) authListCommand() *cobra.Command {
 		var rows [][]string
 		var list []map[string]any
 		for _, v := range settings.Values {
-			if name := secretName(v.Setting); v.Setting.Secret && (len(args) == 0 || args[0] == name) {
+			if name := v.Setting.Section(); v.Setting.Secret && (len(args) == 0 || args[0] == name) {
 				rows = append(rows, []string{name, cmp.Or(v.Where, "no key")})
 				list = append(list, map[string]any{"engine": name, "set": v.Origin != config.Default, "from": v.Where})
 			}

@@ -93,10 +93,9 @@ func (f *feeder) send(ctx context.Context, lines []batchLine) ([]socket.Outcome,
 		reqs[i].Query = line.Query
 	}
 	outcomes, err := f.client.Batch(ctx, reqs)
-	if err != nil || outcomes[0].Err == nil || !outcomes[0].Err.Replaceable || !f.launcher.Autostart {
+	if err != nil || !f.launcher.MayReplace(outcomes[0].Err) {
 		return outcomes, err
 	}
-	// As in a single search, an earlier try that failed must not pin its settings.
 	if err := f.launcher.Replace(ctx, f.client); err != nil {
 		return nil, err
 	}

@@ -86,13 +86,13 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 	if v := after.Value(setting.Key); v.Origin == config.Environment {
 		f.warn(v.Where + " is set in this shell, and overrides the file here")
 	}
-	if err := after.TCP.Check(); err != nil && secretName(setting) == "tcp" {
+	if err := after.TCP.Check(); err != nil && setting.Section() == "tcp" {
 		f.warn("nothing is served over TCP: " + err.Error())
 	}
 	if before != nil && before.DefaultEngine != after.DefaultEngine && setting.Key != "engine" {
 		f.out.Printf("Searches that name no engine now go to %s; seekd config set engine %s undoes that.\n", after.DefaultEngine, before.DefaultEngine)
 	}
-	switch section := secretName(setting); {
+	switch section := setting.Section(); {
 	case setting.Key != section+".url" || text == "":
 	case after.Withheld(section):
 		f.warn("the saved key is for another server, and is not sent to this one; if it should be, run seekd auth set " + section)

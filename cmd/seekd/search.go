@@ -137,8 +137,7 @@ func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error
 	if err == nil {
 		err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
 	}
-	// A first try that failed must not pin its settings on the second.
-	if refusal, ok := errors.AsType[*socket.Error](err); ok && refusal.Replaceable && launcher.Autostart {
+	if refusal, ok := errors.AsType[*socket.Error](err); ok && launcher.MayReplace(refusal) {
 		if err = launcher.Replace(ctx, client); err == nil {
 			err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
 		}

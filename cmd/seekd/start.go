@@ -21,7 +21,7 @@ this way. --json adds "variables", the value for the Seekd-Variables header.`,
 		if err := launcher.Upgrade(cmd.Context(), launcher.Client()); err != nil {
 			return err
 		}
-		path, err := launcher.Start(cmd.Context(), launcher.Autostart)
+		path, err := launcher.Start(cmd.Context())
 		if err != nil {
 			return err
 		}

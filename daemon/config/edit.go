@@ -86,7 +86,7 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 		}
 		section, isURL := strings.CutSuffix(v.Setting.Key, ".url")
 		replaced := func(other Value) bool {
-			return other.Setting.Secret && strings.HasPrefix(other.Setting.Key, section+".")
+			return other.Setting.Secret && other.Setting.Section() == section
 		}
 		if isURL && snapshot.Withheld(section) && !slices.ContainsFunc(values, replaced) {
 			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+

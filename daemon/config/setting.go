@@ -50,6 +50,13 @@ func (s *Setting) Variable() string {
 	return "SEEKD_" + strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(s.Key, ".", "_"), "-", "_"))
 }
 
+// Section returns the part of the key before its dot: cache for cache.ttl. It is
+// the name by which seekd auth knows a secret.
+func (s *Setting) Section() string {
+	section, _, _ := strings.Cut(s.Key, ".")
+	return section
+}
+
 // Variables returns all the variables that set it, the strongest first.
 func (s *Setting) Variables() []string {
 	return append([]string{s.Variable()}, s.Aliases...)

@@ -28,8 +28,7 @@ func siteOfLine(line string) string {
 
 // addressOf returns the setting of the URL that a secret is sent to, or nil.
 func (s *Source) addressOf(secret *Setting) *Setting {
-	section, _, _ := strings.Cut(secret.Key, ".")
-	return s.byVariable[(&Setting{Key: section + ".url"}).Variable()]
+	return s.byVariable[(&Setting{Key: secret.Section() + ".url"}).Variable()]
 }
 
 // savedTogether reports whether a secret from these files may go to address.
@@ -56,6 +55,6 @@ func (sn *Snapshot) Withheld(section string) bool {
 		return e.KeyWithheld
 	}
 	return slices.ContainsFunc(sn.Values, func(v Value) bool {
-		return v.Setting.Secret && strings.HasPrefix(v.Setting.Key, section+".") && sn.source.checkSavedWithURL(v.Setting.Key, sn.env, sn.files) != nil
+		return v.Setting.Secret && v.Setting.Section() == section && sn.source.checkSavedWithURL(v.Setting.Key, sn.env, sn.files) != nil
 	})
 }

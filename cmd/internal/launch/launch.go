@@ -50,14 +50,12 @@ func (l *Launcher) Path() string {
 
 // Client returns a client that starts a daemon if it finds none and may.
 func (l *Launcher) Client() *socket.Client {
-	return &socket.Client{Path: l.Path(), Remote: l.Remote, Variables: l.Variables, Start: func(ctx context.Context) (string, error) {
-		return l.Start(ctx, l.Autostart)
-	}}
+	return &socket.Client{Path: l.Path(), Remote: l.Remote, Variables: l.Variables, Start: l.Start}
 }
 
 // Start returns the socket of a running daemon. If there is none, it starts one
-// if it may.
-func (l *Launcher) Start(ctx context.Context, may bool) (string, error) {
+// if autostart is on.
+func (l *Launcher) Start(ctx context.Context) (string, error) {
 	if l.Remote != nil {
 		return "", fmt.Errorf("remote.url sends searches to %s, so there is no socket here; use seekd search or seekd mcp", l.Remote.URL)
 	}
@@ -67,7 +65,7 @@ func (l *Launcher) Start(ctx context.Context, may bool) (string, error) {
 		return path, err
 	case path == socket.SystemPath:
 		return "", fmt.Errorf("%w at %s; run sudo seekd service start --system", socket.ErrNoDaemon, path)
-	case !may:
+	case !l.Autostart:
 		return "", fmt.Errorf("%w at %s, and autostart is off; run seekd start", socket.ErrNoDaemon, path)
 	}
 	return l.alone(ctx, func() (string, error) { return l.start(ctx, l.Environ) })
@@ -113,6 +111,12 @@ func (l *Launcher) Compare(daemon *socket.Health) int {
 		return order
 	}
 	return Built().Compare(daemon.Built)
+}
+
+// MayReplace reports whether a refusal, which may be nil, calls for
+// [Launcher.Replace]: a first try that failed must not pin its settings on the next.
+func (l *Launcher) MayReplace(refusal *socket.Error) bool {
+	return refusal != nil && refusal.Replaceable && l.Autostart
 }
 
 // Replace replaces a self-started daemon with one that has our variables. It
