@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Plain makes untrusted text safe to show: one line of valid UTF-8 with single
@@ -58,10 +60,5 @@ func collapseSpace(s string) string {
 // isPlainASCII reports whether s is printable ASCII with single spaces between
 // its words. Most text is, and then needs no more work.
 func isPlainASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return !strings.HasPrefix(s, " ") && !strings.HasSuffix(s, " ") && !strings.Contains(s, "  ")
+	return ascii.ValidPrintString(s) && !strings.HasPrefix(s, " ") && !strings.HasSuffix(s, " ") && !strings.Contains(s, "  ")
 }

@@ -42,3 +42,19 @@ func FuzzPlain(f *testing.F) {
 		}
 	})
 }
+
+// The check for plain ASCII reads many bytes at a time.
+func TestPlainSeesEveryByteInEveryPlace(t *testing.T) {
+	for size := 1; size <= 70; size++ {
+		for at := range size {
+			for b := range 256 {
+				text := []byte(strings.Repeat("a", size))
+				text[at] = byte(b)
+				want := '!' <= b && b <= '~' || b == ' ' && at > 0 && at < size-1
+				if got := Plain(string(text)) == string(text); got != want {
+					t.Fatalf("%q passes unchanged: %v", text, got)
+				}
+			}
+		}
+	}
+}
