@@ -24,7 +24,7 @@ func escape(text string) string {
 	var b strings.Builder
 	done := 0
 	for i := range len(text) {
-		if isMarkup(text, i) {
+		if mayBeMarkup[text[i]] && isMarkup(text, i) {
 			b.WriteString(text[done:i])
 			b.WriteByte('\\')
 			done = i
@@ -36,17 +36,18 @@ func escape(text string) string {
 	return b.String() + text[done:]
 }
 
+var mayBeMarkup = [256]bool{'\\': true, '`': true, '*': true, '~': true, '[': true, ']': true, '<': true, '_': true, '&': true}
+
+// isMarkup reports whether text[i], one of mayBeMarkup, is markup where it stands.
 func isMarkup(text string, i int) bool {
 	switch text[i] {
-	case '\\', '`', '*', '~', '[', ']', '<':
-		return true
 	case '_':
 		return i == 0 || i == len(text)-1 || !isAlphanumeric(rune(text[i-1])) || !isAlphanumeric(rune(text[i+1]))
 	case '&': // an entity, which could spell a control character
 		rest := strings.TrimLeftFunc(strings.TrimPrefix(text[i+1:], "#"), isAlphanumeric)
 		return strings.HasPrefix(rest, ";")
 	}
-	return false
+	return true
 }
 
 func isAlphanumeric(r rune) bool {
@@ -118,12 +119,13 @@ func (p *page) first(key string) bool {
 
 // row adds a result. The origin, if any, is Markdown that follows the link.
 func (p *page) row(r search.Result, origin string) {
-	var date, snippet string
+	var date, colon string
 	if !r.Published.IsZero() {
 		date = r.Published.Format(" (2006-01-02)")
 	}
 	if r.Snippet != "" {
-		snippet = ": " + escape(search.Truncate(r.Snippet, maxSnippet))
+		colon = ": "
 	}
-	p.line("- [", escape(search.Truncate(r.Title, maxTitle)), "](", escapeURL(r.URL), ")", date, origin, snippet)
+	p.line("- [", escape(search.Truncate(r.Title, maxTitle)), "](", escapeURL(r.URL), ")", date, origin,
+		colon, escape(search.Truncate(r.Snippet, maxSnippet)))
 }

@@ -82,6 +82,7 @@ func (s *Server) webSearch(ctx context.Context, args searchArgs) (string, error)
 	related := s.related(ctx, reqs, outcomes)
 
 	var p page
+	p.Grow(4 << 10) // room for one answer
 	answered := false
 	for i, outcome := range outcomes {
 		if len(reqs) > 1 {

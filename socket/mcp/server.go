@@ -64,7 +64,7 @@ func New(client *socket.Client, version string) *Server {
 		s.addSearchHistory()
 	}
 	s.addSearchStatus()
-	s.sdk.AddReceivingMiddleware(s.discover)
+	s.sdk.AddReceivingMiddleware(flatten, s.discover)
 	return s
 }
 

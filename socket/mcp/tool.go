@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"seekd/search"
 	"seekd/socket"
@@ -74,20 +74,21 @@ func addTool[Args any](s *Server, t tool, run func(context.Context, Args) (strin
 // decodeArguments fills args, and returns a line for the model on any that are
 // not known. Those are not refused, because some hosts add their own.
 func decodeArguments(raw json.RawMessage, known map[string]struct{}, args any) (note string, err error) {
-	if len(raw) == 0 {
+	given := gjson.ParseBytes(raw) // the SDK has checked that it is JSON
+	if given.Type == gjson.Null {
 		return "", nil
-	}
-	var given map[string]json.RawMessage
-	if json.Unmarshal(raw, &given) != nil {
+	} else if !given.IsObject() {
 		return "", errors.New("the arguments must be an object")
 	}
-	maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool {
-		_, ok := known[name]
-		return ok
-	})
-	if len(given) > 0 {
-		names := strings.Join(slices.Sorted(maps.Keys(given)), ", ")
-		note = "Warning: unknown arguments: " + escape(search.Truncate(names, maxEcho)) + "\n"
+	var unknown []string
+	for name := range given.ForEach {
+		if _, ok := known[name.Str]; !ok {
+			unknown = append(unknown, name.Str)
+		}
+	}
+	if len(unknown) > 0 {
+		slices.Sort(unknown)
+		note = "Warning: unknown arguments: " + escape(search.Truncate(strings.Join(unknown, ", "), maxEcho)) + "\n"
 	}
 	err = json.Unmarshal(raw, args)
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

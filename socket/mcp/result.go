@@ -1,0 +1,42 @@
+package mcp
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// typedResultsSince is the first version of the protocol whose results say their type.
+const typedResultsSince = "2026-07-28"
+
+// A flatResult has the JSON of an [sdk.CallToolResult] that holds one text. That
+// type nests MarshalJSON methods, and encoding/json scans what each one returns,
+// which takes longer than the daemon's look-up.
+type flatResult struct {
+	sdk.ResultBase
+	Content    [1]flatText `json:"content"`
+	IsError    bool        `json:"isError,omitempty"`
+	ResultType string      `json:"resultType,omitempty"`
+}
+
+type flatText struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// flatten is middleware that makes the result of every [addTool] a [flatResult].
+func flatten(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		call, isCall := req.(*sdk.CallToolRequest)
+		if !isCall || err != nil {
+			return result, err
+		}
+		nested := result.(*sdk.CallToolResult)
+		flat := &flatResult{Content: [1]flatText{{"text", nested.Content[0].(*sdk.TextContent).Text}}, IsError: nested.IsError}
+		if version, _ := call.Params.Meta[sdk.MetaKeyProtocolVersion].(string); version >= typedResultsSince {
+			flat.ResultType = "complete"
+		}
+		return flat, nil
+	}
+}
