@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -47,8 +46,7 @@ func BenchmarkHit(b *testing.B) {
 	}
 	for path, bodies := range map[string][]string{"/v1/search": searches, "/v1/search/batch": batches} {
 		b.Run(path[1:], func(b *testing.B) {
-			ctx := context.WithValue(b.Context(), clientKey{}, clientOf(b.Context()))
-			req := httptest.NewRequestWithContext(context.WithValue(ctx, callerKey{}, Caller{}), http.MethodPost, path, nil)
+			req := httptest.NewRequestWithContext(asCaller(b.Context(), Caller{}), http.MethodPost, path, nil)
 			body, reply := new(strings.Reader), &discard{header: http.Header{}}
 			req.Body = io.NopCloser(body)
 			for i := 0; b.Loop(); i++ {

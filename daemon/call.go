@@ -23,6 +23,9 @@ type Call struct {
 
 	client *client
 	view   *view
+	// hurried is set on a [shortcut]. A route that would have to wait then returns
+	// nil with nothing done, and is called again by the server.
+	hurried bool
 	// Buffers that outlive the call, so that a hit makes little garbage.
 	body       bytes.Buffer
 	entry, out []byte
@@ -33,10 +36,9 @@ const maxPooledBuffer = 256 << 10
 
 var calls = sync.Pool{New: func() any { return &Call{entry: make([]byte, 0, 16<<10)} }}
 
-func newCall(w http.ResponseWriter, r *http.Request) *Call {
+func newCall(w http.ResponseWriter, r *http.Request, from *client) *Call {
 	c := calls.Get().(*Call)
-	c.Writer, c.Request, c.Caller = w, r, callerOf(r.Context())
-	c.client = clientOf(r.Context())
+	c.Writer, c.Request, c.Caller, c.client = w, r, from.caller, from
 	c.client.attend()
 	return c
 }
@@ -163,5 +165,5 @@ func (c *Call) send(status int, body []byte) {
 	header["Date"] = nil // no cache sits between us and a client
 	c.client.await()
 	c.Writer.WriteHeader(status)
-	writeBody(c.Writer, c.client.conn, c.out)
+	c.Writer.Write(c.out)
 }

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"net"
 	"os"
 	"strconv"
@@ -43,23 +42,14 @@ func (c Caller) must(within Circle, what string) error {
 	}
 }
 
-type callerKey struct{}
-
-// withCaller asks the kernel, once for a connection, who is calling.
-func withCaller(ctx context.Context, conn net.Conn) context.Context {
-	caller := Caller{Circle: Remote}
-	if uid, err := socket.PeerUID(conn); err == nil {
-		caller = Caller{Circle: Member, UID: strconv.Itoa(uid)}
-		if uid == 0 || uid == os.Geteuid() {
-			caller.Circle = Owner
-		}
+// callerOn asks the kernel who is at the other end of conn.
+func callerOn(conn net.Conn) Caller {
+	switch uid, err := socket.PeerUID(conn); {
+	case err != nil:
+		return Caller{Circle: Remote}
+	case uid == 0 || uid == os.Geteuid():
+		return Caller{Circle: Owner, UID: strconv.Itoa(uid)}
+	default:
+		return Caller{Circle: Member, UID: strconv.Itoa(uid)}
 	}
-	return context.WithValue(ctx, callerKey{}, caller)
-}
-
-func callerOf(ctx context.Context) Caller {
-	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
-		return caller
-	}
-	return Caller{Circle: Remote}
 }

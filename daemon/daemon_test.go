@@ -73,8 +73,7 @@ func prepareWorld(t testing.TB, environ ...string) *world {
 	w.engines = []search.Descriptor{fastcrw.Descriptor(), private, files}
 	w.client = &socket.Client{Path: filepath.Join(dir, "seekd.sock"), Start: socket.NoStart}
 	w.http = &http.Client{Transport: &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return socket.Dial(ctx, w.client.Path) },
-		DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return socket.Dial(ctx, w.client.Path) },
 	}}
 	t.Cleanup(func() {
 		w.engine.Close()
@@ -117,6 +116,7 @@ func (w *world) start() {
 	w.client.Close()
 	w.served, w.stop = served, sync.OnceFunc(func() {
 		w.client.Close()
+		w.http.CloseIdleConnections()
 		cancel()
 		if err := <-served; err != nil {
 			w.t.Error(err)
@@ -157,10 +157,14 @@ func (w *world) call(method, path, body string) response {
 	return w.checked(req, resp)
 }
 
+func asCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, clientKey{}, &client{lobby: new(lobby), caller: caller})
+}
+
 // callAs is call for a caller whom no test can be.
 func (w *world) callAs(caller Caller, method, path, body string) response {
 	w.t.Helper()
-	req := httptest.NewRequestWithContext(context.WithValue(w.t.Context(), callerKey{}, caller), method, path, strings.NewReader(body))
+	req := httptest.NewRequestWithContext(asCaller(w.t.Context(), caller), method, path, strings.NewReader(body))
 	recorder := httptest.NewRecorder()
 	w.daemon.serveHTTP(recorder, req)
 	return w.checked(req, recorder.Result())

@@ -11,5 +11,8 @@
 //	gate.go     the engine's pace and hold-off
 //	reply.go    the JSON
 //
+// net/http's server brings each request to routes.go, except for hits on a
+// connection that is kept open, which shortcut.go brings.
+//
 // The daemon knows engines only by their [search.Descriptor].
 package daemon

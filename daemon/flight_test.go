@@ -68,12 +68,12 @@ func TestIdenticalMissesShareOneCall(t *testing.T) {
 func TestFlightThatEndedSinceTheMissIsNotRepeated(t *testing.T) {
 	w := newWorld(t)
 	view, _ := w.daemon.view("")
-	var req request
-	if _, done, _ := w.daemon.begin(&Call{view: view}, &req, gjson.Parse(`{"query": "q"}`)); done {
+	var l lookup
+	if done := w.daemon.begin(&Call{view: view}, &l, gjson.Parse(`{"query": "q"}`)); done {
 		t.Fatal("no miss")
 	}
 	w.want("miss", `{"query": "q"}`)
-	if a, err := w.daemon.fromEngine(t.Context(), req); err != nil || a.status != socket.Hit {
+	if a, err := w.daemon.fromAfar(t.Context(), l.req); err != nil || a.status != socket.Hit {
 		t.Error(a.status, err)
 	}
 	w.wantCalls(1)

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -55,7 +54,7 @@ func FuzzVariablesHeader(f *testing.F) {
 	w := newWorld(f)
 	f.Fuzz(func(t *testing.T, header string) {
 		w.t = t
-		req := httptest.NewRequestWithContext(context.WithValue(t.Context(), callerKey{}, Caller{}),
+		req := httptest.NewRequestWithContext(asCaller(t.Context(), Caller{}),
 			http.MethodPost, "/v1/search", strings.NewReader(`{"query": "q", "cache": "only"}`))
 		req.Header.Set(socket.VariablesHeader, header)
 		reply := httptest.NewRecorder()

@@ -74,9 +74,10 @@ type lobby struct {
 
 // A client is one connection.
 type client struct {
-	lobby *lobby
-	conn  net.Conn
-	held  int // bytes; changed by its own calls alone, under lobby.mu
+	lobby  *lobby
+	conn   net.Conn
+	caller Caller
+	held   int // bytes; changed by its own calls alone, under lobby.mu
 	// awaited is since when the daemon has been waiting for the client to send or
 	// to read, counted from lobby.opened, or else notAwaited.
 	awaited atomic.Int64
@@ -97,11 +98,14 @@ func newLobby(limit int) *lobby {
 // admit is the server's ConnContext. While it waits for room, the server accepts
 // no other connection.
 func (l *lobby) admit(ctx context.Context, conn net.Conn) context.Context {
-	c := &client{lobby: l, conn: conn}
+	c := &client{lobby: l, conn: conn, caller: callerOn(conn)}
+	if s, ok := conn.(*shortcut); ok {
+		s.client = c
+	}
 	for !l.enter(c) {
 		time.Sleep(time.Millisecond)
 	}
-	return context.WithValue(withCaller(ctx, conn), clientKey{}, c)
+	return context.WithValue(ctx, clientKey{}, c)
 }
 
 func (l *lobby) enter(c *client) bool {
@@ -135,7 +139,19 @@ func (c *client) checkOn() {
 // drop hangs up on a client. The caller holds l.mu.
 func (l *lobby) drop(conn net.Conn) {
 	l.forget(conn)
+	if s, ok := conn.(*shortcut); ok {
+		conn = s.UnixConn // or it would wait for the client to read its reply
+	}
 	go conn.Close() // TLS tries to say goodbye first
+}
+
+// dropAll hangs up on every client.
+func (l *lobby) dropAll() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for conn := range l.clients {
+		l.drop(conn)
+	}
 }
 
 func (l *lobby) forget(conn net.Conn) {
@@ -148,6 +164,9 @@ func (l *lobby) forget(conn net.Conn) {
 
 // observe is the server's ConnState.
 func (l *lobby) observe(conn net.Conn, state http.ConnState) {
+	if s, ok := conn.(*shortcut); ok {
+		s.idle = state == http.StateIdle
+	}
 	if state == http.StateClosed {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -172,12 +191,12 @@ func (l *lobby) dropStalled(holding int) bool {
 }
 
 // clientOf returns the client that a request came from. A request that came
-// through no listener has a lobby to itself.
+// through no listener is a stranger's, and has a lobby to itself.
 func clientOf(ctx context.Context) *client {
 	if c, ok := ctx.Value(clientKey{}).(*client); ok {
 		return c
 	}
-	return &client{lobby: new(lobby)}
+	return &client{lobby: new(lobby), caller: Caller{Circle: Remote}}
 }
 
 // await notes that the next move is the client's.

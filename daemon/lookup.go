@@ -17,28 +17,27 @@ type answer struct {
 	notes  []string // warnings that are not the entry's own
 }
 
-// fromCache answers req without the engine, unless done is false. The answer's
-// results are put in buf.
-func (d *Daemon) fromCache(req *request, buf []byte) (a answer, done bool, err error) {
+// fromCache answers req from this machine's cache, if it can. The answer's results
+// are put in buf.
+func (d *Daemon) fromCache(req *request, buf []byte) (answer, bool) {
 	entry, found := d.reusable(req, buf)
 	switch {
 	case found && req.fresh(entry):
-		return answer{Entry: entry, status: socket.Hit}, true, nil
+		return answer{Entry: entry, status: socket.Hit}, true
 	case found && req.mode == socket.Only:
-		return answer{Entry: entry, status: socket.Stale}, true, nil
+		return answer{Entry: entry, status: socket.Stale}, true
 	}
-	switch entry, found = d.reworded(req); {
-	case found:
-		return answer{Entry: entry, status: socket.Similar}, true, nil
-	case req.mode != socket.Only:
-		return answer{}, false, nil
+	if entry, found = d.reworded(req); found {
+		return answer{Entry: entry, status: socket.Similar}, true
 	}
-	a, err = d.fromTier(*req, search.Errorf(search.NotCached, "the cache has no answer to this search"))
-	return a, true, err
+	return answer{}, false
 }
 
-// fromEngine answers a miss.
-func (d *Daemon) fromEngine(ctx context.Context, req request) (answer, error) {
+// fromAfar answers a miss, from the shared tier or the engine.
+func (d *Daemon) fromAfar(ctx context.Context, req request) (answer, error) {
+	if req.mode == socket.Only {
+		return d.fromTier(req, search.Errorf(search.NotCached, "the cache has no answer to this search"))
+	}
 	if text := req.query.Text; req.target.config.Secrets.Redact(text) != text {
 		req.mode = socket.Bypass // it holds one of our keys, which no cache may
 	}

@@ -16,7 +16,7 @@ import (
 // appendReply appends a [socket.Reply]. It is put together by hand around the
 // entry's results, which are JSON already: encoding them is most of what a hit
 // would cost.
-func appendReply(b []byte, req *request, a answer) []byte {
+func appendReply(b []byte, req *request, a *answer) []byte {
 	b = append(b, `{"success":true,"engine":"`...)
 	b = append(b, req.key.Engine...)
 	b = append(b, `","cache":{"status":"`...)

@@ -16,10 +16,12 @@ type Route struct {
 	Serve func(*Call) error
 }
 
+const searchPath, batchPath = "/v1/search", "/v1/search/batch"
+
 func (d *Daemon) ownRoutes() []Route {
 	return []Route{
-		{Method: http.MethodPost, Path: "/v1/search", OpenTo: Remote, Serve: d.serveSearch},
-		{Method: http.MethodPost, Path: "/v1/search/batch", OpenTo: Remote, Serve: d.serveBatch},
+		{Method: http.MethodPost, Path: searchPath, OpenTo: Remote, Serve: d.serveSearch},
+		{Method: http.MethodPost, Path: batchPath, OpenTo: Remote, Serve: d.serveBatch},
 		{Method: http.MethodPost, Path: "/v1/recall", Serve: d.serveRecall},
 		{Method: http.MethodGet, Path: "/health", OpenTo: Remote, Serve: d.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: Member, Serve: d.serveStatus},
@@ -44,9 +46,12 @@ func byPath(routes []Route) map[string][]Route {
 }
 
 func (d *Daemon) serveHTTP(w http.ResponseWriter, r *http.Request) {
+	d.serve(newCall(w, r, clientOf(r.Context())))
+}
+
+func (d *Daemon) serve(c *Call) {
 	d.begun.Add(1)
 	defer d.ended.Add(1)
-	c := newCall(w, r)
 	defer c.release()
 	if err := d.dispatch(c); err != nil {
 		c.fail(err)

@@ -13,20 +13,29 @@ import (
 	"seekd/socket"
 )
 
+// A lookup is one search, and in the end its answer or its error.
+type lookup struct {
+	req    request
+	answer answer
+	err    error
+}
+
 func (d *Daemon) serveSearch(c *Call) error {
 	body, err := c.readJSON()
 	if err != nil {
 		return err
 	}
-	var req request
-	a, done, err := d.begin(c, &req, body)
-	if !done {
-		a, err = d.fromEngine(c.Request.Context(), req)
+	var l lookup
+	if done := d.begin(c, &l, body); !done {
+		if c.hurried {
+			return nil
+		}
+		l.answer, l.err = d.fromAfar(c.Request.Context(), l.req)
 	}
-	if err = d.finish(c, &req, a, err); err != nil {
-		return err
+	if d.record(c, &l); l.err != nil {
+		return l.failure()
 	}
-	return c.succeed(appendReply(c.out, &req, a))
+	return c.succeed(appendReply(c.out, &l.req, &l.answer))
 }
 
 // serveBatch answers what it can from the cache as it goes, and the misses all
@@ -37,37 +46,40 @@ func (d *Daemon) serveBatch(c *Call) error {
 		return err
 	}
 	type miss struct {
-		req     request
-		at      int // where in out its outcome belongs
-		outcome []byte
+		*lookup
+		at int // where in out its outcome belongs
 	}
-	var misses []*miss
+	var misses []miss
+	lookups := make([]lookup, len(bodies))
 	out := c.out
 	out = append(out, `{"responses":[`...)
 	for i, body := range bodies {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		var req request
-		if a, done, err := d.begin(c, &req, body); done {
-			out = d.appendOutcome(out, c, &req, a, err)
-			continue
+		switch l := &lookups[i]; {
+		case d.begin(c, l, body):
+			out = l.appendOutcome(out, c)
+			l.answer.Results = nil // out has them now
+		case c.hurried:
+			return nil
+		default:
+			misses = append(misses, miss{l, len(out)})
 		}
-		misses = append(misses, &miss{req: req, at: len(out)})
 	}
 	if err := c.client.hold(c.body.Len() + len(out)); err != nil {
 		return err
 	}
 	var fetching sync.WaitGroup
 	for _, m := range misses {
-		fetching.Go(func() {
-			a, err := d.fromEngine(c.Request.Context(), m.req)
-			m.outcome = d.appendOutcome(nil, c, &m.req, a, err)
-		})
+		fetching.Go(func() { m.answer, m.err = d.fromAfar(c.Request.Context(), m.req) })
 	}
 	fetching.Wait()
 	for _, m := range slices.Backward(misses) {
-		out = slices.Insert(out, m.at, m.outcome...)
+		out = slices.Insert(out, m.at, m.appendOutcome(nil, c)...)
+	}
+	for i := range lookups {
+		d.record(c, &lookups[i])
 	}
 	return c.succeed(append(out, "]}"...))
 }
@@ -92,25 +104,27 @@ func (c *Call) readBatch() ([]gjson.Result, error) {
 	return bodies, nil
 }
 
-func (d *Daemon) appendOutcome(b []byte, c *Call, req *request, a answer, err error) []byte {
-	if err = d.finish(c, req, a, err); err != nil {
-		return appendJSON(b, c.describe(err))
+func (l *lookup) appendOutcome(b []byte, c *Call) []byte {
+	if l.err != nil {
+		return appendJSON(b, c.describe(l.failure()))
 	}
-	return appendReply(b, req, a)
+	return appendReply(b, &l.req, &l.answer)
 }
 
-// begin does all of a search that needs no waiting. If that is not done, the
-// engine must be asked. The answer is good until the call's next search begins.
-func (d *Daemon) begin(c *Call, req *request, body gjson.Result) (a answer, done bool, err error) {
-	if err := req.parse(c, body); err != nil {
-		return answer{}, true, err
+// begin does all of a search that needs no waiting, and changes nothing but l. The
+// answer's results are good until the call's next search begins.
+func (d *Daemon) begin(c *Call, l *lookup, body gjson.Result) (done bool) {
+	if l.err = l.req.parse(c, body); l.err != nil {
+		return true
 	}
-	if req.target.conflict != nil {
-		failure := wireError(req.target.conflict)
-		failure.Replaceable = c.Caller.Circle == Owner && d.replaceable(req.key.Engine)
-		return answer{}, true, failure
+	if conflict := l.req.target.conflict; conflict != nil {
+		failure := wireError(conflict)
+		failure.Replaceable = c.Caller.Circle == Owner && d.replaceable(l.req.key.Engine)
+		l.err = failure
+		return true
 	}
-	return d.fromCache(req, c.entry)
+	l.answer, done = d.fromCache(&l.req, c.entry)
+	return done
 }
 
 // replaceable reports whether a caller with other settings for an engine may
@@ -121,22 +135,26 @@ func (d *Daemon) replaceable(engine string) bool {
 	return d.options.Mode == socket.SelfStarted && !inUse && !untried
 }
 
-// finish is where every search ends. It returns the error to reply with, if any.
-func (d *Daemon) finish(c *Call, req *request, a answer, err error) error {
+// record logs and counts a search that has ended.
+func (d *Daemon) record(c *Call, l *lookup) {
 	if d.log.Enabled(context.Background(), slog.LevelDebug) {
 		d.loggedQueries.Store(true)
-		d.log.Debug("search", "engine", req.key.Engine, "query", c.view.settings.Secrets.Scrub(req.query.Text),
-			"cache", a.status, "error", err)
+		d.log.Debug("search", "engine", l.req.key.Engine, "query", c.view.settings.Secrets.Scrub(l.req.query.Text),
+			"cache", l.answer.status, "error", l.err)
 	}
-	if req.target == nil {
-		return err
+	if l.req.target != nil {
+		l.req.target.meter.searched(&l.answer, l.err)
 	}
-	if req.target.meter.searched(&a, err); err == nil {
-		return nil
+}
+
+// failure returns l.err as the caller is told it.
+func (l *lookup) failure() error {
+	if l.req.target == nil {
+		return l.err
 	}
-	failure := *wireError(err)
-	failure.Engine = req.key.Engine
-	failure.Message += req.target.hint(failure.Code)
+	failure := *wireError(l.err)
+	failure.Engine = l.req.key.Engine
+	failure.Message += l.req.target.hint(failure.Code)
 	return &failure
 }
 

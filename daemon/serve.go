@@ -35,7 +35,8 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
 	d.socketPath = l.Addr().String()
 	defer d.leaveTier()
-	server := d.newServer()
+	clients := newLobby(connectionLimit())
+	server := d.newServer(clients)
 	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
 	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
 		d.stop(err)
@@ -44,7 +45,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	var failure error
 	var running sync.WaitGroup
 	running.Go(func() {
-		if err := server.Serve(corkListener{l}); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(shortcutListener{l, d}); !errors.Is(err, http.ErrServerClosed) {
 			failure = err
 			d.stop(err)
 		}
@@ -60,6 +61,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), socket.DrainTimeout)
 	defer cancel()
 	d.tcp.end(drain)
+	context.AfterFunc(drain, clients.dropAll) // Shutdown may be waiting to close a shortcut
 	_ = server.Shutdown(drain)
 	_ = server.Close() // whoever is left has had their time
 	d.tcp.running.Wait()
@@ -69,12 +71,11 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	return errors.Join(failure, d.cache.Close())
 }
 
-func (d *Daemon) newServer() *http.Server {
-	lobby := newLobby(connectionLimit())
+func (d *Daemon) newServer(clients *lobby) *http.Server {
 	return &http.Server{
 		Handler:        http.HandlerFunc(d.serveHTTP),
-		ConnContext:    lobby.admit,
-		ConnState:      lobby.observe,
+		ConnContext:    clients.admit,
+		ConnState:      clients.observe,
 		MaxHeaderBytes: 16 << 10,
 		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
 	}

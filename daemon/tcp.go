@@ -52,7 +52,7 @@ func (d *Daemon) followTCP() (url string, err error) {
 	if err != nil {
 		return "", err
 	}
-	server := d.newServer()
+	server := d.newServer(newLobby(connectionLimit()))
 	server.Handler, server.ReadHeaderTimeout = http.HandlerFunc(d.serveTCP), tcpHeaderTimeout
 	server.ErrorLog = slog.NewLogLogger(d.log.Handler(), slog.LevelDebug) // any port scan fails a handshake
 	t.settings, t.url, t.listener, t.server = want, url, l, server
@@ -127,7 +127,7 @@ func (d *Daemon) serveTCP(w http.ResponseWriter, r *http.Request) {
 	if err := d.admitTCP(r.Header); err != nil {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="seekd"`)
 		w.Header().Set("Connection", "close")
-		c := newCall(w, r)
+		c := newCall(w, r, clientOf(r.Context()))
 		defer c.release()
 		c.fail(err)
 		return
