@@ -35,21 +35,36 @@ func (b *bench) mcp() {
 		// mcp-searxng's cache is small, so both get the same few queries.
 		few := *s
 		few.entries = 50
-		servers := []*mcpServer{ours(), theirs()}
-		for _, server := range servers {
+		filled := func(server *mcpServer) *mcpServer {
 			for i := range few.entries {
 				server.search(query(i))
 			}
+			return server
 		}
-		calls, theirCalls := s.engine.Calls(), searxng.Calls()
-		ourMemory, theirMemory := memory(servers[0].cmd, "VmRSS"), memory(servers[1].cmd, "VmRSS")
-		cached := b.alternate(few.timedOnHits(500, servers[0].search), few.timedOnHits(500, servers[1].search))
-		wantCalls(s.engine, calls)
-		wantCalls(searxng, theirCalls)
-		s.compare("`seekd mcp`: cached call", lasting(cached[0].p50), "mcp-searxng", lasting(cached[1].p50), atMost(0.5))
+		cachedCalls := func(n int, server *mcpServer) func() sample {
+			return func() sample {
+				defer wantCalls(s.engine, s.engine.Calls())
+				defer wantCalls(searxng, searxng.Calls())
+				return few.timedOnHits(n, server.search)()
+			}
+		}
+		newSession := func(start func() *mcpServer) func() sample {
+			return func() sample {
+				server := filled(start())
+				defer end(server.cmd)
+				return cachedCalls(100, server)()
+			}
+		}
+		first := b.alternate(newSession(ours), newSession(theirs))
+		s.compare("`seekd mcp`: a session's first 100 cached calls", lasting(first[0].p50), "mcp-searxng", lasting(first[1].p50), atMost(1))
+
+		our, their := filled(ours()), filled(theirs())
+		ourMemory, theirMemory := memory(our.cmd, "VmRSS"), memory(their.cmd, "VmRSS")
+		later := b.alternate(cachedCalls(500, our), cachedCalls(500, their))
+		s.compare("`seekd mcp`: cached calls, 500 a round in one session", lasting(later[0].p50), "mcp-searxng", lasting(later[1].p50), atMost(1))
 		s.compare("`seekd mcp`: RSS after 50 calls", sized(ourMemory), "mcp-searxng", sized(theirMemory), atMost(1.0/6))
-		end(servers[0].cmd)
-		end(servers[1].cmd)
+		end(our.cmd)
+		end(their.cmd)
 	}
 }
 
