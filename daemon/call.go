@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -149,6 +150,10 @@ func (c *Call) fail(err error) {
 
 // describe returns err as a caller is told it.
 func (c *Call) describe(err error) *socket.Error {
+	if errors.Is(err, context.Canceled) && c.Request.Context().Err() != nil { // it may still be reading
+		err = search.Errorf(search.InvalidRequest,
+			"the client closed its side of the connection, which counts as leaving; keep it open until the reply has come")
+	}
 	failure := *wireError(err)
 	if failure.Message = search.Plain(failure.Message); c.view != nil {
 		failure.Message = c.view.settings.Secrets.Redact(failure.Message)

@@ -31,6 +31,8 @@ const (
 	// rest only so long between them.
 	stallTimeout = 30 * time.Second
 	restTimeout  = 10 * time.Minute
+	// stopTimeout takes the place of stallTimeout while the daemon is stopping.
+	stopTimeout = 5 * time.Second
 )
 
 // connectionLimit leaves half of the process's files for engines and the cache.
@@ -82,6 +84,7 @@ type client struct {
 	// to read, counted from lobby.opened, or else notAwaited.
 	awaited atomic.Int64
 	resting atomic.Bool // between requests
+	called  atomic.Bool // it has made a request
 	// watch stands in for the connection's deadlines, which would have to be set
 	// several times in each request.
 	watch *time.Timer
@@ -127,7 +130,7 @@ func (c *client) checkOn() {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch waited := max(time.Since(l.opened)-time.Duration(c.awaited.Load()), 0); {
+	switch waited := c.waited(); {
 	case l.clients[c.conn] != c:
 	case waited >= limit:
 		l.drop(c.conn)
@@ -140,18 +143,21 @@ func (c *client) checkOn() {
 func (l *lobby) drop(conn net.Conn) {
 	l.forget(conn)
 	if s, ok := conn.(*shortcut); ok {
-		conn = s.UnixConn // or it would wait for the client to read its reply
+		conn = s.UnixConn // or a reply under way would go on
 	}
 	go conn.Close() // TLS tries to say goodbye first
 }
 
-// dropAll hangs up on every client.
-func (l *lobby) dropAll() {
+// dropIf hangs up on some clients, and returns how many are left.
+func (l *lobby) dropIf(unwanted func(*client) bool) (left int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for conn := range l.clients {
-		l.drop(conn)
+	for conn, c := range l.clients {
+		if unwanted(c) {
+			l.drop(conn)
+		}
 	}
+	return len(l.clients)
 }
 
 func (l *lobby) forget(conn net.Conn) {
@@ -202,11 +208,21 @@ func clientOf(ctx context.Context) *client {
 // await notes that the next move is the client's.
 func (c *client) await() { c.awaited.Store(int64(time.Since(c.lobby.opened))) }
 
+// waited returns for how long the next move has been the client's.
+func (c *client) waited() time.Duration {
+	return max(time.Since(c.lobby.opened)-time.Duration(c.awaited.Load()), 0)
+}
+
+// holdsUpStop reports whether a server that is stopping should wait for c no longer.
+// It would not answer a first request in any case.
+func (c *client) holdsUpStop() bool { return !c.called.Load() || c.waited() >= stopTimeout }
+
 // attend notes that it is ours. A route that streams stays so, since it takes as
 // long as the cache is large, and a pager may keep it waiting.
 func (c *client) attend() {
 	c.awaited.Store(notAwaited)
 	c.resting.Store(false)
+	c.called.Store(true)
 }
 
 // rest notes that a call has ended.

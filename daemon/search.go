@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"strings"
@@ -149,7 +150,7 @@ func (d *Daemon) record(c *Call, l *lookup) {
 
 // failure returns l.err as the caller is told it.
 func (l *lookup) failure() error {
-	if l.req.target == nil {
+	if l.req.target == nil || errors.Is(l.err, context.Canceled) {
 		return l.err
 	}
 	failure := *wireError(l.err)

@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -35,8 +34,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
 	d.socketPath = l.Addr().String()
 	defer d.leaveTier()
-	clients := newLobby(connectionLimit())
-	server := d.newServer(clients)
+	server := d.newServer()
 	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
 	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
 		d.stop(err)
@@ -61,24 +59,12 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), socket.DrainTimeout)
 	defer cancel()
 	d.tcp.end(drain)
-	context.AfterFunc(drain, clients.dropAll) // Shutdown may be waiting to close a shortcut
-	_ = server.Shutdown(drain)
-	_ = server.Close() // whoever is left has had their time
+	server.stop(drain)
 	d.tcp.running.Wait()
 	d.flights.land(drain)
 	running.Wait()
 	d.ledger.save()
 	return errors.Join(failure, d.cache.Close())
-}
-
-func (d *Daemon) newServer(clients *lobby) *http.Server {
-	return &http.Server{
-		Handler:        http.HandlerFunc(d.serveHTTP),
-		ConnContext:    clients.admit,
-		ConnState:      clients.observe,
-		MaxHeaderBytes: 16 << 10,
-		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
-	}
 }
 
 // every runs chores at once, and then at each interval until ctx ends.

@@ -3,12 +3,14 @@ package daemon
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -27,9 +29,9 @@ type shortcut struct {
 	daemon *Daemon
 	client *client
 
-	idle       bool       // the server has finished a request, and not begun another
-	bufferSize int        // a read of less means that the server has unread bytes
-	answering  sync.Mutex // held from a request to its reply
+	idle       bool        // the server has finished a request, and not read since
+	bufferSize int         // of the server's; a read of less means that it has unread bytes
+	open       atomic.Bool // a read is under way that may answer
 	reply      shortReply
 }
 
@@ -48,25 +50,27 @@ func (l shortcutListener) Accept() (net.Conn, error) {
 }
 
 func (s *shortcut) Read(p []byte) (int, error) {
-	s.bufferSize = max(s.bufferSize, len(p))
-	open := s.idle && len(p) == s.bufferSize
-	s.idle = false
-	for {
-		n, err := s.UnixConn.Read(p)
-		if err != nil || !open || !s.answer(p[:n]) {
+	s.bufferSize = cmp.Or(s.bufferSize, len(p))
+	forRequest := s.idle && len(p) == s.bufferSize
+	if s.idle = false; !forRequest {
+		return s.UnixConn.Read(p)
+	}
+	s.open.Store(true)
+	defer s.open.Store(false)
+	for !s.reply.last {
+		if n, err := s.UnixConn.Read(p); err != nil || !s.answer(p[:n]) {
 			return n, err
 		}
-		if s.reply.last {
-			return 0, io.EOF
-		}
 	}
+	return 0, io.EOF
 }
 
-// Close waits for a reply that is under way. The server takes the connection for
-// idle, and closes it as soon as it shuts down.
+// Close lets a reply that is under way finish, since a server that shuts down takes
+// the connection for idle. The read then ends, and the server closes it again.
 func (s *shortcut) Close() error {
-	s.answering.Lock()
-	defer s.answering.Unlock()
+	if s.open.Load() {
+		return s.CloseRead()
+	}
 	return s.UnixConn.Close()
 }
 
@@ -80,8 +84,6 @@ func (s *shortcut) answer(raw []byte) (answered bool) {
 	if !ok {
 		return false
 	}
-	s.answering.Lock()
-	defer s.answering.Unlock()
 	s.reply.head.Reset()
 	clear(s.reply.header)
 	c := newCall(&s.reply, r, s.client)

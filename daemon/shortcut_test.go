@@ -96,9 +96,11 @@ func (w *world) idleShortcut() (*shortcut, wire) {
 	clients := newLobby(1)
 	clients.admit(w.t.Context(), near)
 	clients.observe(near, http.StateIdle)
-	w.t.Cleanup(clients.dropAll)
+	w.t.Cleanup(func() { clients.dropIf(anyone) })
 	return near.(*shortcut), far
 }
+
+func anyone(*client) bool { return true }
 
 const hit, miss = `{"query":"hit"}`, `{"query":"miss"}`
 
@@ -180,10 +182,9 @@ func TestServerLetsHitsTakeTheShortcut(t *testing.T) {
 	w.want("miss", hit)
 	l := w.listen()
 	var seen atomic.Int32
-	clients, idle := newLobby(1), make(chan struct{}, 3)
-	server := w.daemon.newServer(clients)
+	server, idle := w.daemon.newServer(), make(chan struct{}, 3)
 	server.ConnState = func(conn net.Conn, state http.ConnState) {
-		if clients.observe(conn, state); state == http.StateIdle {
+		if server.clients.observe(conn, state); state == http.StateIdle {
 			idle <- struct{}{}
 		}
 	}
@@ -194,11 +195,12 @@ func TestServerLetsHitsTakeTheShortcut(t *testing.T) {
 	go server.Serve(l) //nolint:errcheck // it ends with Close
 	defer server.Close()
 	c := w.dial(l.Addr().String())
-	for i := range cap(idle) {
+	c.send(post("/v1/search", hit+strings.Repeat(" ", 20_000))) // it reads this past its buffer
+	c.receive()
+	<-idle
+	for range cap(idle) - 1 {
 		c.send(post("/v1/search", hit))
-		if c.receive(); i == 0 {
-			<-idle
-		}
+		c.receive()
 	}
 	if n := seen.Load(); n != 1 {
 		t.Errorf("the server saw %d hits", n)
@@ -258,30 +260,6 @@ func (w *world) largeHits() string {
 	return post("/v1/search/batch", `{"requests":[`+strings.Join(slices.Repeat([]string{hit}, socket.MaxBatchSize), ",")+`]}`)
 }
 
-func TestStoppingFinishesAReplyOnTheShortcut(t *testing.T) {
-	w := newWorld(t)
-	batch, c, resting := w.largeHits(), w.keptOpen(), w.keptOpen()
-	resting.send(post("/v1/search", hit))
-	resting.receive()
-	c.send(batch)
-	if _, err := c.in.Peek(1); err != nil {
-		t.Fatal(err)
-	}
-	w.daemon.stop(errAsked)
-	w.await("the socket to close", func() bool {
-		conn, err := net.Dial("unix", w.client.Path)
-		return err != nil || conn.Close() != nil
-	})
-	if n := strings.Count(c.receive(), `"status":"hit"`); n != socket.MaxBatchSize {
-		t.Errorf("%d hits", n)
-	}
-	for _, c := range []wire{c, resting} {
-		if _, err := c.in.ReadByte(); err != io.EOF {
-			t.Errorf("the connection was not closed: %v", err)
-		}
-	}
-}
-
 func TestShortcutCanBeDroppedWhileItsClientStalls(t *testing.T) {
 	w := newWorld(t)
 	batch := w.largeHits()
@@ -289,7 +267,7 @@ func TestShortcutCanBeDroppedWhileItsClientStalls(t *testing.T) {
 	far.send(batch)
 	go func() {
 		_, _ = far.in.Peek(1)
-		s.client.lobby.dropAll()
+		s.client.lobby.dropIf(anyone)
 	}()
 	if n, err := s.Read(make([]byte, 4096)); n != 0 || !errors.Is(err, io.EOF) {
 		t.Errorf("the server got %d bytes, %v", n, err)

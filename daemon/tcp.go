@@ -30,7 +30,7 @@ type tcpListener struct {
 	settings config.TCP // those it was opened with, less the token
 	url      string
 	listener net.Listener
-	server   *http.Server // nil while it is closed
+	server   *server // nil while it is closed
 }
 
 // followTCP opens, moves or closes the listener to match the settings. It returns
@@ -52,7 +52,7 @@ func (d *Daemon) followTCP() (url string, err error) {
 	if err != nil {
 		return "", err
 	}
-	server := d.newServer(newLobby(connectionLimit()))
+	server := d.newServer()
 	server.Handler, server.ReadHeaderTimeout = http.HandlerFunc(d.serveTCP), tcpHeaderTimeout
 	server.ErrorLog = slog.NewLogLogger(d.log.Handler(), slog.LevelDebug) // any port scan fails a handshake
 	t.settings, t.url, t.listener, t.server = want, url, l, server
@@ -102,8 +102,7 @@ func (t *tcpListener) close(ctx context.Context) {
 	t.running.Go(func() {
 		ctx, cancel := context.WithTimeout(ctx, socket.DrainTimeout)
 		defer cancel()
-		_ = server.Shutdown(ctx)
-		_ = server.Close()
+		server.stop(ctx)
 	})
 }
 
