@@ -10,8 +10,9 @@ import (
 )
 
 // Plain makes untrusted text safe to show: one line of valid UTF-8 with single
-// spaces, no control characters and no bidirectional overrides. Markup is left
-// alone, so that vector<int> survives.
+// spaces, no control characters, no bidirectional overrides, and no tag characters,
+// which a model reads and a person cannot see. Markup is left alone, so that
+// vector<int> survives.
 func Plain(s string) string {
 	if isPlainASCII(s) {
 		return s
@@ -22,7 +23,7 @@ func Plain(s string) string {
 			return r
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
+		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069', '\U000e0000' <= r && r <= '\U000e007f':
 			return -1
 		}
 		return r

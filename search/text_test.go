@@ -13,6 +13,7 @@ func TestPlain(t *testing.T) {
 		{" a\r\n\tb\u2028c ", "a b c"},
 		{"\x1b]0;title\a\u009b2J\x00", "]0;title2J"},
 		{"a\u202eb\u2066c", "abc"},
+		{"a\U000e0001\U000e0041\U000e007fb", "ab"},
 		{"caf\xe9", "caf\uFFFD"},
 		{"👩\u200d💻 עברית", "👩\u200d💻 עברית"},
 	} {
