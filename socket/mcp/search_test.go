@@ -107,8 +107,8 @@ func TestWebSearchRefusesBadArguments(t *testing.T) {
 		`{}`:                         "query or queries is required and must not be blank",
 		`{"queries": [" "]}`:         "query or queries is required and must not be blank",
 		`["q"]`:                      "the arguments must be an object",
-		`{"queries": "q"}`:           "the argument queries cannot take this string; see the tool's schema",
-		`{"query":"q","refresh": 1}`: "the argument refresh cannot take this number; see the tool's schema",
+		`{"queries": "q"}`:           "the argument queries, of type array, cannot take this string",
+		`{"query":"q","refresh": 1}`: "the argument refresh, of type boolean, cannot take this number",
 		`{"queries": [` + strings.Repeat(`"q",`, 32) + `"q"]}`: "33 queries were given; the limit is 32",
 	} {
 		h.wantError("web_search", arguments, "Error: "+want)

@@ -39,7 +39,7 @@ func (e writtenError) Error() string { return string(e) }
 // The SDK's own generic AddTool validates every call against the schema. That
 // would refuse a limit that the daemon clamps, and cost more than the search.
 func addTool[Args any](s *Server, t tool, run func(context.Context, Args) (string, error)) {
-	var schema struct{ Properties map[string]struct{} }
+	var schema struct{ Properties map[string]property }
 	if err := json.Unmarshal([]byte(t.schema), &schema); err != nil {
 		panic(fmt.Sprintf("schema of %s: %v", t.name, err))
 	}
@@ -71,9 +71,12 @@ func addTool[Args any](s *Server, t tool, run func(context.Context, Args) (strin
 	})
 }
 
+// A property is what a tool's schema says of one argument.
+type property struct{ Type string }
+
 // decodeArguments fills args, and returns a line for the model on any that are
 // not known. Those are not refused, because some hosts add their own.
-func decodeArguments(raw json.RawMessage, known map[string]struct{}, args any) (note string, err error) {
+func decodeArguments(raw json.RawMessage, known map[string]property, args any) (note string, err error) {
 	given := gjson.ParseBytes(raw) // the SDK has checked that it is JSON
 	if given.Type == gjson.Null {
 		return "", nil
@@ -92,7 +95,7 @@ func decodeArguments(raw json.RawMessage, known map[string]struct{}, args any) (
 	}
 	err = json.Unmarshal(raw, args)
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("the argument %s cannot take this %s; see the tool's schema", e.Field, e.Value)
+		err = fmt.Errorf("the argument %s, of type %s, cannot take this %s", e.Field, known[e.Field].Type, e.Value)
 	}
 	return note, err
 }
