@@ -47,6 +47,9 @@ func Parse(data []byte) (*Doc, error) {
 	// The parser wants a newline after a last comment. Bytes takes it off again.
 	root, err := hujson.Parse([]byte(text + "\n"))
 	if err != nil {
+		if _, asSaved := hujson.Parse([]byte(text)); asSaved != nil {
+			err = asSaved // it names no line past the last
+		}
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}

@@ -47,7 +47,7 @@ func TestSetFollowsTheLayout(t *testing.T) {
 func TestParseNamesTheFault(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n  \"a\": 1\n  \"b\": 2\n}": "line 3",
-		`{"a": `:                       "line 2",
+		`{"a": `:                       "line 1",
 		"[]":                           "not a JSON object",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
