@@ -67,8 +67,19 @@ func (a *app) carry(to *config.Source, values []config.Value) error {
 	if err != nil {
 		return err
 	}
-	for _, v := range saved {
-		a.out.Printf("Saved %s = %s (%s) in %s\n", v.Setting.Key, search.Plain(v.Shown()), v.Where, to.FileFor(v))
-	}
+	a.printCarried("Saved", to, saved)
 	return nil
+}
+
+// previewCarry says what carry would save.
+func (a *app) previewCarry(to *config.Source, values []config.Value) error {
+	values, err := to.ToCarry(values)
+	a.printCarried("Would save", to, values)
+	return err
+}
+
+func (a *app) printCarried(verb string, to *config.Source, values []config.Value) {
+	for _, v := range values {
+		a.out.Printf("%s %s = %s (%s) in %s\n", verb, v.Setting.Key, search.Plain(v.Shown()), v.Where, to.FileFor(v))
+	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"seekd/cmd/internal/launch"
 	"seekd/daemon/config"
-	"seekd/search"
 	"seekd/socket"
 	"seekd/socket/plugins"
 )
@@ -98,11 +97,11 @@ func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool
 	if !host.Installed() {
 		a.warn(host.Name + " does not seem to be installed")
 	}
+	carry := a.carry
 	if dryRun {
-		for _, v := range unsaved {
-			a.out.Printf("Would save %s = %s (%s) in %s\n", v.Setting.Key, search.Plain(v.Shown()), v.Where, source.FileFor(v))
-		}
-	} else if err := a.carry(source, unsaved); err != nil {
+		carry = a.previewCarry
+	}
+	if err := carry(source, unsaved); err != nil {
 		return err
 	}
 	if len(plan) == 0 {

@@ -67,10 +67,19 @@ func (s *Source) Unsaved() ([]Value, error) {
 }
 
 // Carry saves values, such as those from [Source.Unsaved] of this or another
-// source, for programs that lack this environment. If that could change the
-// default engine, it also writes down the one in effect. It returns all that it
-// saved.
+// source, for programs that lack this environment. It returns all that it saved:
+// see [Source.ToCarry].
 func (s *Source) Carry(values []Value) ([]Value, error) {
+	values, err := s.ToCarry(values)
+	if err != nil {
+		return nil, err
+	}
+	return values, s.save(values)
+}
+
+// ToCarry returns what [Source.Carry] would save: values, and if those could change
+// the default engine, the one in effect.
+func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	snapshot, err := s.Load()
 	if err != nil {
 		return nil, err
@@ -98,7 +107,7 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 		slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Secret && v.Setting.Engine != "" }) {
 		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
 	}
-	return values, s.save(values)
+	return values, nil
 }
 
 // save writes checked values to the files. It writes nothing unless all fit.
