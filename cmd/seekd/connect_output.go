@@ -74,6 +74,8 @@ func describeChange(c plugins.Change) (todo, done, what string) {
 	switch what = search.Plain(c.Path); {
 	case c.Command != nil:
 		return "run", "Ran", search.Plain(plugins.CommandLine(c.Command))
+	case c.CopyOf != "":
+		return "keep", "Kept", search.Plain(c.CopyOf) + ", which may have changes of yours, as " + what
 	case c.After == nil:
 		return "remove", "Removed", what
 	case c.Before == nil:

@@ -44,30 +44,37 @@ func tree(dir, source, sub string) bundle {
 }
 
 func (b bundle) connect(binary string) (Plan, error) {
-	return b.plan(func(source string) ([]byte, error) {
-		data, err := sources.ReadFile(source)
-		return stamp(data, binary), err
-	})
+	return b.plan(func(source []byte) []byte { return stamp(source, binary) })
 }
 
 func (b bundle) disconnect() (Plan, error) {
-	return b.plan(func(string) ([]byte, error) { return nil, nil })
+	return b.plan(func([]byte) []byte { return nil })
 }
 
-func (b bundle) plan(contents func(source string) ([]byte, error)) (Plan, error) {
+func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
 	var plan Plan
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
-		data, err := contents(b.files[name])
+		source, err := sources.ReadFile(b.files[name])
 		if err != nil {
 			return nil, err
 		}
-		change, err := own(b.dir, name, data)
+		changes, err := own(b.dir, name, contents(source))
+		if len(changes) > 0 && changes[0].Before != nil && !isStamped(changes[0].Before, source) {
+			changes, err = withCopy(changes, changes[0].Path, changes[0].Before)
+		}
 		if err != nil {
 			return nil, err
 		}
-		plan = append(plan, change...)
+		plan = append(plan, changes...)
 	}
 	return plan, nil
+}
+
+// isStamped reports whether file is source, with the path of any binary.
+func isStamped(file, source []byte) bool {
+	return slices.EqualFunc(slices.Collect(bytes.Lines(file)), slices.Collect(bytes.Lines(source)), func(got, want []byte) bool {
+		return bytes.Equal(got, want) || bytes.Contains(got, []byte(binaryMark)) && bytes.Contains(want, []byte(binaryMark))
+	})
 }
 
 // stamp writes the path of the binary into a plugin's source.

@@ -34,12 +34,11 @@ func (c config) disconnect() (Plan, error) {
 	if err != nil {
 		return nil, &FileError{c.path, err, "remove", snippet(settings)}
 	}
-	slices.Reverse(plan) // the receipt is written first and removed last
 	return plan, nil
 }
 
 // plan reads the file and its receipt, and has change give the file's new contents.
-func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (Plan, error) {
+func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (plan Plan, _ error) {
 	before, err := read(c.path)
 	if err != nil {
 		return nil, err
@@ -72,7 +71,13 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (P
 	for i := range receipt {
 		receipt[i].private = true // what was replaced may hold a key
 	}
-	return append(receipt, changes...), err
+	if plan = append(receipt, changes...); data == nil {
+		slices.Reverse(plan) // the receipt is written first and removed last
+	}
+	if err == nil && d.drops {
+		return withCopy(plan, c.path, before)
+	}
+	return plan, err
 }
 
 // receiptDir keeps a draft's found between connecting and disconnecting.

@@ -35,6 +35,7 @@ type draft struct {
 	original  []byte
 	connected bool // it was, before this edit
 	receipted bool // and found is from then
+	drops     bool // the edit takes out something that seekd did not write
 	// found has what the user had in the places that seekd has written to, by path.
 	// A place that is missing, or "", had nothing.
 	found map[string]string
@@ -51,6 +52,16 @@ func (d *draft) has(s setting) bool {
 		return d.entry(s).isOurs()
 	}
 	return name(d.Value(d.path(s))) == s.name()
+}
+
+// isAsWritten reports whether the user has added nothing to s, or only what they
+// had there before.
+func (d *draft) isAsWritten(s setting) bool {
+	text := d.Text(d.path(s))
+	if _, isServer := s.value.(server); isServer {
+		return d.entry(s).isPlain() && json.Valid([]byte(text)) // it has no comment
+	}
+	return text == d.found[s.id()] || squeeze(text) == squeeze(encode(s.value))
 }
 
 // path says where s is in the file, or would go.
@@ -190,8 +201,11 @@ func (d *draft) restore(path []string, id string) error {
 
 // isBlank reports whether text is nothing, or empty, but for white space.
 func isBlank(text, empty string) bool {
-	squeeze := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "\uFEFF", "").Replace
 	return squeeze(text) == "" || squeeze(text) == squeeze(empty)
+}
+
+func squeeze(text string) string {
+	return strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "\uFEFF", "").Replace(text)
 }
 
 // encode writes a value on one line, spaced as people do.

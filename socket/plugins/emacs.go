@@ -120,7 +120,11 @@ func (f initFile) plan(change func(text, newline string, start, end int) []byte)
 	case string(after) == emacsHeader:
 		after = nil
 	}
-	return edit(f.path, before, after)
+	plan, err := edit(f.path, before, after)
+	if err == nil && start >= 0 && strings.ReplaceAll(text[start:end]+blockEnd, newline, "\n") != f.block() {
+		return withCopy(plan, f.path, before)
+	}
+	return plan, err
 }
 
 // checkSyntax has Emacs read the file, without running it: after an open

@@ -113,6 +113,27 @@ func TestGeminiIsNotRunOnALink(t *testing.T) {
 	}
 }
 
+func TestGeminiIsNotRunOnVariables(t *testing.T) {
+	scratchHome(t)
+	putOnPath(t, "gemini") // and would fail, if it were run
+	const original = `{"mcpServers": {"other": {"env": {"TOKEN": "$TOKEN"}}}}`
+	save(t, home(".gemini/settings.json"), original)
+	connect(t, "gemini", binary)
+	disconnect(t, "gemini")
+	wantFile(t, home(".gemini/settings.json"), original)
+}
+
+func TestAReadOnlyFileIsNotGivenToItsHost(t *testing.T) {
+	for id, file := range map[string]string{"codex": ".codex/config.toml", "claude": ".claude.json", "gemini": ".gemini/settings.json"} {
+		scratchHome(t)
+		putOnPath(t, id)
+		save(t, home(file), "")
+		must(t, os.Chmod(home(file), 0o444))
+		_, err := host(t, id).Connect(binary)
+		wantError(t, err, home(file), "read-only")
+	}
+}
+
 func TestCodexIsLeftAlone(t *testing.T) {
 	const table, command, args = "[mcp_servers.seekd]\n", `command = "` + binary + `"`, "\nargs = [\"mcp\"]"
 	for _, tt := range []struct{ text, cause, lines string }{

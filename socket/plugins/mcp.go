@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"seekd/socket/plugins/internal/jsonc"
 )
@@ -27,12 +23,7 @@ func claude() Host {
 func gemini() Host {
 	dir := filepath.Join(dirFrom("GEMINI_CLI_HOME", home()), ".gemini")
 	file := servers("gemini", filepath.Join(dir, "settings.json"), "mcpServers", "")
-	return mcpHost("gemini", "Gemini CLI", "gemini", dir, commanded{config: file, breaksLinks: true})
-}
-
-func codex() Host {
-	dir := dirFrom("CODEX_HOME", home(".codex"))
-	return mcpHost("codex", "Codex", "codex", dir, codexConfig(filepath.Join(dir, "config.toml")))
+	return mcpHost("gemini", "Gemini CLI", "gemini", dir, commanded{config: file, rewrites: true})
 }
 
 func cursor() Host {
@@ -69,8 +60,10 @@ func servers(host, path, section, transport string) config {
 // remove. They are used wherever they lose nothing; elsewhere the file is edited.
 type commanded struct {
 	config
-	separator   []string // before the server's command line
-	breaksLinks bool     // the host replaces a link to its file with a copy
+	separator []string // before the server's command line
+	// rewrites says that the host writes its file anew from what it has loaded: in
+	// place of a link, and with every $VARIABLE expanded, keys and all.
+	rewrites bool
 }
 
 func (c commanded) connect(binary string) (Plan, error) {
@@ -86,11 +79,11 @@ func (c commanded) disconnect() (Plan, error) {
 // instead puts the host's command in place of an edit that adds or removes the
 // whole entry. On one that stays, the command would drop what is the user's.
 func (c commanded) instead(plan Plan, verb string, args ...string) Plan {
-	if !onPath(c.host) || c.breaksLinks && isLink(c.path) {
+	if !onPath(c.host) || c.rewrites && isLink(c.path) {
 		return plan
 	}
 	for i, change := range plan {
-		plain := change.Before == nil || json.Valid(change.Before)
+		plain := change.Before == nil || json.Valid(change.Before) && (!c.rewrites || !bytes.Contains(change.Before, []byte("$")))
 		if !change.Own && plain && c.lists(change.Before) != c.lists(change.After) {
 			plan[i] = Change{Command: append([]string{c.host, "mcp", verb, "--scope", "user", serverName}, args...)}
 		}
@@ -102,77 +95,4 @@ func (c commanded) instead(plan Plan, verb string, args ...string) Plan {
 func (c commanded) lists(file []byte) bool {
 	doc, err := jsonc.Parse(file)
 	return err == nil && doc.Text([]string{c.settings("")[0].section, serverName}) != ""
-}
-
-// codexConfig is the path of a TOML file that only Codex's own commands change.
-type codexConfig string
-
-func (c codexConfig) connect(binary string) (Plan, error) {
-	e, err := c.entry()
-	if e.command() == binary && e.hasGoodArgs() {
-		return nil, nil
-	}
-	byHand := FileError{Verb: "add", Snippet: codexTable(binary)}
-	if e != nil {
-		byHand = FileError{Verb: "change", Snippet: codexChanges(e, binary)}
-		if args, _ := e["args"].([]any); !e.isOurs() || len(e) > 2 || len(args) > 1 {
-			err = errors.New("codex mcp add would drop what you have written in seekd's entry")
-		}
-	}
-	return c.plan(err, byHand, "add", serverName, "--", binary, "mcp")
-}
-
-func (c codexConfig) disconnect() (Plan, error) {
-	e, err := c.entry()
-	if !e.isOurs() && err == nil {
-		return nil, nil
-	}
-	return c.plan(err, FileError{Verb: "remove", Snippet: codexTable("seekd")}, "remove", serverName)
-}
-
-// plan runs codex mcp, unless err says why not.
-func (c codexConfig) plan(err error, byHand FileError, args ...string) (Plan, error) {
-	if err == nil && !onPath("codex") {
-		err = errors.New("codex, which edits it, is not on PATH")
-	}
-	if err != nil {
-		byHand.Path, byHand.Err = string(c), err
-		return nil, &byHand
-	}
-	return Plan{{Command: append([]string{"codex", "mcp"}, args...)}}, nil
-}
-
-func codexTable(binary string) string {
-	return "[mcp_servers.seekd]\ncommand = " + quote(binary) + "\nargs = [\"mcp\"]"
-}
-
-// codexChanges says which lines of e must change, and to what.
-func codexChanges(e entry, binary string) string {
-	text := "# In the table mcp_servers.seekd, set the following, and keep its other lines."
-	if e.isRemote() {
-		text = "# In the table mcp_servers.seekd, put the following in place of all its lines."
-	}
-	if e.command() != binary {
-		text += "\ncommand = " + quote(binary)
-	}
-	if !e.hasGoodArgs() {
-		text += "\nargs = [\"mcp\"]"
-	}
-	return text
-}
-
-func (c codexConfig) entry() (entry, error) {
-	data, err := read(string(c))
-	if err != nil {
-		return nil, err
-	}
-	var file struct {
-		Servers map[string]entry `toml:"mcp_servers"`
-	}
-	err = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file)
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := syntax.Position()
-		err = fmt.Errorf("line %d, column %d: %w", line, column, err)
-	}
-	return file.Servers[serverName], err
 }

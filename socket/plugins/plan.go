@@ -33,6 +33,8 @@ type Change struct {
 	Before, After []byte
 	// Own says that the file is seekd's rather than the user's.
 	Own bool
+	// CopyOf, if set, is the file of the user's that this one keeps as it was.
+	CopyOf string
 	// root is the highest folder that goes with the file if it is left empty.
 	root string
 	// private says that a new file is for its owner alone.
@@ -152,16 +154,23 @@ func isLink(path string) bool {
 	return err == nil
 }
 
-// edit plans to replace the contents of a user's file. One that is marked
-// read-only, as those that Nix manages are, is an error.
+// edit plans to replace the contents of a user's file.
 func edit(path string, before, after []byte) (Plan, error) {
 	if after == nil && before == nil || after != nil && bytes.Equal(before, after) {
 		return nil, nil
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return nil, errors.New("it is read-only")
+	if err := checkWritable(path); err != nil {
+		return nil, err
 	}
 	return Plan{{Path: path, Before: before, After: after}}, nil
+}
+
+// checkWritable refuses a file that is marked read-only, as those that Nix manages are.
+func checkWritable(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only")
+	}
+	return nil
 }
 
 // own plans to give a file of seekd's these contents, or to remove it if they

@@ -39,6 +39,23 @@ func (e entry) hasGoodArgs() bool {
 	return e.runsSeekd() && (first == "mcp" || strings.HasPrefix(first, "--") && slices.Contains(args, "mcp"))
 }
 
+// hasOwnArgs reports whether there are more arguments than connecting writes.
+func (e entry) hasOwnArgs() bool {
+	args, _ := e["args"].([]any)
+	return len(args) > 1
+}
+
+// isPlain reports whether e has only what seekd, or a host's mcp add, puts there.
+func (e entry) isPlain() bool {
+	for key, value := range e {
+		table, isTable := value.(map[string]any)
+		if key != "type" && key != "command" && key != "args" && (!isTable || len(table) > 0) {
+			return false
+		}
+	}
+	return !e.hasOwnArgs()
+}
+
 // isRemote reports whether the host would call a URL, whatever the command.
 func (e entry) isRemote() bool {
 	return e["url"] != nil || e["httpUrl"] != nil || e["type"] != nil && e["type"] != "stdio"
@@ -57,6 +74,8 @@ func (d *draft) putServer(s setting, want server) error {
 	replace := func(id string, path []string, value any) error {
 		if first {
 			d.found[id] = d.Text(path)
+		} else if _, isPath := value.(string); !isPath {
+			d.drops = true // the user has changed it since
 		}
 		return d.Set(path, encode(value))
 	}
@@ -81,6 +100,7 @@ func (d *draft) takeBack(s setting) error {
 		if _, replaced := d.found[id]; !replaced {
 			continue
 		}
+		d.drops = d.drops || key == "args" && d.entry(s).hasOwnArgs()
 		if err := d.restore(append(d.path(s), key), id); err != nil {
 			return err
 		}
@@ -89,5 +109,6 @@ func (d *draft) takeBack(s setting) error {
 	if !whole {
 		return nil
 	}
+	d.drops = d.drops || !d.isAsWritten(s)
 	return d.restore(d.path(s), s.id())
 }

@@ -43,6 +43,28 @@ func TestConnectThroughTheHostsCommand(t *testing.T) {
 	}
 }
 
+// A host that wrote its file anew from what it had loaded would put keys in it.
+func TestConnectingExpandsNoVariable(t *testing.T) {
+	const servers = `{"mcpServers": {"other": {"command": "true", "env": {"A": "$TOKEN", "B": "${TOKEN}"}}}}`
+	for _, tt := range []struct{ host, file, text string }{
+		{"claude", ".claude.json", servers},
+		{"gemini", ".gemini/settings.json", servers},
+		{"codex", ".codex/config.toml", "[mcp_servers.other]\ncommand = 'true'\nenv = {A = '$TOKEN', B = '${TOKEN}'}\n"},
+	} {
+		t.Run(tt.host, func(t *testing.T) {
+			home := rig.NewHome(t, "TOKEN=hunter2", "GEMINI_CLI_TRUST_WORKSPACE=true", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+			loopbackOnly(home)
+			writeAtHome(t, home, tt.file, tt.text)
+			for _, command := range []string{"connect", "disconnect"} {
+				if out := home.Must(command, tt.host); strings.Contains(out, "Kept") {
+					t.Errorf("there was nothing to keep:\n%s", out)
+				}
+				wantText(t, "after "+command+", the file", readAtHome(t, home, tt.file), "$TOKEN", "${TOKEN}")
+			}
+		})
+	}
+}
+
 // The path of the binary is written into Lua, Lisp and JavaScript, and must come out as it went in.
 func TestConnectWithAnOddPath(t *testing.T) {
 	o := newOpencode(t, "v2")

@@ -1,0 +1,21 @@
+package plugins
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+)
+
+// withCopy begins a plan that may drop something that the user wrote in a file
+// with a copy of that file. A copy is named by its contents, so none replaces another.
+func withCopy(plan Plan, path string, contents []byte) (Plan, error) {
+	if len(plan) == 0 {
+		return nil, nil
+	}
+	sum := sha256.Sum256(contents)
+	kept, err := own(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
+	for i := range kept {
+		kept[i].CopyOf, kept[i].private = path, true // it may hold a key
+	}
+	return append(kept, plan...), err
+}
