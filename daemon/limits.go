@@ -31,7 +31,8 @@ const (
 	// rest only so long between them.
 	stallTimeout = 30 * time.Second
 	restTimeout  = 10 * time.Minute
-	// stopTimeout takes the place of stallTimeout while the daemon is stopping.
+	// stopTimeout is how much longer it may take once the daemon is stopping, which
+	// every other search waits for.
 	stopTimeout = 5 * time.Second
 )
 
@@ -213,9 +214,12 @@ func (c *client) waited() time.Duration {
 	return max(time.Since(c.lobby.opened)-time.Duration(c.awaited.Load()), 0)
 }
 
-// holdsUpStop reports whether a server that is stopping should wait for c no longer.
+// holdsUp returns the test of whom a server that stops now should wait for no longer.
 // It would not answer a first request in any case.
-func (c *client) holdsUpStop() bool { return !c.called.Load() || c.waited() >= stopTimeout }
+func holdsUp() func(*client) bool {
+	stopped := time.Now()
+	return func(c *client) bool { return !c.called.Load() || min(c.waited(), time.Since(stopped)) >= stopTimeout }
+}
 
 // attend notes that it is ours. A route that streams stays so, since it takes as
 // long as the cache is large, and a pager may keep it waiting.

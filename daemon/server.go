@@ -33,9 +33,9 @@ func (s *server) stop(ctx context.Context) {
 		defer returned()
 		_ = s.Shutdown(ctx)
 	}()
-	for ctx.Err() == nil {
+	for late := holdsUp(); ctx.Err() == nil; {
 		time.Sleep(5 * time.Millisecond)
-		if left := s.clients.dropIf((*client).holdsUpStop); left == 0 && shutdown.Err() != nil {
+		if left := s.clients.dropIf(late); left == 0 && shutdown.Err() != nil {
 			return
 		}
 	}

@@ -83,12 +83,14 @@ func TestWhomAStoppingServerWaitsFor(t *testing.T) {
 		stalled.attend()
 		stalled.await()
 		served.attend()
-		time.Sleep(stopTimeout - 1)
-		if left := l.dropIf((*client).holdsUpStop); left != 2 || !isHungUp(silentEnd) {
+		time.Sleep(2 * stopTimeout)
+		late := holdsUp()
+		time.Sleep(stopTimeout - time.Nanosecond)
+		if left := l.dropIf(late); left != 2 || !isHungUp(silentEnd) {
 			t.Errorf("at first, %d are left", left)
 		}
-		time.Sleep(1)
-		if l.dropIf((*client).holdsUpStop); !isHungUp(stalledEnd) || isHungUp(servedEnd) {
+		time.Sleep(time.Nanosecond)
+		if l.dropIf(late); !isHungUp(stalledEnd) || isHungUp(servedEnd) {
 			t.Error("in the end, the wrong client is left")
 		}
 	})
