@@ -73,7 +73,9 @@ func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
 // isStamped reports whether file is source, with the path of any binary.
 func isStamped(file, source []byte) bool {
 	return slices.EqualFunc(slices.Collect(bytes.Lines(file)), slices.Collect(bytes.Lines(source)), func(got, want []byte) bool {
-		return bytes.Equal(got, want) || bytes.Contains(got, []byte(binaryMark)) && bytes.Contains(want, []byte(binaryMark))
+		before, after, _ := bytes.Cut(want, []byte(`"seekd"`))
+		return bytes.Equal(got, want) ||
+			bytes.Contains(want, []byte(binaryMark)) && bytes.HasPrefix(got, before) && bytes.HasSuffix(got, after)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -52,11 +53,20 @@ func (c codexConfig) plan(e entry, err error, byHand FileError, args ...string) 
 		return nil, &byHand
 	}
 	plan := Plan{{Command: append([]string{"codex", "mcp"}, args...)}}
-	// Comments in and above the entry go with it.
-	if e != nil && (!e.isPlain() || bytes.Contains(data, []byte("#"))) {
+	if e != nil && (!e.isPlain() || mayLoseComment(data)) {
 		return withCopy(plan, string(c), data)
 	}
 	return plan, nil
+}
+
+// mayLoseComment reports whether a file has a comment that could go with seekd's
+// entry: above it, or in it.
+func mayLoseComment(file []byte) bool {
+	table := regexp.MustCompile(`(?m)(^\s*#.*\n)*^\s*\[mcp_servers\.seekd](?s:.*?)(^\[|\z)`).Find(file)
+	if table == nil { // it is written in another way
+		table = file
+	}
+	return bytes.Contains(table, []byte("#"))
 }
 
 func codexTable(binary string) string {

@@ -1,7 +1,6 @@
 package plugins
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func (c config) disconnect() (Plan, error) {
 }
 
 // plan reads the file and its receipt, and has change give the file's new contents.
-func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (plan Plan, _ error) {
+func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (Plan, error) {
 	before, err := read(c.path)
 	if err != nil {
 		return nil, err
@@ -49,39 +48,30 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (p
 	}
 	d := &draft{Doc: doc, original: before, found: map[string]string{}}
 	d.connected = slices.ContainsFunc(settings, d.isOurs)
-	if d.connected {
-		// Without a receipt, disconnecting still removes what is seekd's.
-		data, _ := read(filepath.Join(c.receiptDir(), c.host+".json"))
-		_ = json.Unmarshal(data, &d.found)
-		d.receipted = len(d.found) > 0
+	receipt, comments := c.receipt(d.connected), doc.Comments()
+	if d.connected && len(receipt.found) > 0 {
+		d.found, d.receipted = receipt.found, true
 	}
 	after, err := change(d)
 	if err != nil {
 		return nil, err
 	}
 	changes, err := edit(c.path, before, after)
+	if err == nil && (d.drops || d.connected && doc.Comments() < comments) {
+		changes, err = withCopy(changes, c.path, before)
+	}
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	var data []byte
-	if len(d.found) > 0 {
-		data, _ = json.Marshal(d.found) // strings cannot fail
+	saving, err := receipt.save(d.found)
+	if err == nil && !d.connected && receipt.hasValues() { // seekd's entry was taken out by hand
+		saving, err = withCopy(saving, filepath.Join(receiptDir(), receipt.name), receipt.data)
 	}
-	receipt, err := own(c.receiptDir(), c.host+".json", data)
-	for i := range receipt {
-		receipt[i].private = true // what was replaced may hold a key
+	if len(d.found) == 0 { // a receipt is written first, and removed last
+		return append(changes, saving...), err
 	}
-	if plan = append(receipt, changes...); data == nil {
-		slices.Reverse(plan) // the receipt is written first and removed last
-	}
-	if err == nil && d.drops {
-		return withCopy(plan, c.path, before)
-	}
-	return plan, err
+	return append(saving, changes...), err
 }
-
-// receiptDir keeps a draft's found between connecting and disconnecting.
-func (c config) receiptDir() string { return filepath.Join(dataHome(), "seekd", "receipts") }
 
 // snippet returns the settings as a file of their own.
 func snippet(settings []setting) string {

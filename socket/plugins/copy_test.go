@@ -27,6 +27,10 @@ func TestWhatTheUserAddedIsKept(t *testing.T) {
 		{"cursor", ".cursor/mcp.json", `["mcp"]`, `["mcp"], "env": {"MINE": "1"}`},
 		{"cursor", ".cursor/mcp.json", `["mcp"]`, `["mcp", "--socket", "/MINE"]`},
 		{"zed", ".config/zed/settings.json", `["mcp"]`, `["mcp"] /* MINE */`},
+		{"zed", ".config/zed/settings.json", `"seekd": `, `"seekd": /* MINE */ `},
+		{"nvim", ".local/share/nvim/site/pack/seekd/start/seekd/lua/seekd/client.lua", binaryMark, binaryMark + " MINE"},
+		{"emacs", ".emacs.d/init.el", blockEnd, blockEnd + " MINE"},
+		{"emacs", ".emacs.d/init.el", blockStart, ";" + blockStart},
 		{"gemini", ".gemini/settings.json", `["mcp"]`, `["mcp"], "MINE": true`},
 		{"opencode", ".config/opencode/opencode.json", `"./seekd", {}`, `"./seekd", {"lang": "MINE"}`},
 		{"opencode", ".config/opencode/skills/seekd/SKILL.md", "\n", "\nMINE\n"},
@@ -42,6 +46,9 @@ func TestWhatTheUserAddedIsKept(t *testing.T) {
 				connect(t, tt.id, binary)
 			}
 			disconnect(t, tt.id)
+			if left, _ := read(home(tt.file)); left != nil {
+				t.Errorf("%s is left with %q", tt.file, left)
+			}
 			if got := kept(t); len(got) != 1 || !strings.Contains(got[0], tt.edited) || !update && got[0] != edited {
 				t.Errorf("%s with %q (updated: %v): kept %q", tt.file, tt.edited, update, got)
 			}
@@ -70,6 +77,10 @@ func TestACopyComesBeforeTheHostsCommand(t *testing.T) {
 		{"codex", ".codex/config.toml", table, false},
 		{"codex", ".codex/config.toml", table + "tool_timeout_sec = 9\n", true},
 		{"codex", ".codex/config.toml", "# mine\n" + table, true},
+		{"codex", ".codex/config.toml", "# mine\r\n\r\n" + table + "[other]\n", true},
+		{"codex", ".codex/config.toml", table + "# mine", true},
+		{"codex", ".codex/config.toml", "# mine\nmodel = 'm'\n\n" + table + "\n[other]\n# mine\n", false},
+		{"codex", ".codex/config.toml", "[mcp_servers]\nseekd = {command = '" + binary + "', args = ['mcp']} # mine\n", true},
 		{"claude", ".claude.json", strings.Replace(entry, "%s", "", 1), false},
 		{"claude", ".claude.json", strings.Replace(entry, "%s", `"A": "b"`, 1), true},
 	} {

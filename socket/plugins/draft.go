@@ -57,10 +57,10 @@ func (d *draft) has(s setting) bool {
 // isAsWritten reports whether the user has added nothing to s, or only what they
 // had there before.
 func (d *draft) isAsWritten(s setting) bool {
-	text := d.Text(d.path(s))
 	if _, isServer := s.value.(server); isServer {
-		return d.entry(s).isPlain() && json.Valid([]byte(text)) // it has no comment
+		return d.entry(s).isPlain()
 	}
+	text := d.Text(d.path(s))
 	return text == d.found[s.id()] || squeeze(text) == squeeze(encode(s.value))
 }
 

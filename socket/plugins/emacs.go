@@ -113,7 +113,10 @@ func (f initFile) plan(change func(text, newline string, start, end int) []byte)
 	case (start < 0) != (end < 0) || end < start:
 		return nil, errors.New("one of the two lines that mark seekd's part is missing")
 	}
-	after := change(text, newline, start, end+len(blockEnd))
+	if start >= 0 { // all of the two comments, or what is left of one would be read as Lisp
+		start, end = len(strings.TrimRight(text[:start], ";")), end+strings.IndexAny(text[end:]+"\n", "\r\n")
+	}
+	after := change(text, newline, start, end)
 	switch {
 	case after == nil:
 		return nil, nil
@@ -121,7 +124,7 @@ func (f initFile) plan(change func(text, newline string, start, end int) []byte)
 		after = nil
 	}
 	plan, err := edit(f.path, before, after)
-	if err == nil && start >= 0 && strings.ReplaceAll(text[start:end]+blockEnd, newline, "\n") != f.block() {
+	if err == nil && start >= 0 && strings.ReplaceAll(text[start:end], newline, "\n") != f.block() {
 		return withCopy(plan, f.path, before)
 	}
 	return plan, err

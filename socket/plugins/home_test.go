@@ -123,3 +123,8 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}

@@ -102,7 +102,7 @@ func TestHostsOwnCommands(t *testing.T) {
 	}
 }
 
-func TestGeminiIsNotRunOnALink(t *testing.T) {
+func TestGeminiIsNotRunOnAFileThatExists(t *testing.T) {
 	scratchHome(t)
 	putOnPath(t, "gemini")
 	save(t, home(".gemini/kept.json"), "{}")
@@ -111,16 +111,6 @@ func TestGeminiIsNotRunOnALink(t *testing.T) {
 	if !strings.Contains(load(t, home(".gemini/kept.json")), binary) {
 		t.Error("the file behind the link was not edited")
 	}
-}
-
-func TestGeminiIsNotRunOnVariables(t *testing.T) {
-	scratchHome(t)
-	putOnPath(t, "gemini") // and would fail, if it were run
-	const original = `{"mcpServers": {"other": {"env": {"TOKEN": "$TOKEN"}}}}`
-	save(t, home(".gemini/settings.json"), original)
-	connect(t, "gemini", binary)
-	disconnect(t, "gemini")
-	wantFile(t, home(".gemini/settings.json"), original)
 }
 
 func TestAReadOnlyFileIsNotGivenToItsHost(t *testing.T) {

@@ -1,7 +1,6 @@
 package plugins
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -23,7 +22,7 @@ func claude() Host {
 func gemini() Host {
 	dir := filepath.Join(dirFrom("GEMINI_CLI_HOME", home()), ".gemini")
 	file := servers("gemini", filepath.Join(dir, "settings.json"), "mcpServers", "")
-	return mcpHost("gemini", "Gemini CLI", "gemini", dir, commanded{config: file, rewrites: true})
+	return mcpHost("gemini", "Gemini CLI", "gemini", dir, commanded{config: file, onlyMakes: true})
 }
 
 func cursor() Host {
@@ -61,9 +60,9 @@ func servers(host, path, section, transport string) config {
 type commanded struct {
 	config
 	separator []string // before the server's command line
-	// rewrites says that the host writes its file anew from what it has loaded: in
-	// place of a link, and with every $VARIABLE expanded, keys and all.
-	rewrites bool
+	// onlyMakes says that the commands are safe only while there is no file. They write
+	// it anew: in place of a link, readable by all, and with every $VARIABLE expanded.
+	onlyMakes bool
 }
 
 func (c commanded) connect(binary string) (Plan, error) {
@@ -79,11 +78,11 @@ func (c commanded) disconnect() (Plan, error) {
 // instead puts the host's command in place of an edit that adds or removes the
 // whole entry. On one that stays, the command would drop what is the user's.
 func (c commanded) instead(plan Plan, verb string, args ...string) Plan {
-	if !onPath(c.host) || c.rewrites && isLink(c.path) {
+	if !onPath(c.host) || c.onlyMakes && exists(c.path) {
 		return plan
 	}
 	for i, change := range plan {
-		plain := change.Before == nil || json.Valid(change.Before) && (!c.rewrites || !bytes.Contains(change.Before, []byte("$")))
+		plain := change.Before == nil || json.Valid(change.Before)
 		if !change.Own && plain && c.lists(change.Before) != c.lists(change.After) {
 			plan[i] = Change{Command: append([]string{c.host, "mcp", verb, "--scope", "user", serverName}, args...)}
 		}

@@ -40,6 +40,20 @@ func (c opencodeConfig) connect(binary string) (Plan, error) {
 	return plan, nil
 }
 
+// disconnect looks in both files, since which is edited may have changed since.
+func (c opencodeConfig) disconnect() (Plan, error) {
+	var plan Plan
+	plain, commented := opencodeFiles(filepath.Dir(c.path))
+	for _, c.path = range []string{plain, commented} {
+		changes, err := c.config.disconnect()
+		if err != nil {
+			return nil, err
+		}
+		plan = append(plan, changes...)
+	}
+	return plan, nil
+}
+
 // opencodeSettings suit both versions. Version 2 reads the keys plugin and
 // permission of version 1, which passes over the other two.
 func opencodeSettings(dir string) []setting {

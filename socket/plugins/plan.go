@@ -149,11 +149,6 @@ func follow(path string) string {
 	return follow(target)
 }
 
-func isLink(path string) bool {
-	_, err := os.Readlink(path)
-	return err == nil
-}
-
 // edit plans to replace the contents of a user's file.
 func edit(path string, before, after []byte) (Plan, error) {
 	if after == nil && before == nil || after != nil && bytes.Equal(before, after) {

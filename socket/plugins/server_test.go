@@ -95,7 +95,7 @@ func TestTheReceiptIsPrivateAndLaterKeysStay(t *testing.T) {
 	const original = `{"mcpServers": {"seekd": {"command": "docker", "args": ["-e", "KEY=hunter2"], "env": {}}}}`
 	save(t, path, original)
 	connect(t, "cursor", binary)
-	info, err := os.Stat(home(".local/share/seekd/receipts/cursor.json"))
+	info, err := os.Stat(onlyReceipt(t))
 	if must(t, err); info.Mode() != 0o600 {
 		t.Errorf("the receipt has mode %v", info.Mode())
 	}

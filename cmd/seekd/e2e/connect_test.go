@@ -15,12 +15,14 @@ func TestConnectThroughTheHostsCommand(t *testing.T) {
 	for _, tt := range []struct{ host, file, text, kept, listed string }{
 		{"claude", ".claude.json", `{"mine": 1}`, `"mine": 1`, ""},
 		{"codex", ".codex/config.toml", "# mine\nmodel = \"m\"\n", "# mine\nmodel = \"m\"\n", "enabled"},
-		{"gemini", ".gemini/settings.json", `{"mine": 1}`, `"mine": 1`, "Connected"},
+		{"gemini", ".gemini/settings.json", "", "", "Connected"}, // only to make the file
 	} {
 		t.Run(tt.host, func(t *testing.T) {
 			home := rig.NewHome(t, "GEMINI_CLI_TRUST_WORKSPACE=true", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 			loopbackOnly(home)
-			writeAtHome(t, home, tt.file, tt.text)
+			if tt.text != "" {
+				writeAtHome(t, home, tt.file, tt.text)
+			}
 			list := func() string {
 				r := runAtHome(t, home, tt.host, "mcp", "list")
 				return r.Stdout + r.Stderr
@@ -35,16 +37,20 @@ func TestConnectThroughTheHostsCommand(t *testing.T) {
 			home.Must("connect", tt.host)
 			wantText(t, "the host's list after an update", list(), rig.Binary(t))
 
-			wantText(t, "disconnecting", home.Must("disconnect", tt.host), "Ran "+tt.host+" mcp remove")
-			if text := readAtHome(t, home, tt.file); strings.Contains(text, rig.Binary(t)) || !strings.Contains(text, tt.kept) {
+			if out := home.Must("disconnect", tt.host); tt.text != "" {
+				wantText(t, "disconnecting", out, "Ran "+tt.host+" mcp remove")
+			}
+			data, _ := os.ReadFile(filepath.Join(home.Dir, tt.file)) // it is gone if seekd made it
+			if text := string(data); strings.Contains(text, rig.Binary(t)) || !strings.Contains(text, tt.kept) {
 				t.Errorf("disconnected, the file is\n%s", text)
 			}
 		})
 	}
 }
 
-// A host that wrote its file anew from what it had loaded would put keys in it.
-func TestConnectingExpandsNoVariable(t *testing.T) {
+// A host that wrote its file anew from what it had loaded would put keys in it, or
+// let others read those that are there.
+func TestConnectingExposesNoKey(t *testing.T) {
 	const servers = `{"mcpServers": {"other": {"command": "true", "env": {"A": "$TOKEN", "B": "${TOKEN}"}}}}`
 	for _, tt := range []struct{ host, file, text string }{
 		{"claude", ".claude.json", servers},
@@ -55,11 +61,18 @@ func TestConnectingExpandsNoVariable(t *testing.T) {
 			home := rig.NewHome(t, "TOKEN=hunter2", "GEMINI_CLI_TRUST_WORKSPACE=true", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 			loopbackOnly(home)
 			writeAtHome(t, home, tt.file, tt.text)
+			path := filepath.Join(home.Dir, tt.file)
+			if err := os.Chmod(path, 0o600); err != nil {
+				t.Fatal(err)
+			}
 			for _, command := range []string{"connect", "disconnect"} {
 				if out := home.Must(command, tt.host); strings.Contains(out, "Kept") {
 					t.Errorf("there was nothing to keep:\n%s", out)
 				}
 				wantText(t, "after "+command+", the file", readAtHome(t, home, tt.file), "$TOKEN", "${TOKEN}")
+				if info, err := os.Stat(path); err != nil || info.Mode() != 0o600 {
+					t.Errorf("after %s, the file is %v (%v)", command, info, err)
+				}
 			}
 		})
 	}

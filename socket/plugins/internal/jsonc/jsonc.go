@@ -65,6 +65,21 @@ func Parse(data []byte) (*Doc, error) {
 	return d, nil
 }
 
+// Comments returns how much of d is comments, in bytes other than white space.
+func (d *Doc) Comments() int {
+	bare := d.root.Clone()
+	bare.Minimize()
+	count := func(data []byte) (n int) {
+		for _, b := range data {
+			if !strings.ContainsRune(space+",", rune(b)) { // Minimize takes trailing commas out too
+				n++
+			}
+		}
+		return n
+	}
+	return count(d.root.Pack()) - count(bare.Pack())
+}
+
 // Bytes returns the file as it is now.
 func (d *Doc) Bytes() []byte {
 	return append([]byte(d.mark), bytes.TrimSuffix(d.root.Pack(), []byte("\n"))...)
