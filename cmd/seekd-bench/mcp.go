@@ -56,12 +56,12 @@ func (b *bench) mcp() {
 			}
 		}
 		first := b.alternate(newSession(ours), newSession(theirs))
-		s.compare("`seekd mcp`: a session's first 100 cached calls", lasting(first[0].p50), "mcp-searxng", lasting(first[1].p50), atMost(1))
+		s.compare("`seekd mcp`: a session's first 100 cached calls", lasting(first[0].p50), "mcp-searxng", lasting(first[1].p50), atMost(0.5))
 
 		our, their := filled(ours()), filled(theirs())
 		ourMemory, theirMemory := memory(our.cmd, "VmRSS"), memory(their.cmd, "VmRSS")
 		later := b.alternate(cachedCalls(500, our), cachedCalls(500, their))
-		s.compare("`seekd mcp`: cached calls, 500 a round in one session", lasting(later[0].p50), "mcp-searxng", lasting(later[1].p50), atMost(1))
+		s.compare("`seekd mcp`: cached calls, 500 a round in one session", lasting(later[0].p50), "mcp-searxng", lasting(later[1].p50), atMost(0.5))
 		s.compare("`seekd mcp`: RSS after 50 calls", sized(ourMemory), "mcp-searxng", sized(theirMemory), atMost(1.0/6))
 		end(our.cmd)
 		end(their.cmd)
