@@ -20,7 +20,7 @@ func codex() Host {
 type codexConfig string
 
 func (c codexConfig) connect(binary string) (Plan, error) {
-	e, err := c.entry()
+	e, data, err := c.entry()
 	if e.command() == binary && e.hasGoodArgs() {
 		return nil, nil
 	}
@@ -31,24 +31,23 @@ func (c codexConfig) connect(binary string) (Plan, error) {
 			err = errors.New("codex mcp add would drop what you have written in seekd's entry")
 		}
 	}
-	return c.plan(e, err, byHand, "add", serverName, "--", binary, "mcp")
+	return c.plan(e, data, err, byHand, "add", serverName, "--", binary, "mcp")
 }
 
 func (c codexConfig) disconnect() (Plan, error) {
-	e, err := c.entry()
+	e, data, err := c.entry()
 	if !e.isOurs() && err == nil {
 		return nil, nil
 	}
-	return c.plan(e, err, FileError{Verb: "remove", Snippet: codexTable("seekd")}, "remove", serverName)
+	return c.plan(e, data, err, FileError{Verb: "remove", Snippet: codexTable("seekd")}, "remove", serverName)
 }
 
 // plan runs codex mcp, which replaces or removes e, unless err says why not.
-func (c codexConfig) plan(e entry, err error, byHand FileError, args ...string) (Plan, error) {
+func (c codexConfig) plan(e entry, data []byte, err error, byHand FileError, args ...string) (Plan, error) {
 	if err == nil && !onPath("codex") {
 		err = errors.New("codex, which edits it, is not on PATH")
 	}
-	data, unread := read(string(c))
-	if err = cmp.Or(err, unread, checkWritable(string(c))); err != nil {
+	if err = cmp.Or(err, checkWritable(string(c))); err != nil {
 		byHand.Path, byHand.Err = string(c), err
 		return nil, &byHand
 	}
@@ -88,10 +87,11 @@ func codexChanges(e entry, binary string) string {
 	return text
 }
 
-func (c codexConfig) entry() (entry, error) {
+// entry returns seekd's entry, if there is one, and the whole file.
+func (c codexConfig) entry() (entry, []byte, error) {
 	data, err := read(string(c))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var file struct {
 		Servers map[string]entry `toml:"mcp_servers"`
@@ -101,5 +101,5 @@ func (c codexConfig) entry() (entry, error) {
 		line, column := syntax.Position()
 		err = fmt.Errorf("line %d, column %d: %w", line, column, err)
 	}
-	return file.Servers[serverName], err
+	return file.Servers[serverName], data, err
 }

@@ -48,7 +48,7 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (P
 	}
 	d := &draft{Doc: doc, original: before, found: map[string]string{}}
 	d.connected = slices.ContainsFunc(settings, d.isOurs)
-	receipt, comments := c.receipt(d.connected), doc.Comments()
+	receipt := c.receipt(d.connected)
 	if d.connected && len(receipt.found) > 0 {
 		d.found, d.receipted = receipt.found, true
 	}
@@ -57,11 +57,13 @@ func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (P
 		return nil, err
 	}
 	changes, err := edit(c.path, before, after)
-	if err == nil && (d.drops || d.connected && doc.Comments() < comments) {
-		changes, err = withCopy(changes, c.path, before)
-	}
 	if err != nil || len(changes) == 0 {
 		return nil, err
+	}
+	if d.drops || d.connected && d.lostComments() {
+		if changes, err = withCopy(changes, c.path, before); err != nil {
+			return nil, err
+		}
 	}
 	saving, err := receipt.save(d.found)
 	if err == nil && !d.connected && receipt.hasValues() { // seekd's entry was taken out by hand

@@ -13,9 +13,9 @@ func withCopy(plan Plan, path string, contents []byte) (Plan, error) {
 		return nil, nil
 	}
 	sum := sha256.Sum256(contents)
-	kept, err := own(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
+	kept, err := ownPrivately(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
 	for i := range kept {
-		kept[i].CopyOf, kept[i].private = path, true // it may hold a key
+		kept[i].CopyOf = path
 	}
 	return append(kept, plan...), err
 }

@@ -64,6 +64,12 @@ func (d *draft) isAsWritten(s setting) bool {
 	return text == d.found[s.id()] || squeeze(text) == squeeze(encode(s.value))
 }
 
+// lostComments reports whether the edit has taken any comment out.
+func (d *draft) lostComments() bool {
+	was, _ := jsonc.Parse(d.original) // d was parsed from it
+	return d.Comments() < was.Comments()
+}
+
 // path says where s is in the file, or would go.
 func (d *draft) path(s setting) []string {
 	if s.key != "" {

@@ -179,6 +179,15 @@ func own(root, name string, after []byte) (Plan, error) {
 	return Plan{{Path: path, Before: before, After: after, Own: true, root: root}}, nil
 }
 
+// ownPrivately is own for a file that may hold a key.
+func ownPrivately(root, name string, after []byte) (Plan, error) {
+	plan, err := own(root, name, after)
+	for i := range plan {
+		plan[i].private = true
+	}
+	return plan, err
+}
+
 // A FileError says why a user's file cannot be edited, and what to do by hand.
 type FileError struct {
 	Path string

@@ -50,10 +50,7 @@ func (r receipt) save(found map[string]string) (Plan, error) {
 	if len(found) > 0 {
 		data, _ = json.Marshal(found) // strings cannot fail
 	}
-	plan, err := own(receiptDir(), r.name, data)
-	for i := range plan {
-		plan[i].private = true // what was replaced may hold a key
-	}
+	plan, err := ownPrivately(receiptDir(), r.name, data)
 	if err != nil || r.older == "" {
 		return plan, err
 	}

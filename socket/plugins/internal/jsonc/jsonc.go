@@ -47,15 +47,14 @@ func Parse(data []byte) (*Doc, error) {
 	// The parser wants a newline after a last comment. Bytes takes it off again.
 	root, err := hujson.Parse([]byte(text + "\n"))
 	if err != nil {
-		if _, asSaved := hujson.Parse([]byte(text)); asSaved != nil {
-			err = asSaved // it names no line past the last
-		}
+		saved := text
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}
 		var stillErr error
 		if root, stillErr = hujson.Parse([]byte(text + "{}" + d.newline + "\n")); stillErr != nil {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+			_, asSaved := hujson.Parse([]byte(saved)) // it names no line past the last
+			return nil, errors.New(strings.TrimPrefix(cmp.Or(asSaved, err).Error(), "hujson: "))
 		}
 	}
 	if root.Value.Kind() != '{' {
