@@ -197,14 +197,8 @@ func (l *lobby) dropStalled(holding int) bool {
 	return stalled != nil
 }
 
-// clientOf returns the client that a request came from. A request that came
-// through no listener is a stranger's, and has a lobby to itself.
-func clientOf(ctx context.Context) *client {
-	if c, ok := ctx.Value(clientKey{}).(*client); ok {
-		return c
-	}
-	return &client{lobby: new(lobby), caller: Caller{Circle: Remote}}
-}
+// clientOf returns the client that a request came from, which admit put in its context.
+func clientOf(ctx context.Context) *client { return ctx.Value(clientKey{}).(*client) }
 
 // await notes that the next move is the client's.
 func (c *client) await() { c.awaited.Store(int64(time.Since(c.lobby.opened))) }
