@@ -235,16 +235,7 @@ func (w *world) status() (s socket.Status) {
 }
 
 // hold keeps the stand-in from answering until the function that it returns is called.
-func (w *world) hold() (release func()) {
-	released := make(chan struct{})
-	w.engine.Respond(func(rw http.ResponseWriter, _ *http.Request, q search.Query) {
-		<-released
-		searchtest.WriteRows(rw, searchtest.Rows(q))
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	w.t.Cleanup(release)
-	return release
-}
+func (w *world) hold() (release func()) { return w.engine.Hold(w.t) }
 
 // await waits for what another goroutine does.
 func (w *world) await(what string, done func() bool) {

@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"testing"
 	"time"
 
 	"seekd/search"
@@ -86,6 +87,18 @@ func (s *Server) Respond(respond Responder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.respond = respond
+}
+
+// Hold keeps the server from answering until release is called, or the test ends.
+func (s *Server) Hold(t testing.TB) (release func()) {
+	released := make(chan struct{})
+	s.Respond(func(w http.ResponseWriter, _ *http.Request, q search.Query) {
+		<-released
+		s.WriteRows(w, Rows(q))
+	})
+	release = sync.OnceFunc(func() { close(released) })
+	t.Cleanup(release)
+	return release
 }
 
 // WriteRows sends rows as a successful reply in this engine's format.

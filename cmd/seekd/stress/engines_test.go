@@ -22,18 +22,6 @@ func refusal(err error) *socket.Error {
 	return new(socket.Error)
 }
 
-// jam keeps the engine from answering until the function that it returns is called.
-func (s *site) jam() (release func()) {
-	released := make(chan struct{})
-	s.Engine.Respond(func(w http.ResponseWriter, _ *http.Request, q search.Query) {
-		<-released
-		searchtest.WriteRows(w, searchtest.Rows(q))
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	s.t.Cleanup(release)
-	return release
-}
-
 func TestBadEngineGivesTheRightError(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -83,7 +71,7 @@ func TestStuckEngineHoldsUpNothingElse(t *testing.T) {
 	s := newSite(t, "SEARXNG_URL="+other.URL)
 	s.Serve()
 	s.wantStored("before")
-	release := s.jam()
+	release := s.Engine.Hold(s.t)
 	var searches sync.WaitGroup
 	var refused atomic.Int64
 	for _, query := range numbered("stuck", bound+extra) {

@@ -153,7 +153,7 @@ func TestWorkPastABoundIsRefused(t *testing.T) {
 			s := newSite(t)
 			s.Serve()
 			s.wantStored("stored 7")
-			defer s.jam()()
+			defer s.Engine.Hold(s.t)()
 			m := s.gather(c.bound, c.request)
 			defer m.disperse()
 			rig.Await(t, "one more to be refused", func() bool {
