@@ -63,6 +63,13 @@ func (c *Client) Health(ctx context.Context) (*Health, error) {
 	return call[Health](ctx, c, http.MethodGet, "/health", nil)
 }
 
+// HealthAt says who the daemon at path is, over a connection of its own. It starts none.
+func HealthAt(ctx context.Context, path string) (*Health, error) {
+	client := Client{Path: path, Start: NoStart}
+	defer client.Close()
+	return client.Health(ctx)
+}
+
 // Status says whether searches can be expected to work.
 func (c *Client) Status(ctx context.Context) (*Status, error) {
 	if c.Remote != nil {

@@ -20,9 +20,6 @@ import (
 	"seekd/socket"
 )
 
-// longestEntry bounds how much of a file is read to tell whether it is an export.
-const longestEntry = 1 << 20
-
 func (a *app) cacheExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export [FILE]", Short: "Write entries as JSON Lines, to a file or standard output", Args: cobra.MaximumNArgs(1),
@@ -100,7 +97,7 @@ func holdsOtherData(path string) bool {
 	}
 	defer file.Close()
 	var first socket.Record
-	err = json.NewDecoder(io.LimitReader(file, longestEntry)).Decode(&first)
+	err = json.NewDecoder(io.LimitReader(file, socket.MaxImportLine)).Decode(&first)
 	return err != nil || first.Engine == "" || first.Query == "" || first.FetchedAt.IsZero()
 }
 

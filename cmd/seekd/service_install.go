@@ -133,9 +133,7 @@ func takeOver(ctx context.Context, s *service.Service) error {
 func daemonAt(ctx context.Context, path string) socket.Health {
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
-	client := socket.Client{Path: path, Start: socket.NoStart}
-	defer client.Close()
-	if daemon, err := client.Health(ctx); err == nil {
+	if daemon, err := socket.HealthAt(ctx, path); err == nil {
 		return *daemon
 	}
 	return socket.Health{}

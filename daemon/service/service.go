@@ -208,9 +208,7 @@ func (s *Service) Logs(ctx context.Context, lines uint, follow bool) *exec.Cmd {
 
 // Health asks the daemon behind the service's socket who it is.
 func (s *Service) Health(ctx context.Context) (*socket.Health, error) {
-	client := socket.Client{Path: s.SocketPath(), Start: socket.NoStart}
-	defer client.Close()
-	return client.Health(ctx)
+	return socket.HealthAt(ctx, s.SocketPath())
 }
 
 func (s *Service) controllable(ctx context.Context, verb string) error {

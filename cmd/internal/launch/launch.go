@@ -178,9 +178,7 @@ func stop(ctx context.Context, path string, pid int, req socket.StopRequest) err
 
 // health returns who the daemon at path is, or nil if there is none.
 func health(ctx context.Context, path string) (*socket.Health, error) {
-	client := socket.Client{Path: path, Start: socket.NoStart}
-	defer client.Close()
-	daemon, err := client.Health(ctx)
+	daemon, err := socket.HealthAt(ctx, path)
 	if errors.Is(err, socket.ErrNoDaemon) {
 		return nil, nil
 	}
