@@ -14,7 +14,7 @@ import (
 	"seekd/search"
 )
 
-// What clients can make the daemon hold. docs/robustness.md states these.
+// What clients can make the daemon hold. docs/dev/robustness.md states these.
 const (
 	maxConnections = 2048 // on each listener
 	// maxHeld is for all bodies and replies over smallMessage together. Smaller ones

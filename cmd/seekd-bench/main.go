@@ -1,5 +1,5 @@
 // Seekd-bench measures the built binary beside its peers, and prints the table in
-// docs/performance.md. Contenders take turns, round after round, and every reply
+// docs/dev/performance.md. Contenders take turns, round after round, and every reply
 // is checked. Servers run on one core and the load on another.
 //
 // It needs Linux, two cores, and these on the PATH: taskset, nginx, curl,

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,8 +13,9 @@ import (
 // manual returns the text of the README and each page, by path.
 func manual(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("../../docs/*.md")
+	devPaths, _ := filepath.Glob("../../docs/dev/*.md")
 	pages := map[string]string{}
-	for _, path := range append(paths, "../../README.md", "../../CHANGELOG.md") {
+	for _, path := range slices.Concat(paths, devPaths, []string{"../../README.md", "../../CHANGELOG.md"}) {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

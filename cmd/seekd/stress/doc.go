@@ -1,4 +1,4 @@
-// Package stress tests the promises of docs/robustness.md against the built
+// Package stress tests the promises of docs/dev/robustness.md against the built
 // binary. Its tests are short and seeded; these run them at length, and log
 // their counts:
 //
