@@ -23,8 +23,16 @@ const (
 	Timeout           Kind = "timeout"
 )
 
+// Kinds of failure in reading a page.
+const (
+	PageUnavailable Kind = "page_unavailable" // the site could not be reached, or did not give the page
+	Unreadable      Kind = "unreadable"       // the site answered, but not with text that seekd can read
+)
+
 // Kinds of failure that only the daemon reports.
 const (
+	Blocked          Kind = "blocked"          // one of the user's rules forbids it
+	BudgetExhausted  Kind = "budget_exhausted" // the user's own limit on calls is reached
 	TooLarge         Kind = "too_large"
 	Unauthorized     Kind = "unauthorized"
 	Forbidden        Kind = "forbidden"

@@ -40,7 +40,7 @@ func (e *Error) HTTPStatus() int {
 		return http.StatusRequestEntityTooLarge
 	case search.Unauthorized:
 		return http.StatusUnauthorized
-	case search.Forbidden:
+	case search.Forbidden, search.Blocked:
 		return http.StatusForbidden
 	case search.NotCached, search.NotFound:
 		return http.StatusNotFound
@@ -53,7 +53,11 @@ func (e *Error) HTTPStatus() int {
 			return http.StatusTooManyRequests
 		}
 		return http.StatusPaymentRequired
-	case search.EngineAuth, search.EngineUnreachable, search.EngineError, search.BadResponse:
+	case search.BudgetExhausted:
+		return http.StatusPaymentRequired
+	case search.Unreadable:
+		return http.StatusUnprocessableEntity
+	case search.EngineAuth, search.EngineUnreachable, search.EngineError, search.BadResponse, search.PageUnavailable:
 		return http.StatusBadGateway
 	case search.EngineUnavailable, search.EngineDegraded, search.Overloaded:
 		return http.StatusServiceUnavailable

@@ -22,6 +22,8 @@ type RecallRequest struct {
 	Limit int `json:"limit,omitempty"`
 	// OnePerSearch gives only the best row of each cached query.
 	OnePerSearch bool `json:"onePerSearch,omitempty"`
+	// With Agent set, pages that were read from private addresses are left out.
+	Origin
 }
 
 // A RecallReply holds what the cache knows about some words. It can be read as
@@ -30,6 +32,8 @@ type RecallReply struct {
 	Success bool `json:"success"`
 	Data    struct {
 		Results []Recalled `json:"results"` // best first, one for each URL
+		// Passages are from pages that were read: best first, one for each page.
+		Passages []Passage `json:"passages,omitempty"`
 	} `json:"data"`
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -47,6 +51,17 @@ type Recalled struct {
 	Limit  int           `json:"limit"`
 	Lang   string        `json:"lang,omitempty"`
 	TBS    search.Period `json:"tbs,omitempty"`
+
+	FetchedAt  time.Time `json:"fetchedAt"`
+	AgeSeconds int64     `json:"ageSeconds"`
+}
+
+// A Passage is a part of a cached page.
+type Passage struct {
+	URL      string `json:"url"`
+	Title    string `json:"title"`
+	Heading  string `json:"heading,omitempty"` // of the section that it is in
+	Markdown string `json:"markdown"`
 
 	FetchedAt  time.Time `json:"fetchedAt"`
 	AgeSeconds int64     `json:"ageSeconds"`

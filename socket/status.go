@@ -39,6 +39,8 @@ type Status struct {
 	Config  string         `json:"config"` // the path of config.toml
 	Engines []EngineStatus `json:"engines"`
 	Cache   CacheSummary   `json:"cache"`
+	// Read says whether this caller may read pages.
+	Read bool `json:"read"`
 	// TCP is the URL of the TCP listener, if one is open.
 	TCP string `json:"tcp,omitempty"`
 	// Tier is the shared tier, if valkey.url names one.
@@ -57,12 +59,27 @@ type EngineStatus struct {
 	Configured bool   `json:"configured"`
 	Available  bool   `json:"available"`
 	Reason     string `json:"reason"`
+	// Offered says that a model may use it: it is the default engine, or the user
+	// has set it up or listed it in the setting engines.
+	Offered bool `json:"offered"`
+	// Budgets are the user's limits on its calls.
+	Budgets []Budget `json:"budgets,omitempty"`
+	// Remaining is how many calls the engine itself last reported as left.
+	Remaining *int `json:"remaining,omitempty"`
 	// Stored says whether its answers are kept on disk.
 	Stored            bool `json:"stored"`
 	RetryAfterSeconds int  `json:"retryAfterSeconds,omitempty"`
 	// Rate, in searches a second, and Concurrency are its pace. 0 is no bound.
 	Rate        float64 `json:"rate"`
 	Concurrency int     `json:"concurrency"`
+}
+
+// A Budget is one of the user's limits on the calls to an engine.
+type Budget struct {
+	Period   string    `json:"period"` // "day" or "month"
+	Limit    int       `json:"limit"`
+	Used     int       `json:"used"`
+	ResetsAt time.Time `json:"resetsAt"`
 }
 
 // A TierStatus is the state of the cache that a team's daemons share.

@@ -31,6 +31,25 @@ type Request struct {
 	AllowStale *bool `json:"allowStale,omitempty"`
 	// Similar accepts, on a miss, a fresh entry for a rewording of the query.
 	Similar *bool `json:"similar,omitempty"`
+	// Sites keeps only the rows from these domains and their subdomains, and
+	// ExcludeSites leaves those rows out.
+	Sites        []string `json:"sites,omitempty"`
+	ExcludeSites []string `json:"excludeSites,omitempty"`
+	// AllowSecrets lets the owner send a query that holds a credential, uncached.
+	AllowSecrets bool `json:"allowSecrets,omitempty"`
+	Origin
+}
+
+// An Origin says who makes a request.
+type Origin struct {
+	// Client names the program, and Project is the folder that it works in. Both
+	// are for the activity log only.
+	Client  string `json:"client,omitempty"`
+	Project string `json:"project,omitempty"`
+	// Agent says that a model chose the request's arguments. The request may then
+	// use only an engine that is [EngineStatus.Offered], and [Refresh] has no effect
+	// on an answer under a minute old.
+	Agent bool `json:"agent,omitempty"`
 }
 
 // A CacheMode changes how a request uses the cache.
@@ -74,6 +93,8 @@ const (
 	Stale    CacheStatus = "stale"
 	Similar  CacheStatus = "similar"
 	Bypassed CacheStatus = "bypass"
+	// Revalidated is for a page that had expired, and that its site says is unchanged.
+	Revalidated CacheStatus = "revalidated"
 )
 
 // Cached reports whether the answer was in the cache before it was asked for.

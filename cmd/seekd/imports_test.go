@@ -18,12 +18,17 @@ var importRules = []struct {
 	{"search", "", "it is the vocabulary of all the others"},
 	{"search/searchtest", "search", "a stand-in must not share an adapter's mistakes"},
 	{"search/anytxt/...", "search search/internal/... search/anytxt/pattern", "an engine only translates"},
-	{"search/...", "search search/internal/...", "an engine only translates"},
-	{"cache/...", "search cache/internal/...", "storage knows no policy and no wire"},
+	{"search/match", "search", "it is pure functions of text"},
+	{"search/page/...", "search search/internal/... search/match search/page/...", "reading a page needs no cache and no rules"},
+	{"search/...", "search search/internal/... search/match", "an engine only translates"},
+	{"cache/internal/store", "", "the store sees only bytes"},
+	{"cache/...", "search search/match cache/internal/...", "storage knows no policy and no wire"},
 	{"socket", "search", "a client must not link the daemon"},
-	{"socket/...", "search socket socket/plugins/...", "they are clients of the socket, and hold no policy"},
+	{"socket/...", "search search/match socket socket/plugins/...", "they are clients of the socket, and hold no policy"},
 	{"daemon", "search cache socket daemon/config", "policy knows engines and tiers only by their interfaces"},
 	{"daemon/config", "search socket", "clients read settings too"},
+	{"daemon/policy", "search socket", "rules are checks on text and counts"},
+	{"daemon/usage", "search socket", "counting and logging decide nothing"},
 	{"daemon/service", "search socket daemon/config", "installing a daemon needs none of its workings"},
 	{"daemon/valkey", "search cache", "a tier stores entries, and holds no policy"},
 	{"daemon/daemontest", "...", "it wires a daemon together, as a command does"},
@@ -53,7 +58,7 @@ func TestImportRules(t *testing.T) {
 			if ours, ok := strings.CutPrefix(imported, "seekd/"); ok && !matchesAny(importRules[i].may, ours) {
 				t.Errorf("%s imports %s, but %s", pkg, ours, importRules[i].why)
 			}
-			if strings.HasPrefix(imported, "go.etcd.io/bbolt") && pkg != "cache" {
+			if strings.HasPrefix(imported, "go.etcd.io/bbolt") && !matchesAny("cache/...", pkg) {
 				t.Errorf("%s imports bbolt, but only cache may", pkg)
 			}
 		}

@@ -59,7 +59,7 @@ func (a searchArgs) requests(session string) ([]socket.Request, error) {
 	}
 	var reqs []socket.Request
 	for _, req.Query = range append([]string{a.Query}, a.Queries...) {
-		if strings.TrimSpace(req.Query) != "" && !slices.Contains(reqs, req) {
+		if strings.TrimSpace(req.Query) != "" && !slices.ContainsFunc(reqs, func(r socket.Request) bool { return r.Query == req.Query }) {
 			reqs = append(reqs, req)
 		}
 	}
