@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"seekd/cache/internal/terms"
 	"seekd/search"
+	textmatch "seekd/search/match"
 )
 
 func FuzzDecodeEntry(f *testing.F) {
@@ -35,8 +35,8 @@ func FuzzRecord(f *testing.F) {
 		e, _ := NewEntry(keyOf(query), search.Answer{Results: search.Results{{Title: title}}}, time.Time{})
 		r := newRecord(e)
 		spoilt, readable := readRecord(s[:], seal(s[:], slices.Clone(noise)))
-		for word := range terms.Words(query) {
-			p := postingOf(terms.Stem(word))
+		for word := range textmatch.Words(query) {
+			p := postingOf(textmatch.Stem(word))
 			if r.find(p)&inQuery == 0 {
 				t.Errorf("%q is not found", word)
 			}

@@ -9,9 +9,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"seekd/cache/internal/reword"
-	"seekd/cache/internal/terms"
 	"seekd/search"
+	textmatch "seekd/search/match"
 )
 
 // The index holds hashes and no text. It only nominates entries, which are then
@@ -78,7 +77,7 @@ func hash(text string) uint32 {
 func newRecord(e Entry) record {
 	words := map[string]places{}
 	note := func(text string, where places) {
-		for word := range terms.Words(text) {
+		for word := range textmatch.Words(text) {
 			words[word] |= where
 		}
 	}
@@ -89,11 +88,11 @@ func newRecord(e Entry) record {
 	}
 	postings := make([]posting, 0, len(words))
 	for word, where := range words {
-		postings = append(postings, postingOf(terms.Stem(word))|posting(where))
+		postings = append(postings, postingOf(textmatch.Stem(word))|posting(where))
 	}
 	slices.Sort(postings)
 
-	f := familyOf(e.Key, reword.Parse(e.Query))
+	f := familyOf(e.Key, textmatch.ParseQuestion(e.Query))
 	r := binary.LittleEndian.AppendUint32(f[:], hash(e.Owner))
 	for i, p := range postings {
 		if next := i + 1; next < len(postings) && postings[next]&^anywhere == p&^anywhere {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"seekd/cache/internal/terms"
+	textmatch "seekd/search/match"
 )
 
 const (
@@ -33,7 +33,7 @@ type ranking struct {
 }
 
 func newRanking(query string) *ranking {
-	stems := terms.Query(query)
+	stems := textmatch.QueryStems(query)
 	if len(stems) > maxStems { // long words tend to be the rare ones
 		slices.SortStableFunc(stems, func(a, b string) int { return len(b) - len(a) })
 	}
@@ -104,9 +104,9 @@ func (r *ranking) rows(e Entry) (found []Recalled) {
 
 // match compares text itself with the stems, so no clash of hashes can pass.
 func (r *ranking) match(text string, where places) (m match) {
-	for word := range terms.Words(text) {
+	for word := range textmatch.Words(text) {
 		for i, stem := range r.stems {
-			if terms.HasStem(word, stem) {
+			if textmatch.HasStem(word, stem) {
 				m = m.with(i, where)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"seekd/cache/internal/reword"
+	textmatch "seekd/search/match"
 )
 
 // maxRelatives bounds the entries that one look-up of a rewording reads.
@@ -16,8 +16,8 @@ const maxRelatives = 32
 // rewordings, whatever their limits.
 type family [8]byte
 
-func familyOf(k Key, q reword.Question) family {
-	k.Query, k.Limit = q.Family(), 0
+func familyOf(k Key, q textmatch.Question) family {
+	k.Query, k.Limit = q.GroupKey(), 0
 	sum := sha256.Sum256(k.appendTo(nil))
 	return family(sum[:])
 }
@@ -29,11 +29,11 @@ func (f family) key(s slot) []byte { return append(f[:], s[:]...) }
 // the rest of its key is the same. It is returned with its own Key, and at most
 // key.Limit rows.
 func (c *Cache) Similar(key Key, usable func(Entry) bool) (Entry, bool) {
-	question := reword.Parse(key.Query)
+	question := textmatch.ParseQuestion(key.Query)
 	for _, e := range c.relatives(familyOf(key, question)) {
 		wanted := key
 		wanted.Query, wanted.Limit = e.Query, e.Limit
-		if e.Key == wanted && e.Limit >= key.Limit && question.Same(reword.Parse(e.Query)) &&
+		if e.Key == wanted && e.Limit >= key.Limit && question.Same(textmatch.ParseQuestion(e.Query)) &&
 			usable(e) && e.cut(key.Limit) == nil {
 			return e, true
 		}

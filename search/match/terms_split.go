@@ -1,4 +1,4 @@
-package terms
+package match
 
 import (
 	"strings"
@@ -6,16 +6,16 @@ import (
 	"unicode/utf8"
 )
 
-// A class says how a character joins its neighbours.
-type class int
+// A charClass says how a character joins its neighbours.
+type charClass int
 
 const (
-	separator class = iota
-	spaced          // a letter or digit of a script with spaces between words
+	separator charClass = iota
+	spaced              // a letter or digit of a script with spaces between words
 	unspaced
 )
 
-func classOf(r rune) class {
+func classOf(r rune) charClass {
 	switch {
 	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 		return spaced
@@ -36,11 +36,11 @@ func split(text string, singles bool, yield func(string) bool) {
 		switch classOf(first) {
 		case spaced:
 			n = wordLength(text)
-			// The v of v1.2 says nothing.
+			// The v of v1.2 is not a word.
 			more = text[:n] == "v" && startsVersion(text[n:]) || yield(text[:n])
 		case unspaced:
 			n = runLength(text, unspaced)
-			more = pairs(text[:n], singles, yield)
+			more = splitPairs(text[:n], singles, yield)
 		case separator:
 		}
 		text = text[n:]
@@ -48,7 +48,7 @@ func split(text string, singles bool, yield func(string) bool) {
 }
 
 // runLength returns the length in bytes of the characters of class c that begin text.
-func runLength(text string, c class) int {
+func runLength(text string, c charClass) int {
 	for i, r := range text {
 		if classOf(r) != c {
 			return i
@@ -103,8 +103,8 @@ func digitsLength(text string) (n int) {
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
 func isLetter(b byte) bool { return 'a' <= b && b <= 'z' }
 
-// pairs yields the neighbouring characters of run, and reports whether to go on.
-func pairs(run string, singles bool, yield func(string) bool) bool {
+// splitPairs yields the neighbouring characters of run, and reports whether to go on.
+func splitPairs(run string, singles bool, yield func(string) bool) bool {
 	previous := 0
 	for i, r := range run {
 		end := i + utf8.RuneLen(r)

@@ -1,4 +1,4 @@
-package terms
+package match
 
 import (
 	"slices"
@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// These are part of the cache's format: an index written earlier must still match.
 var queries = []struct{ text, want string }{
 	{"Parsing JSON files", "pars json file"},
 	{"how to parse the file, parse it", "pars file"},
@@ -33,10 +32,10 @@ var queries = []struct{ text, want string }{
 	{"?! … 🙂 \xff", ""},
 }
 
-func TestQuery(t *testing.T) {
+func TestQueryStems(t *testing.T) {
 	for _, tt := range queries {
-		if got := strings.Join(Query(tt.text), " "); got != tt.want {
-			t.Errorf("Query(%q) = %q, want %q", tt.text, got, tt.want)
+		if got := strings.Join(QueryStems(tt.text), " "); got != tt.want {
+			t.Errorf("QueryStems(%q) = %q, want %q", tt.text, got, tt.want)
 		}
 	}
 }
@@ -64,7 +63,7 @@ func FuzzTextFindsItself(f *testing.F) {
 			}
 			stems[stem] = true
 		}
-		for _, stem := range Query(text) {
+		for _, stem := range QueryStems(text) {
 			if !stems[stem] {
 				t.Errorf("a search for %q wants %q, which the text itself lacks", text, stem)
 			}

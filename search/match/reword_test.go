@@ -1,4 +1,4 @@
-package reword
+package match
 
 import (
 	"encoding/json"
@@ -15,7 +15,7 @@ const (
 	heldBack = "held-back.tsv"
 )
 
-func same(a, b string) bool { return Parse(a).Same(Parse(b)) }
+func same(a, b string) bool { return ParseQuestion(a).Same(ParseQuestion(b)) }
 
 type pair struct {
 	same       bool
@@ -64,9 +64,9 @@ func TestErrorRates(t *testing.T) {
 				t.Errorf("%q and %q match, but differ in %s", p.a, p.b, p.kind)
 			}
 			if p.same {
-				rewordings, missed = rewordings+1, missed+count(!matched)
+				rewordings, missed = rewordings+1, missed+oneIf(!matched)
 			} else {
-				others, wrong = others+1, wrong+count(matched)
+				others, wrong = others+1, wrong+oneIf(matched)
 			}
 		}
 		t.Logf("%s: %d wrong matches in %d different questions; %d missed of %d rewordings", set.name, wrong, others, missed, rewordings)
@@ -76,7 +76,7 @@ func TestErrorRates(t *testing.T) {
 	}
 }
 
-func count(b bool) int {
+func oneIf(b bool) int {
 	if b {
 		return 1
 	}
@@ -139,8 +139,8 @@ func FuzzSame(f *testing.F) {
 		if !same(a, a) || same(a, b) != same(b, a) {
 			t.Fatalf("not reflexive and symmetric on %q and %q", a, b)
 		}
-		if same(a, b) && Parse(a).Family() != Parse(b).Family() {
-			t.Errorf("%q rewords %q but is of another family", a, b)
+		if same(a, b) && ParseQuestion(a).GroupKey() != ParseQuestion(b).GroupKey() {
+			t.Errorf("%q rewords %q but has another group key", a, b)
 		}
 		if same(a, b) && !slices.Equal(digits(a), digits(b)) {
 			t.Errorf("%q rewords %q but has other numbers", a, b)

@@ -1,4 +1,4 @@
-package reword
+package match
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 )
 
 // In these lists, / joins the forms of one word, and _ stands for a space.
-// They are lists because a stemmer would also join windows with window,
+// Lists are used because a stemmer would also join windows with window,
 // requests with request and https with http.
 const (
 	// Data formats are left out: their place in a query gives its direction. The
@@ -31,7 +31,7 @@ const (
 		awk curl excel ffmpeg homebrew jq latex openssl rsync sed ssh
 		go_build go_fix go_generate go_get go_install go_list go_mod go_run go_test go_tool go_work`
 
-	// These are names that keep their place, because their makers name products
+	// Platforms are names that may not move, because their makers name products
 	// after them: "windows package manager" is not any package manager for Windows.
 	platforms = `
 		alpine android arch_linux centos debian fedora freebsd ios linux mac macos nixos raspberry_pi rhel ubuntu
@@ -57,7 +57,7 @@ const (
 		stop/stopping test undo/undoing uninstall/uninstalling update/updating upgrade/upgrading upload/uploading
 		use validate/validating verify/verifying write/writing`
 
-	// Each of these also has a plural in s.
+	// Each noun also has a plural in s.
 	nouns = `
 		algorithm alternative annotation argument array attribute benchmark callback certificate channel character
 		client closure column command comment commit component comprehension conflict connection constraint
@@ -75,21 +75,21 @@ const (
 
 	contractions = `cannot/can't don't/dont doesn't/doesnt isn't/isnt`
 
-	// The word after one of these belongs to it.
+	// A relation binds the word that follows it.
 	relations = `
 		about after against and as at before behind between but by except from inside instead into like no not or
 		over than through to under via vs/vs./versus without AND NOT OR`
 
-	// These are relations too, but before a subject they may be left out.
+	// Links are relations too, but before a subject they may be left out.
 	links = `in/on with/using for of`
 
-	// A preposition after one of these is part of it: "log in" is not "log".
+	// A preposition after a phrasal verb is part of the verb: "log in" is not "log".
 	phrasals = `built drop hands log logged opt plug sign signed switch turn zoom`
 
-	askings = `are can do does how is should what what's when where which who why`
+	interrogatives = `are can do does how is should what what's when where which who why`
 )
 
-// A role is what the rule knows of a word.
+// A role is a word's part of speech, as far as the lists give it.
 type role int
 
 const (
@@ -101,52 +101,52 @@ const (
 	noun
 	relation
 	phrasal
-	asking
+	interrogative
 )
 
 func (r role) isName() bool { return r == name || r == platform }
 
-type entry struct {
-	text string // the form that stands for all
+type knownWord struct {
+	text string // the canonical form
 	role role
-	link string // for one of links, the form that stands for all before a subject
+	link string // for one of links, the canonical form before a subject
 }
 
-// lookUp returns what is known of a field. An unknown word stands for itself.
-func lookUp(field string) entry {
+// lookUp returns what is known of a field. An unknown word is its own canonical form.
+func lookUp(field string) knownWord {
 	text := foldCase(field)
 	if known, ok := vocabulary()[text]; ok {
 		return known
 	}
-	return entry{text: text}
+	return knownWord{text: text}
 }
 
-func roleOf(w word) role { return vocabulary()[w.text].role }
+func roleOf(w token) role { return vocabulary()[w.text].role }
 
-var vocabulary = sync.OnceValue(func() map[string]entry {
-	known := map[string]entry{}
+var vocabulary = sync.OnceValue(func() map[string]knownWord {
+	known := map[string]knownWord{}
 	for list, r := range map[string]role{
 		names: name, platforms: platform, verbs: verb, irregularNouns: noun, contractions: plain,
-		relations: relation, phrasals: phrasal, askings: asking,
+		relations: relation, phrasals: phrasal, interrogatives: interrogative,
 	} {
 		for group := range strings.FieldsSeq(list) {
 			forms := strings.Split(strings.ReplaceAll(group, "_", " "), "/")
 			for i, form := range forms {
-				known[form] = entry{text: forms[0], role: r}
+				known[form] = knownWord{text: forms[0], role: r}
 				if r == verb && i > 0 {
-					known[form] = entry{text: forms[0], role: gerund}
+					known[form] = knownWord{text: forms[0], role: gerund}
 				}
 			}
 		}
 	}
 	for singular := range strings.FieldsSeq(nouns) {
-		known[singular] = entry{text: singular, role: noun}
+		known[singular] = knownWord{text: singular, role: noun}
 		known[singular+"s"] = known[singular]
 	}
 	for group := range strings.FieldsSeq(links) {
 		forms := strings.Split(group, "/")
 		for _, form := range forms {
-			known[form] = entry{text: form, role: relation, link: forms[0]}
+			known[form] = knownWord{text: form, role: relation, link: forms[0]}
 		}
 	}
 	return known

@@ -1,7 +1,14 @@
-// Package reword decides whether two queries ask the same question.
+package match
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Question is a query with its incidental wording removed.
 //
-// A wrong match is far worse than a miss, so the rule names what may differ,
-// and all else must be the same and in the same order:
+// A wrong match is far worse than a miss, so two queries are the same question
+// only if they have the same words in the same order, apart from:
 //
 //   - letter case and the punctuation of a sentence;
 //   - an opening such as "how do I" or "what is", and articles;
@@ -12,20 +19,12 @@
 //
 // So "How do I read a file in Python 3?" rewords "python 3 read files". In a
 // query with quotation marks only case may differ.
-package reword
-
-import (
-	"slices"
-	"strings"
-)
-
-// A Question is a query without the wording that does not count.
 type Question struct {
 	opening opening
-	words   []word
+	words   []token
 }
 
-// An opening is the kind of question that a query's first words made it, if any.
+// An opening is the kind of question that a query's first words announce, if any.
 type opening string
 
 const (
@@ -33,16 +32,16 @@ const (
 	whatIs opening = "what is"
 )
 
-type word struct {
+type token struct {
 	text    string
 	subject bool
 	movable bool   // a subject that may come first or last
 	link    string // the preposition that was before a subject, if any
 }
 
-// Family returns a text that q shares with all its rewordings, and with few
-// other queries. It finds the candidates for [Question.Same].
-func (q Question) Family() string {
+// GroupKey returns a text that q shares with all its rewordings, and with few
+// other queries. An index uses it to find the candidates for [Question.Same].
+func (q Question) GroupKey() string {
 	texts := make([]string, len(q.words))
 	for i, w := range q.words {
 		texts[i] = w.text
@@ -58,28 +57,28 @@ func (q Question) Same(other Question) bool {
 		(sameWords(q.words, other.words) || subjectMoved(q.words, other.words) || subjectMoved(other.words, q.words))
 }
 
-func sameWords(a, b []word) bool {
-	return slices.EqualFunc(a, b, func(a, b word) bool { return a.text == b.text && agree(a.link, b.link) })
+func sameWords(a, b []token) bool {
+	return slices.EqualFunc(a, b, func(a, b token) bool { return a.text == b.text && agree(a.link, b.link) })
 }
 
-// agree reports whether a and b are equal, or one was left unsaid.
+// agree reports whether a and b are equal, or one is empty.
 func agree[T ~string](a, b T) bool {
 	return a == b || a == "" || b == ""
 }
 
 // subjectMoved reports whether b is a with its last word put first, that word
-// being a subject that only says where the question is set. In "install npm",
-// "exe to python", "gui for git" and "sql in excel" it says more. The other words keep
+// being a subject that only names the question's context. In "install npm",
+// "exe to python", "gui for git" and "sql in excel" the subject is part of the task. The other words keep
 // their prepositions: "docker in kubernetes cluster" is not "kubernetes cluster
 // in docker".
-func subjectMoved(a, b []word) bool {
+func subjectMoved(a, b []token) bool {
 	if len(a) < 2 || len(a) != len(b) {
 		return false
 	}
 	rest, last := a[:len(a)-1], a[len(a)-1]
 	previous := roleOf(rest[len(rest)-1])
-	isSetting := last.link == "in" || last.link == "with" ||
+	isContext := last.link == "in" || last.link == "with" ||
 		last.link == "" && len(rest) > 1 && previous != verb && previous != relation
-	return last.movable && isSetting && slices.ContainsFunc(rest, func(w word) bool { return !w.subject }) &&
+	return last.movable && isContext && slices.ContainsFunc(rest, func(w token) bool { return !w.subject }) &&
 		last.text == b[0].text && slices.Equal(rest, b[1:])
 }

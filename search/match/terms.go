@@ -1,12 +1,4 @@
-// Package terms splits text into the words by which recall finds it.
-//
-// Case, accents and character width do not count. A version (1.0.1) and a name
-// such as c++ or c# is one word. Scripts that are written without spaces give
-// overlapping pairs of characters, which needs no dictionary.
-//
-// The cache stores hashes of these words, so a change to [Words] or [Stem] is a
-// change to its format.
-package terms
+package match
 
 import (
 	"iter"
@@ -30,13 +22,13 @@ func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) { split(fold(text), true, yield) }
 }
 
-// Query returns the distinct stems to look for, in order. Words such as "the"
+// QueryStems returns the distinct stems to look for, in order. Words such as "the"
 // are left out unless there is nothing else. Each is the stem of one of
 // the query's [Words].
-func Query(text string) []string {
-	var telling, common []string
+func QueryStems(text string) []string {
+	var rare, common []string
 	split(fold(text), false, func(word string) bool {
-		list := &telling
+		list := &rare
 		if isCommon(word) {
 			list = &common
 		}
@@ -45,10 +37,10 @@ func Query(text string) []string {
 		}
 		return true
 	})
-	if len(telling) == 0 {
+	if len(rare) == 0 {
 		return common
 	}
-	return telling
+	return rare
 }
 
 // Stem removes an English word's ending, so that parses meets parsing. Any
@@ -78,17 +70,17 @@ func isCommon(word string) bool {
 	return false
 }
 
-// fold removes the differences that do not count.
+// fold removes differences of case, accents and width.
 func fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(text)
 	}
 	// Composing again keeps the marks that make another letter, as in ガ and 한.
-	return norm.NFC.String(strings.Map(unaccent, cases.Fold().String(norm.NFKD.String(strings.Map(unsign, text)))))
+	return norm.NFC.String(strings.Map(unaccent, cases.Fold().String(norm.NFKD.String(strings.Map(symbolToSpace, text)))))
 }
 
-// unsign makes a space of a sign such as ™, which would decompose into letters.
-func unsign(r rune) rune {
+// symbolToSpace replaces a symbol such as ™, which would decompose into letters.
+func symbolToSpace(r rune) rune {
 	if r >= utf8.RuneSelf && unicode.Is(unicode.So, r) && !unicode.Is(unicode.Han, r) {
 		return ' '
 	}

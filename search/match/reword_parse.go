@@ -1,4 +1,4 @@
-package reword
+package match
 
 import (
 	"slices"
@@ -7,30 +7,30 @@ import (
 	"unicode/utf8"
 )
 
-// Parse returns the question that query asks.
-func Parse(query string) Question {
+// ParseQuestion returns the question that query asks.
+func ParseQuestion(query string) Question {
 	fields := strings.Fields(strings.ReplaceAll(query, "’", "'"))
 	var q Question
 	if slices.ContainsFunc(fields, hasQuote) {
 		for _, field := range fields {
-			q.words = append(q.words, word{text: foldCase(field)})
+			q.words = append(q.words, token{text: foldCase(field)})
 		}
 		return q
 	}
 	fields = trimPunctuation(fields)
 	for len(fields) > 0 {
-		fields = fields[q.take(fields):]
+		fields = fields[q.consume(fields):]
 	}
 	return q
 }
 
-// take adds what begins fields to q, and returns how many fields that was.
-func (q *Question) take(fields []string) int {
+// consume adds the first word or phrase of fields to q, and returns its length in fields.
+func (q *Question) consume(fields []string) int {
 	if q.opening == "" && (len(q.words) == 0 || len(q.words) == 1 && q.words[0].subject) {
 		if kind, n := readOpening(fields); n > 0 {
 			q.opening = kind
 			if kind == howTo && lookUp(fields[n]).role != verb {
-				q.words = append(q.words, word{text: string(howTo)}) // "how to fork" is not "fork"
+				q.words = append(q.words, token{text: string(howTo)}) // "how to fork" is not "fork"
 			}
 			return n
 		}
@@ -44,7 +44,7 @@ func (q *Question) take(fields []string) int {
 	}
 	known := lookUp(fields[0])
 	if known.link != "" && len(q.words) > 0 {
-		if subject, n := readSubject(fields[1:]); n > 0 && (isYear(subject.text) || q.awaitsSetting()) {
+		if subject, n := readSubject(fields[1:]); n > 0 && (isYear(subject.text) || q.expectsContext()) {
 			subject.link = known.link
 			q.words = append(q.words, subject)
 			return 1 + n
@@ -53,7 +53,7 @@ func (q *Question) take(fields []string) int {
 	if known.role == gerund && len(q.words) > 0 {
 		known.text = foldCase(fields[0]) // "docker running containers" is not "docker run containers"
 	}
-	q.words = append(q.words, word{text: known.text})
+	q.words = append(q.words, token{text: known.text})
 	return 1
 }
 
@@ -92,10 +92,10 @@ func (q *Question) isArticle(fields []string) bool {
 	return q.follows(verb, relation)
 }
 
-// awaitsSetting reports whether the words so far are a whole task ("read file")
-// or end in a listed noun, so that "in python" can only say where. After other
-// words it can say more: a compiler in C is not a C compiler.
-func (q *Question) awaitsSetting() bool {
+// expectsContext reports whether the words so far are a whole task ("read file")
+// or end in a listed noun, so that "in python" can only name the context.
+// After other words it changes the meaning: a compiler in C is not a C compiler.
+func (q *Question) expectsContext() bool {
 	isTask := q.opening == howTo || roleOf(q.words[0]) == verb
 	return q.follows(noun) || isTask && !q.follows(verb, gerund, phrasal, relation)
 }
@@ -106,12 +106,12 @@ func (q *Question) follows(roles ...role) bool {
 }
 
 // readSubject returns the subject that begins fields, and its length or 0.
-func readSubject(fields []string) (word, int) {
+func readSubject(fields []string) (token, int) {
 	if len(fields) == 0 {
-		return word{}, 0
+		return token{}, 0
 	}
 	if isYear(fields[0]) || strings.HasPrefix(fields[0], "site:") {
-		return word{text: fields[0], subject: true, movable: true}, 1
+		return token{text: fields[0], subject: true, movable: true}, 1
 	}
 	known, n := lookUp(fields[0]), 1
 	if len(fields) > 1 {
@@ -120,12 +120,12 @@ func readSubject(fields []string) (word, int) {
 		}
 	}
 	if !known.role.isName() {
-		return word{}, 0
+		return token{}, 0
 	}
 	if len(fields) > n && isVersion(fields[n]) {
 		known.text, n = known.text+" "+fields[n], n+1
 	}
-	return word{text: known.text, subject: true, movable: known.role == name}, n
+	return token{text: known.text, subject: true, movable: known.role == name}, n
 }
 
 func isYear(field string) bool {
@@ -176,11 +176,11 @@ func trimPunctuation(fields []string) []string {
 // endsAsQuestion reports whether a question mark after fields would be
 // punctuation. In "ruby empty?" and "how to use nil?" it may end a method's name.
 func endsAsQuestion(fields []string) bool {
-	if len(fields) < 2 || lookUp(fields[0]).role != asking {
+	if len(fields) < 2 || lookUp(fields[0]).role != interrogative {
 		return false
 	}
 	previous := lookUp(fields[len(fields)-2]).role
-	return previous != verb && previous != asking && !previous.isName() ||
+	return previous != verb && previous != interrogative && !previous.isName() ||
 		isVersion(strings.TrimSuffix(fields[len(fields)-1], "?"))
 }
 
