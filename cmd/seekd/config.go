@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -169,9 +170,9 @@ func (f *settingsFiles) pathCommand() *cobra.Command {
 func (f *settingsFiles) setCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "set KEY VALUE", Short: "Save a setting; it applies from the next search",
-		Example: "  seekd config set fastcrw.url http://localhost:3002\n  seekd config set cache.ttl 12h",
-		Args:    cobra.ExactArgs(2), ValidArgsFunction: f.completeKey,
-		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], args[1]) },
+		Example: "  seekd config set fastcrw.url http://localhost:3002\n  seekd config set cache.ttl 12h\n  seekd config set block_sites example.com,example.org",
+		Args:    cobra.MinimumNArgs(2), ValidArgsFunction: f.completeKey,
+		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], args[1:]...) },
 	}
 }
 
@@ -179,13 +180,16 @@ func (f *settingsFiles) unsetCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "unset KEY", Short: "Put a setting back to its default",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: f.completeKey,
-		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], "") },
+		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0]) },
 	}
 }
 
-func (f *settingsFiles) set(key, text string) error {
-	source := f.source()
+func (f *settingsFiles) set(key string, values ...string) error {
+	source, text := f.source(), strings.Join(values, ",")
 	setting, err := source.Lookup(key)
+	if err == nil && len(values) > 1 && !setting.IsList() {
+		err = fmt.Errorf("%s takes one value; put it in quotes if it has spaces", setting.Key)
+	}
 	if err == nil && setting.Secret && text != "" {
 		err = fmt.Errorf("%s is a secret, which others could see on a command line; use %s", setting.Key, setting.Command())
 	}

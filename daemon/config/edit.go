@@ -167,10 +167,14 @@ func (s *Source) editConfig(text string, setting *Setting, value string) (string
 		found, _ := s.Lookup(p.key)
 		return found == setting
 	}
+	var literal string
+	if value != "" {
+		literal = setting.literal(value)
+	}
 	if i := slices.IndexFunc(doc.pairs, isOurs); i >= 0 {
-		text = doc.replace(doc.pairs[i], value)
+		text = doc.replace(doc.pairs[i], literal)
 	} else if value != "" {
-		text = doc.insert(setting.Key, value)
+		text = doc.insert(setting.Key, literal)
 	}
 	doc, err = parseTOML(s.Paths.Config, text)
 	if err != nil || slices.ContainsFunc(doc.pairs, func(p pair) bool { return isOurs(p) && p.text != value }) {
@@ -232,7 +236,7 @@ func (s *Source) template() string {
 				fmt.Fprintf(&b, "\n[%s]", section)
 			}
 		}
-		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, literal(setting.Default))
+		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, setting.literal(setting.Default))
 	}
 	return b.String()
 }

@@ -22,15 +22,15 @@ import (
 
 const connectTimeout = 5 * time.Second
 
-// Network is how engines are reached.
+// Network is how engines and pages are reached.
 type Network struct {
-	Proxy, HTTPSProxy, HTTPProxy, NoProxy string
-	CAFile                                string
+	Proxy, HTTPSProxy, HTTPProxy, AllProxy, NoProxy string
+	CAFile                                          string
 }
 
 // client returns an HTTP client that follows no redirect, so that no key does.
 func (n Network) client() (*http.Client, error) {
-	proxy := n.proxyFunc()
+	proxy := n.ProxyFunc()
 	transport := &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
@@ -68,9 +68,10 @@ func (n Network) Roots() (*x509.CertPool, error) {
 	return roots, nil
 }
 
-func (n Network) proxyFunc() func(*url.URL) (*url.URL, error) {
+// ProxyFunc returns the function that gives the proxy for a URL, or nil for none.
+func (n Network) ProxyFunc() func(*url.URL) (*url.URL, error) {
 	return (&httpproxy.Config{
-		HTTPProxy: cmp.Or(n.Proxy, n.HTTPProxy), HTTPSProxy: cmp.Or(n.Proxy, n.HTTPSProxy), NoProxy: n.NoProxy,
+		HTTPProxy: cmp.Or(n.Proxy, n.HTTPProxy, n.AllProxy), HTTPSProxy: cmp.Or(n.Proxy, n.HTTPSProxy, n.AllProxy), NoProxy: n.NoProxy,
 	}).ProxyFunc()
 }
 
@@ -94,7 +95,7 @@ func proxied(schemes ...string) func(*Settings, *Engine) bool {
 		if err != nil || !slices.Contains(schemes, target.Scheme) || len(schemes) == 1 && s.Network.Proxy != "" {
 			return false
 		}
-		proxy, _ := Network{Proxy: "http://any", NoProxy: s.Network.NoProxy}.proxyFunc()(target)
+		proxy, _ := Network{Proxy: "http://any", NoProxy: s.Network.NoProxy}.ProxyFunc()(target)
 		return proxy != nil
 	}
 }

@@ -52,7 +52,7 @@ func limit(s string) (int, error) {
 func rate(s string) (float64, error) {
 	n, err := strconv.ParseFloat(s, 64)
 	if err != nil || n != 0 && !(0.001 <= n && n <= 1e6) {
-		return 0, errors.New("must be a number of searches a second, such as 10 or 0.5, or 0 for no pacing")
+		return 0, errors.New("must be a number of requests a second, such as 10 or 0.5, or 0 for no pacing")
 	}
 	return n, nil
 }
@@ -149,12 +149,18 @@ func proxyURL(s string) (string, error) {
 	if !strings.Contains(s, "://") {
 		s = "http://" + s
 	}
+	if address, ok := strings.CutPrefix(s, "socks://"); ok { // as GNOME writes it
+		s = "socks5://" + address
+	}
 	u, err := url.Parse(s)
 	if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
 		return "", errors.New("must be an http, https or socks5 URL, such as http://proxy.example:3128")
 	}
 	return strings.TrimRight(u.String(), "/"), nil
 }
+
+// hosts reads no_proxy, and drops the quotes of a TOML item that holds several.
+func hosts(s string) (string, error) { return strings.ReplaceAll(s, `"`, ""), nil }
 
 func caFile(path string) (string, error) {
 	if path == "" {

@@ -19,6 +19,8 @@ type Setting struct {
 
 	scope  scope
 	isPath bool
+	isList bool
+	setsUp bool // a value for it shows that the user means to use its engine
 	// bind checks text and stores it in s. It returns a form in which two
 	// spellings of one value are equal.
 	bind func(s *Settings, text string) (canonical string, err error)
@@ -44,6 +46,9 @@ const (
 	// fixed settings must agree too, and have one value for all callers.
 	fixed
 )
+
+// IsList reports whether the setting holds several items: see [JoinList].
+func (s *Setting) IsList() bool { return s.isList }
 
 // Variable returns the setting's own variable: SEEKD_CACHE_TTL for cache.ttl.
 func (s *Setting) Variable() string {
@@ -101,6 +106,9 @@ func (v Value) Shown() string {
 	if v.Setting.Secret && v.text != "" {
 		return search.Redacted
 	}
+	if v.Setting.isList {
+		return v.text
+	}
 	if base, _, ok := strings.Cut(v.text, "?"); ok && strings.Contains(base, "://") {
 		v.text = base + "?" + search.Redacted
 	}
@@ -151,8 +159,11 @@ func field[T any](parse func(string) (T, error), at func(*Settings) *T) func(*Se
 	return func(s *Settings, text string) (string, error) {
 		value, err := parse(text)
 		*at(s) = value
-		if secret, ok := any(value).(search.Secret); ok {
-			return secret.Reveal(), err
+		switch value := any(value).(type) {
+		case search.Secret:
+			return value.Reveal(), err
+		case []string:
+			return JoinList(value), err
 		}
 		return fmt.Sprint(value), err
 	}

@@ -25,6 +25,13 @@ type Settings struct {
 	TBS           search.Period
 	AllowStale    bool
 	Similar       bool
+	Offline       bool // every search and read is answered from the cache alone
+
+	// The user's rules.
+	AllowedEngines []string // IDs; empty for any
+	BlockWords     []string // as the user wrote them
+	BlockSites     []string // domains in lower-case ASCII, or addresses
+	ActivityKeep   time.Duration
 
 	Cache struct {
 		Dir     string
@@ -32,6 +39,7 @@ type Settings struct {
 		Keep    time.Duration
 		MaxSize int64
 	}
+	Read    Read
 	Network Network
 	Engines []*Engine
 	TCP     TCP
@@ -61,7 +69,12 @@ type Engine struct {
 	CacheID     string
 	Store       bool
 	Options     map[string]string
+	// DailyLimit and MonthlyLimit bound the calls to it. Nil is no limit, and 0 allows none.
+	DailyLimit, MonthlyLimit *int
 
+	// SetUp says that the user gave it a URL, key or option, in the files or in
+	// this caller's variables.
+	SetUp bool
 	// KeyWithheld says that there is a key, but for another URL.
 	KeyWithheld bool
 }

@@ -28,6 +28,10 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 			return nil, v.refused(err)
 		}
 		s.Values = append(s.Values, v)
+		if setting.setsUp && v.Origin != Default && v.Origin != Inherited {
+			e, _ := s.Engine(setting.Engine)
+			e.SetUp = true
+		}
 		for _, l := range []layer{sn.env, sn.files} {
 			if known, ok := l[setting]; ok {
 				s.Secrets = append(s.Secrets, known.secrets()...)

@@ -103,6 +103,9 @@ func (s *Source) put(l layer, v Value, text, dir string) (err error) {
 	if v.canonical, err = v.Setting.bind(s.blank(), v.text); err != nil {
 		return v.refused(err)
 	}
+	if v.Setting.isList {
+		v.text = v.canonical
+	}
 	l[v.Setting] = v
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"seekd/search"
@@ -31,6 +32,9 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		Key: "similar", Default: "false", Help: "Let a cached rewording of the query answer a miss.",
 		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.Similar }),
 	}, {
+		Key: "offline", Default: "false", Help: "Answer every search and read from the cache alone.",
+		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.Offline }),
+	}, {
 		Key: "socket", Help: "The daemon's socket, if not in the usual place. After a change, restart a service or seekd serve.",
 		isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.Socket }),
 	}, {
@@ -49,8 +53,11 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		Key: "http_proxy", Aliases: []string{"HTTP_PROXY", "http_proxy"}, Help: "The proxy for engines at an http URL.",
 		scope: agreed, bears: proxied("http"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPProxy }),
 	}, {
+		Key: "all_proxy", Aliases: []string{"ALL_PROXY", "all_proxy"}, Help: "The proxy where none of those is set.",
+		scope: agreed, bears: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.AllProxy }),
+	}, {
 		Key: "no_proxy", Aliases: []string{"NO_PROXY", "no_proxy"}, Help: "Hosts to reach without the proxy. Loopback never uses it.",
-		scope: perCaller, bind: field(anyText, func(s *Settings) *string { return &s.Network.NoProxy }),
+		scope: perCaller, bind: field(hosts, func(s *Settings) *string { return &s.Network.NoProxy }),
 	}, {
 		Key: "ca_file", Help: "A PEM file of certificates to trust beside the system's.",
 		scope: agreed, bears: usesTLS, isPath: true, bind: field(caFile, func(s *Settings) *string { return &s.Network.CAFile }),
@@ -67,13 +74,19 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		Key: "cache.max_size", Default: "256MiB", Help: "The size past which the oldest answers go.",
 		bind: field(size, func(s *Settings) *int64 { return &s.Cache.MaxSize }),
 	}, {
+		Key: "activity.keep", Default: "30d", Help: "How long seekd log keeps a line, and never past cache.keep; 0 for no log.",
+		bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.ActivityKeep }),
+	}, {
 		Key: "log.level", Default: "info", Help: "debug, info, warn or error. Only debug logs queries.",
 		bind: field(logLevel, func(s *Settings) *slog.Level { return &s.LogLevel }),
 	}}
-	settings = slices.Concat(settings, tcpTable(), remoteTable(), valkeyTable())
+	settings = slices.Concat(rulesTable(engines), settings, readTable(), tcpTable(), remoteTable(), valkeyTable())
 	for i, d := range engines {
 		for _, setting := range engineTable(d, func(s *Settings) *Engine { return s.Engines[i] }) {
-			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, agreed)
+			if !strings.HasSuffix(setting.Key, "ly_limit") {
+				setting.scope = cmp.Or(setting.scope, agreed)
+			}
+			setting.Key, setting.Engine = d.ID+"."+setting.Key, d.ID
 			if d.Pick != nil {
 				setting.scope = perCaller // it only chooses, as a request may
 			}
@@ -88,7 +101,7 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 	if d.Pick == nil {
 		settings = append(settings, &Setting{
 			Key: "url", Aliases: variables(d.URLVar), Default: d.URL, Help: "Where the engine is.",
-			bind: field(engineURL, func(s *Settings) *string { return &of(s).URL }),
+			setsUp: true, bind: field(engineURL, func(s *Settings) *string { return &of(s).URL }),
 		}, &Setting{
 			Key: "rate", Default: strconv.FormatFloat(d.Rate, 'g', -1, 64), Help: "Searches a second, at most; 0 for no pacing.",
 			bind: field(rate, func(s *Settings) *float64 { return &of(s).Rate }),
@@ -104,17 +117,19 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 		}, &Setting{
 			Key: "store", Default: strconv.FormatBool(d.MayStore), Help: "Keep its answers on disk.",
 			bind: field(boolean, func(s *Settings) *bool { return &of(s).Store }),
-		})
+		},
+			budget("daily_limit", "day", func(s *Settings) **int { return &of(s).DailyLimit }),
+			budget("monthly_limit", "month", func(s *Settings) **int { return &of(s).MonthlyLimit }))
 	}
 	if d.KeyVar != "" {
 		settings = append(settings, &Setting{
 			Key: "key", Aliases: variables(d.KeyVar), Secret: true, Help: "Its API key.",
-			bind: field(secret, func(s *Settings) *search.Secret { return &of(s).Key }),
+			setsUp: true, bind: field(secret, func(s *Settings) *search.Secret { return &of(s).Key }),
 		})
 	}
 	for _, option := range d.Options {
 		settings = append(settings, &Setting{
-			Key: option.Name, Aliases: option.Vars, Default: option.Default, Help: option.Help,
+			Key: option.Name, Aliases: option.Vars, Default: option.Default, Help: option.Help, setsUp: true,
 			bind: func(s *Settings, text string) (_ string, err error) {
 				if option.Parse != nil && text != "" {
 					text, err = option.Parse(text)

@@ -95,7 +95,7 @@ func valueText(node *unstable.Node) string {
 		for it := node.Children(); it.Next(); {
 			items = append(items, valueText(it.Node()))
 		}
-		return strings.Join(items, ",")
+		return JoinList(items)
 	case unstable.Integer, unstable.Float:
 		return strings.ReplaceAll(string(node.Data), "_", "")
 	default:
@@ -113,7 +113,7 @@ func (d *document) lineEnd(offset int) int {
 // replace returns the text with p's value changed, or with p gone if value is empty.
 func (d *document) replace(p pair, value string) string {
 	if value != "" {
-		return d.text[:p.valueStart] + literal(value) + d.text[p.end:]
+		return d.text[:p.valueStart] + value + d.text[p.end:]
 	}
 	before, after := strings.TrimRight(d.text[:p.start], " \t"), strings.TrimLeft(d.text[p.end:], " \t")
 	return before + strings.TrimPrefix(after, "\n")
@@ -123,10 +123,10 @@ func (d *document) replace(p pair, value string) string {
 func (d *document) insert(key, value string) string {
 	section, name, nested := strings.Cut(key, ".")
 	at, hasSection := d.ends[section]
-	line := name + " = " + literal(value) + "\n"
+	line := name + " = " + value + "\n"
 	switch dotted := strings.Contains("\n"+d.text[:d.ends[""]], "\n"+section+"."); {
 	case !nested || dotted:
-		at, line = d.ends[""], key+" = "+literal(value)+"\n"
+		at, line = d.ends[""], key+" = "+value+"\n"
 	case !hasSection:
 		at, line = len(d.text), "["+section+"]\n"+line
 		if d.text != "" {
@@ -136,8 +136,15 @@ func (d *document) insert(key, value string) string {
 	return withNewline(d.text[:at]) + line + d.text[at:]
 }
 
-// literal returns a value in TOML.
-func literal(value string) string {
+// literal returns a checked value of the setting in TOML.
+func (s *Setting) literal(value string) string {
+	if s.isList {
+		items, _ := splitList(value)
+		for i, item := range items {
+			items[i] = strconv.Quote(item)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
 	if n, err := strconv.Atoi(value); err == nil && strconv.Itoa(n) == value || value == "true" || value == "false" {
 		return value
 	}
