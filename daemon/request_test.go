@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -63,7 +64,7 @@ func TestFieldsAreTakenAsMeant(t *testing.T) {
 	} {
 		want.Text = "q"
 		w.want("bypass", "\ufeff"+`{"query": "q", "cache": "bypass", `+fields+`}`)
-		if got := w.engine.Queries()[w.engine.Calls()-1]; got != want {
+		if got := w.engine.Queries()[w.engine.Calls()-1]; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: sent %+v", fields, got)
 		}
 	}

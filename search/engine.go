@@ -21,12 +21,26 @@ type Answer struct {
 	// Warnings tell the caller of a filter that was dropped or widened. They are
 	// cached with the results, so they must hold for every caller of the query.
 	Warnings []string
-	// Rate is the engine's own word on how many requests a second this key may
-	// make, or 0 if it gave none.
-	Rate float64
-	// Pause is set when this request used up an allowance: the engine will refuse
-	// the next ones for so long.
+	// Partial says that some of the engine's sources failed, so a later search may
+	// find more. One of the warnings names those sources.
+	Partial bool
+
+	// The rest is what the engine reported about this call and the key that made
+	// it. None of it is cached, and each field is zero if the engine did not say.
+
+	Rate        float64 // requests allowed each second
+	Concurrency int     // requests allowed at once
+	Remaining   *int    // calls left in the key's allowance
+	Cost        Cost
+	// Pause is set when this call used up an allowance. The engine will refuse
+	// further calls for this long.
 	Pause time.Duration
+}
+
+// A Cost is what an engine charged for a call, in the unit that it reports.
+type Cost struct {
+	Dollars float64 `json:"dollars,omitempty"`
+	Credits float64 `json:"credits,omitempty"`
 }
 
 // A Descriptor is all that the daemon knows about an engine.
@@ -37,6 +51,10 @@ type Descriptor struct {
 	URL    string // the default endpoint; empty if there is none
 	URLVar string // the variable that people already use for the URL, if any
 	KeyVar string // the variable that holds its key; empty if it takes none
+	// OtherKeyVars are further names for KeyVar, read when that one is not set.
+	OtherKeyVars []string
+	// PaidKey says that calls made with a key can cost money.
+	PaidKey bool
 
 	Rate        float64       // default requests a second; 0 for no pacing
 	Concurrency int           // default requests at once; 0 for no bound
@@ -57,8 +75,13 @@ type Descriptor struct {
 	// few words on what it verified.
 	Probe func(context.Context, Config) (string, error)
 
-	// Pick, when set, makes this ID stand for other engines: it returns the ID of
-	// the one that answers q. Only ID, Name and Options go with it.
+	// Alters, when set, reports whether the engine would change q's words if they
+	// were sent as written. The adapter protects such words, but seekd 0.1.0 did
+	// not, so an entry that it stored for q answers a different question.
+	Alters func(q Query) bool
+
+	// Pick, when set, makes this ID an alias for other engines: it returns the ID of
+	// the one that answers q. An alias has only ID, Name and Options.
 	Pick func(c Config, q Query) string
 }
 
@@ -89,6 +112,11 @@ type Config struct {
 	Client    *http.Client // has the proxy and certificates; follows no redirect
 	UserAgent string
 	Secrets   Secrets // everything to keep out of messages, Key included
+
+	// Allowed lists the engines that [Descriptor.Pick] may choose from; empty is
+	// any. Pick still returns another if the user named it or if none of its own
+	// is listed, so the caller must check the choice.
+	Allowed []string
 }
 
 // ShownURL is the URL without its password, and without its parameters, where

@@ -53,6 +53,11 @@ type Error struct {
 	Status int
 	// RetryAfter is how long the engine said to wait, or 0 if it did not say.
 	RetryAfter time.Duration
+	// Concurrency is how many requests at once the engine said it allows, or 0.
+	Concurrency int
+	// NotSent says that the call never had a connection to the engine, so it cannot
+	// have been charged for.
+	NotSent bool
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -3,17 +3,21 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http/httptrace"
+	"slices"
+	"sync/atomic"
 )
 
-// Bounds on an engine's own words.
+// Bounds on an engine's messages.
 const (
 	maxMessageLength = 1000 // code points
 	maxWarnings      = 10
 )
 
-// Open returns the engine behind the checks that all engines share. Its
-// searches end within d.Timeout, and what they return, errors included, is
-// plain text free of c.Secrets, with at most the limit of rows.
+// Open returns the engine behind the checks that all engines share. A search
+// ends within d.Timeout, and a panic fails only that search. The rows obey the
+// query's limit and site filter. Rows and errors are plain text free of c.Secrets.
 func (d Descriptor) Open(c Config) (Engine, error) {
 	engine, err := d.New(c)
 	if err != nil {
@@ -29,50 +33,66 @@ type checked struct {
 }
 
 func (c *checked) Search(ctx context.Context, q Query) (Answer, error) {
-	timed, cancel := context.WithTimeout(ctx, c.desc.Timeout)
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	timed, cancel := context.WithTimeout(httptrace.WithClientTrace(ctx, trace), c.desc.Timeout)
 	defer cancel()
-	answer, err := c.engine.Search(timed, q)
+
+	answer, err := c.search(timed, q)
 	switch {
 	case err == nil:
-		return c.desc.Clean(answer, q.Limit, c.secrets), nil
+		return answer, nil
 	case ctx.Err() != nil:
 		return Answer{}, ctx.Err()
 	case errors.Is(timed.Err(), context.DeadlineExceeded):
-		return Answer{}, Errorf(Timeout, "%s: no answer within %v", c.desc.Name, c.desc.Timeout)
+		err = Errorf(Timeout, "%s: no answer within %v", c.desc.Name, c.desc.Timeout)
 	}
 	failure := *Classify(err, EngineError)
 	failure.Message = Truncate(c.secrets.Scrub(failure.Message), maxMessageLength)
+	failure.NotSent = failure.Status == 0 && !connected.Load()
 	return Answer{}, &failure
 }
 
-// Clean returns an answer of d's as it may be stored and passed on: plain text
+func (c *checked) search(ctx context.Context, q Query) (answer Answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = Errorf(Internal, "%s: a bug in seekd failed this search: %v", c.desc.Name, cause)
+		}
+	}()
+	if c.desc.Local && q.FiltersSites() {
+		return Answer{}, Errorf(InvalidRequest, "%s searches files, so it cannot filter by site", c.desc.Name)
+	}
+	answer, err = c.engine.Search(ctx, q)
+	if err != nil {
+		return Answer{}, err
+	}
+	found := len(answer.Results)
+	answer.Results = slices.DeleteFunc(answer.Results, func(r Result) bool { return !q.Allows(r.URL) })
+	if kept := len(answer.Results); kept < min(found, q.Limit) {
+		answer.Warnings = append(answer.Warnings,
+			fmt.Sprintf("%s did not keep to the site filter: %d of its %d rows were left out", c.desc.Name, found-kept, found))
+	}
+	return c.desc.Clean(answer, q.Limit, c.secrets), nil
+}
+
+// Clean returns an answer from d as it may be stored and passed on: plain text
 // free of secrets, with at most limit rows.
 func (d Descriptor) Clean(a Answer, limit int, secrets Secrets) Answer {
-	rows := make(Results, len(a.Results))
-	for i, r := range a.Results {
-		rows[i] = Result{secrets.Redact(r.URL), secrets.Scrub(r.Title), secrets.Scrub(r.Snippet), r.Published}
-	}
 	allowed := isWebURL
 	if d.Local {
 		allowed = isFileURL
 	}
-	a.Results = rows.clean(limit, allowed)
-
-	var warnings []string
-	for _, w := range a.Warnings {
-		warnings = append(warnings, secrets.Scrub(w))
-	}
-	a.Warnings = CleanWarnings(warnings)
+	a.Results = a.Results.clean(limit, allowed, secrets)
+	a.Warnings = cleanWarnings(a.Warnings, secrets)
 	return a
 }
 
-// CleanWarnings returns warnings from outside the daemon as a few short lines
-// of [Plain] text.
-func CleanWarnings(warnings []string) []string {
+// cleanWarnings returns warnings as a few short lines of [Plain] text.
+func cleanWarnings(warnings []string, secrets Secrets) []string {
 	var kept []string
-	for _, w := range warnings {
-		if w = Plain(w); w != "" && len(kept) < maxWarnings {
-			kept = append(kept, Truncate(w, maxMessageLength))
+	for _, warning := range warnings {
+		if text := secrets.Scrub(warning); text != "" && len(kept) < maxWarnings {
+			kept = append(kept, Truncate(text, maxMessageLength))
 		}
 	}
 	return kept

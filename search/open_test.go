@@ -32,7 +32,7 @@ func TestTimeoutIsToldFromTheCallersDeadline(t *testing.T) {
 			<-ctx.Done()
 			return Answer{}, ctx.Err()
 		}
-		if _, err := searchWith(t.Context(), Descriptor{}, hang); *Classify(err, "") != *Errorf(Timeout, "Demo: no answer within 30s") {
+		if _, err := searchWith(t.Context(), Descriptor{}, hang); *Classify(err, "") != (Error{Kind: Timeout, Message: "Demo: no answer within 30s", NotSent: true}) {
 			t.Errorf("got %#v", err)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -44,10 +44,11 @@ func TestTimeoutIsToldFromTheCallersDeadline(t *testing.T) {
 }
 
 func TestErrorsAreClassifiedAndScrubbed(t *testing.T) {
+	limited := Error{Kind: RateLimited, Message: "wait", Status: 429, RetryAfter: time.Minute, Concurrency: 3}
 	for cause, want := range map[error]Error{
-		errors.New("bad\nhunter2"):                                               {Kind: EngineError, Message: "bad [redacted]"},
-		errors.New(strings.Repeat("x", 995) + "hunter2"):                         {Kind: EngineError, Message: strings.Repeat("x", 995) + "[red…"},
-		fmt.Errorf("wrapped: %w", &Error{RateLimited, "wait", 429, time.Minute}): {RateLimited, "wait", 429, time.Minute},
+		errors.New("bad\nhunter2"):                       {Kind: EngineError, Message: "bad [redacted]", NotSent: true},
+		errors.New(strings.Repeat("x", 995) + "hunter2"): {Kind: EngineError, Message: strings.Repeat("x", 995) + "[red…", NotSent: true},
+		fmt.Errorf("wrapped: %w", &limited):              limited,
 	} {
 		_, err := searchWith(t.Context(), Descriptor{}, func(context.Context) (Answer, error) { return Answer{}, cause })
 		if got := *Classify(err, ""); got != want {
@@ -73,5 +74,12 @@ func TestWarningsAreCleanedAndRateHintsKept(t *testing.T) {
 	})
 	if !slices.Equal(got.Warnings, slices.Repeat([]string{"see [redacted]"}, maxWarnings)) || got.Rate != 2 || got.Pause != time.Hour {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestPanicFailsOneSearch(t *testing.T) {
+	_, err := searchWith(t.Context(), Descriptor{}, func(context.Context) (Answer, error) { panic("index out of range: hunter2") })
+	if got := Classify(err, ""); got.Kind != Internal || !strings.HasSuffix(got.Message, "index out of range: [redacted]") {
+		t.Errorf("got %#v", got)
 	}
 }

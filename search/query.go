@@ -25,6 +25,10 @@ type Query struct {
 	Lang    string // a language tag, "auto" or "all"; empty for none
 	TBS     Period // empty for any time
 	Session string // the caller's session; never part of a cache key
+
+	// Sites keeps only the rows from these domains and their subdomains.
+	// ExcludeSites leaves such rows out.
+	Sites, ExcludeSites []string
 }
 
 // Normalize returns q with its limit clamped and its filters in canonical
@@ -47,14 +51,52 @@ func (q Query) Normalize() (Query, error) {
 	if q.TBS, err = ParsePeriod(string(q.TBS)); err != nil {
 		return Query{}, err
 	}
+	if q.Sites, err = parseSites("sites", q.Sites); err != nil {
+		return Query{}, err
+	}
+	if q.ExcludeSites, err = parseSites("excludeSites", q.ExcludeSites); err != nil {
+		return Query{}, err
+	}
+	for _, site := range q.Sites {
+		if inAnyDomain(site, q.ExcludeSites) {
+			return Query{}, Errorf(InvalidRequest, "sites has %s, but excludeSites leaves all of it out", site)
+		}
+	}
 	return q, nil
 }
 
 // KeyText is the form of the text under which answers are cached: trimmed,
 // with runs of white space collapsed, in NFC. Case is kept, since OR is an
 // operator and or is a word.
+//
+// A site filter follows after a tab, which collapsed text cannot contain. A
+// filtered search therefore never shares a key with one whose text has site: in
+// it, and whose rows were not checked.
 func (q Query) KeyText() string {
-	return norm.NFC.String(collapseSpace(q.Text))
+	text := norm.NFC.String(collapseSpace(q.Text))
+	if q.FiltersSites() {
+		return text + "\t" + q.SiteOperators()
+	}
+	return text
+}
+
+// ParseKeyText is the inverse of [Query.KeyText]: it returns a query with the
+// text and the site filter of a key. Any other string becomes the text.
+func ParseKeyText(key string) Query {
+	text, filter, _ := strings.Cut(key, "\t")
+	q := Query{Text: text}
+	for word := range strings.FieldsSeq(filter) {
+		switch operator, site, _ := strings.Cut(word, ":"); operator {
+		case "site":
+			q.Sites = append(q.Sites, site)
+		case "-site":
+			q.ExcludeSites = append(q.ExcludeSites, site)
+		}
+	}
+	if q.SiteOperators() != filter {
+		return Query{Text: key}
+	}
+	return q
 }
 
 // ClampLimit brings n into the range 1 to [MaxLimit].

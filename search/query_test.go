@@ -1,13 +1,14 @@
 package search
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 )
 
 func TestNormalize(t *testing.T) {
 	got, err := Query{Text: " Go  OR ", Limit: 99, Lang: "PT_br", TBS: "Week", Session: "s"}.Normalize()
-	if want := (Query{Text: " Go  OR ", Limit: MaxLimit, Lang: "pt-BR", TBS: PastWeek, Session: "s"}); got != want || err != nil {
+	if want := (Query{Text: " Go  OR ", Limit: MaxLimit, Lang: "pt-BR", TBS: PastWeek, Session: "s"}); !reflect.DeepEqual(got, want) || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 	if got, err := (Query{Text: strings.Repeat("🚀", MaxQueryLength), Limit: -1}).Normalize(); got.Limit != 1 || err != nil {
@@ -83,7 +84,7 @@ func FuzzNormalizeIsStable(f *testing.F) {
 			}
 			return
 		}
-		if twice, err := once.Normalize(); twice != once || err != nil {
+		if twice, err := once.Normalize(); !reflect.DeepEqual(twice, once) || err != nil {
 			t.Errorf("%+v became %+v, %v", once, twice, err)
 		}
 		if key := once.KeyText(); key == "" || (Query{Text: key}).KeyText() != key {

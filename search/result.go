@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/url"
 	"strings"
@@ -49,31 +50,29 @@ func (rs Results) MarshalJSON() ([]byte, error) {
 }
 
 // Clean returns at most limit rows of rs that are safe to pass on: each has an
-// http or https URL, a title (the URL, if it had none) and only [Plain] text.
-// Every row from outside the daemon goes through here.
+// http or https URL, a [Plain] title (the URL, if it had none) and a snippet of
+// [PlainLines]. Every row from outside the daemon goes through here.
 func (rs Results) Clean(limit int) Results {
-	return rs.clean(limit, isWebURL)
+	return rs.clean(limit, isWebURL, nil)
 }
 
-func (rs Results) clean(limit int, allowed func(*url.URL) bool) Results {
+func (rs Results) clean(limit int, allowed func(*url.URL) bool, secrets Secrets) Results {
 	kept := make(Results, 0, min(len(rs), limit))
 	for _, r := range rs {
 		if len(kept) == limit {
 			break
 		}
-		r.URL = strings.ReplaceAll(strings.TrimSpace(r.URL), " ", "%20")
+		r.URL = strings.ReplaceAll(strings.TrimSpace(secrets.Redact(r.URL)), " ", "%20")
 		if len(r.URL) > maxURLLength || Plain(r.URL) != r.URL {
 			continue
 		}
-		if u, err := url.Parse(escapeStrayPercents(r.URL)); err != nil || !allowed(u) {
+		if u, err := parseLink(r.URL); err != nil || !allowed(u) {
 			continue
 		}
-		if r.Title = Plain(r.Title); r.Title == "" {
-			r.Title = r.URL
-		}
-		r.Title = Truncate(r.Title, maxTitleLength)
-		r.Snippet = Truncate(Plain(r.Snippet), maxSnippetLength)
-		if r.Published = r.Published.UTC(); r.Published.Year() < 1 || r.Published.Year() > 9999 {
+		r.Title = Truncate(cmp.Or(secrets.Scrub(r.Title), r.URL), maxTitleLength)
+		r.Snippet = Truncate(secrets.Redact(PlainLines(r.Snippet)), maxSnippetLength)
+		r.Published = r.Published.UTC()
+		if year := r.Published.Year(); year < 1 || year > 9999 {
 			r.Published = time.Time{} // JSON cannot hold it
 		}
 		kept = append(kept, r)
@@ -81,10 +80,10 @@ func (rs Results) clean(limit int, allowed func(*url.URL) bool) Results {
 	return kept
 }
 
-// escapeStrayPercents lets url.Parse accept a link such as /100%-cotton, which
-// browsers open and engines return.
-func escapeStrayPercents(link string) string {
-	return strings.ReplaceAll(link, "%", "%25")
+// parseLink is [url.Parse] without decoding escapes, so that it accepts a link
+// such as /100%-cotton, which browsers open and engines return.
+func parseLink(link string) (*url.URL, error) {
+	return url.Parse(strings.ReplaceAll(strings.TrimSpace(link), "%", "%25"))
 }
 
 func isWebURL(u *url.URL) bool {

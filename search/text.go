@@ -17,17 +17,52 @@ func Plain(s string) string {
 	if isPlainASCII(s) {
 		return s
 	}
-	return collapseSpace(strings.Map(func(r rune) rune {
+	return collapseSpace(strings.Map(safeRune, s))
+}
+
+// PlainLines is [Plain] for text that may hold code. It keeps line breaks, as
+// "\n", and the spaces and tabs within lines. It drops white space at the end of
+// a line, and all but one of a run of blank lines. Text of one line comes out as
+// from Plain.
+func PlainLines(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
+	s = strings.Map(safeRune, strings.ReplaceAll(s, "\r\n", "\n"))
+	if !strings.Contains(strings.TrimSpace(s), "\n") {
+		return collapseSpace(s)
+	}
+	var text strings.Builder
+	text.Grow(len(s))
+	separator := ""
+	for line := range strings.Lines(s) {
+		line = strings.TrimRight(line, " \t\n")
 		switch {
-		case ' ' <= r && r <= '~':
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069', '\U000e0000' <= r && r <= '\U000e007f':
-			return -1
+		case line != "":
+			text.WriteString(separator)
+			text.WriteString(line)
+			separator = "\n"
+		case text.Len() > 0:
+			separator = "\n\n"
 		}
+	}
+	return text.String()
+}
+
+// safeRune maps white space to a space, tab or line feed, and drops the runes
+// that can control a terminal or hide text.
+func safeRune(r rune) rune {
+	switch {
+	case ' ' <= r && r <= '~', r == '\t':
 		return r
-	}, s))
+	case '\n' <= r && r <= '\r', r == '\u0085', r == '\u2028', r == '\u2029':
+		return '\n'
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069', '\U000e0000' <= r && r <= '\U000e007f':
+		return -1
+	}
+	return r
 }
 
 // Truncate cuts s to at most n code points, the last being an ellipsis if
@@ -41,7 +76,7 @@ func Truncate(s string, n int) string {
 		_, size := utf8.DecodeRuneInString(s[end:])
 		end += size
 	}
-	return strings.TrimRight(s[:end], " ") + "…"
+	return strings.TrimRight(s[:end], " \t\n") + "…"
 }
 
 // Quote returns a bad value as it should stand in an error message: quoted,
@@ -55,7 +90,15 @@ func collapseSpace(s string) string {
 	if isPlainASCII(s) {
 		return s
 	}
-	return strings.Join(strings.Fields(s), " ")
+	var text strings.Builder
+	text.Grow(len(s))
+	for word := range strings.FieldsSeq(s) {
+		if text.Len() > 0 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(word)
+	}
+	return text.String()
 }
 
 // isPlainASCII reports whether s is printable ASCII with single spaces between

@@ -59,3 +59,17 @@ func TestPlainSeesEveryByteInEveryPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainLines(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n one \t line \n":                    "one line",
+		"\n\n  if x { // a  \r\n\treturn\r}\n": "  if x { // a\n\treturn\n}",
+		"a\n \n\n\nb\u2028c\u00a0d":            "a\n\nb\nc d",
+		"a\x1b[2J\u202e\n\a\xff":               "a[2J\n\uFFFD",
+	} {
+		got := PlainLines(text)
+		if got != want || PlainLines(got) != got || Plain(got) != Plain(text) {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}

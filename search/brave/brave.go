@@ -29,15 +29,17 @@ const (
 // Descriptor describes the engine to the daemon.
 func Descriptor() search.Descriptor {
 	return search.Descriptor{
-		ID:       "brave",
-		Name:     "Brave",
-		URL:      "https://api.search.brave.com",
-		KeyVar:   "BRAVE_API_KEY",
-		Rate:     1, // the slowest plan's, until the first answer gives this key's
-		Timeout:  30 * time.Second,
-		MayShare: true,
-		New:      func(c search.Config) (search.Engine, error) { return newEngine(c) },
-		Probe:    probe,
+		ID:           "brave",
+		Name:         "Brave",
+		URL:          "https://api.search.brave.com",
+		KeyVar:       "BRAVE_API_KEY",
+		PaidKey:      true,
+		OtherKeyVars: []string{"BRAVE_SEARCH_API_KEY"},
+		Rate:         1, // the slowest plan's, until the first answer gives this key's
+		Timeout:      30 * time.Second,
+		MayShare:     true,
+		New:          func(c search.Config) (search.Engine, error) { return newEngine(c) },
+		Probe:        probe,
 	}
 }
 

@@ -22,6 +22,7 @@ func Descriptor() search.Descriptor {
 		Name:     "Exa",
 		URL:      "https://mcp.exa.ai/mcp",
 		KeyVar:   "EXA_API_KEY",
+		PaidKey:  true,
 		Rate:     2, // without a key
 		Timeout:  25 * time.Second,
 		MayStore: true,

@@ -67,7 +67,7 @@ func TestBlocks(t *testing.T) {
 	searchtest.WantRows(t, answer,
 		search.Result{
 			URL: "https://a.example/", Title: "Two lines", Published: time.Date(2026, 3, 4, 10, 0, 0, 0, time.UTC),
-			Snippet: "See https://x.example/ --- After a rule. --- Title: a heading in the page URL: https://x.example/ and more",
+			Snippet: "See https://x.example/\n\n---\n\nAfter a rule.\n\n---\n\nTitle: a heading in the page\nURL: https://x.example/\nand more",
 		},
 		search.Result{URL: "https://b.example/", Title: "https://b.example/"},
 		search.Result{URL: "https://c.example/", Title: "C", Snippet: "Whole page"})

@@ -27,6 +27,7 @@ func Descriptor() search.Descriptor {
 		URL:      "http://localhost:3000",
 		URLVar:   "CRW_API_URL",
 		KeyVar:   "CRW_API_KEY",
+		PaidKey:  true, // on the hosted service
 		Rate:     10,
 		Timeout:  30 * time.Second,
 		MayStore: true,

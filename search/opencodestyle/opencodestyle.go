@@ -5,6 +5,7 @@ package opencodestyle
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -40,9 +41,14 @@ func Descriptor() search.Descriptor {
 
 func pick(c search.Config, q search.Query) string {
 	on := func(name string) bool { return c.Options[name] == "true" }
+	mayExa, mayParallel := slices.Contains(c.Allowed, exa), slices.Contains(c.Allowed, parallel)
 	switch chosen := cmp.Or(c.Options["override"], c.Options["provider"]); {
 	case chosen != "":
 		return chosen
+	case mayExa && !mayParallel:
+		return exa
+	case mayParallel && !mayExa:
+		return parallel
 	case on("enable_parallel"), on("experimental_parallel"):
 		return parallel
 	case on("enable_exa"), on("experimental_exa"), on("experimental"), checksum(q.Session)%2 == 0:

@@ -26,6 +26,7 @@ func Descriptor() search.Descriptor {
 		Name:     "Parallel",
 		URL:      "https://search.parallel.ai/mcp",
 		KeyVar:   "PARALLEL_API_KEY",
+		PaidKey:  true,
 		Rate:     10, // with a key; the rate without one is not published
 		Timeout:  25 * time.Second,
 		MayStore: true,

@@ -78,7 +78,7 @@ func (s Subject) rows(t *testing.T) {
 	}
 	WantRows(t, answer, aboutLimits, code,
 		search.Result{URL: "https://example.org/untitled", Title: "https://example.org/untitled"},
-		search.Result{URL: "https://example.org/?key=[redacted]", Title: "[2Jred [redacted]", Snippet: "one two \uFFFD [redacted]"})
+		search.Result{URL: "https://example.org/?key=[redacted]", Title: "[2Jred [redacted]", Snippet: "one\ntwo \uFFFD [redacted]"})
 }
 
 func (s Subject) noRows(t *testing.T) {

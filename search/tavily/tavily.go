@@ -30,6 +30,7 @@ func Descriptor() search.Descriptor {
 		Name:     "Tavily",
 		URL:      "https://api.tavily.com",
 		KeyVar:   "TAVILY_API_KEY",
+		PaidKey:  true,
 		Rate:     1.6, // a development key has 100 a minute
 		Timeout:  30 * time.Second,
 		MayStore: true,

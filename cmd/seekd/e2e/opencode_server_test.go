@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"reflect"
 	"strings"
 	"syscall"
 	"testing"
@@ -77,7 +78,7 @@ func TestOpencodeOptions(t *testing.T) {
 		o.setOptions(`{"limit": 99, "lang": "de", "tbs": "qdr:w", "engine": "fastcrw", "allowStale": true, "socket": "` + other + `"}`)
 		o.serve(t).search("options")
 		want := search.Query{Text: "options", Limit: 20, Lang: "de", TBS: search.PastWeek}
-		if got := o.Engine.Queries(); len(got) != 1 || got[0] != want {
+		if got := o.Engine.Queries(); len(got) != 1 || !reflect.DeepEqual(got[0], want) {
 			t.Errorf("the engine was asked %+v, want %+v", got, want)
 		}
 		if _, err := o.Client().Health(t.Context()); err == nil {
