@@ -5,11 +5,12 @@ import (
 	"embed"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
 
-//go:embed js/*.js js/dsh-* js/opencode-* nvim nvim-loader.lua emacs/seekd.el
+//go:embed js/*.js js/dsh-* js/opencode-* nvim nvim-loader.lua emacs/*.el
 var sources embed.FS
 
 // binaryMark is on the one line of a plugin that holds the path of the binary.
@@ -21,12 +22,15 @@ type bundle struct {
 	files map[string]string // from the name under dir to the name in sources
 }
 
-// script is the bundle of a JavaScript plugin: main, as index.js, the modules
-// that both plugins use, and others, all from the folder js.
-func script(dir, main string, others ...string) bundle {
-	b := bundle{dir, map[string]string{"index.js": "js/" + main}}
-	for _, name := range append(others, "client.js", "format.js", "options.js") {
-		b.files[name] = "js/" + name
+// script is the bundle of a host's JavaScript plugin: js/HOST.js as index.js, and
+// every module that is not named after the other host.
+func script(dir, host, otherHost string) bundle {
+	b := bundle{dir, map[string]string{"index.js": "js/" + host + ".js"}}
+	modules, _ := fs.Glob(sources, "js/*.js") // the pattern is valid
+	for _, module := range modules {
+		if name := path.Base(module); name != host+".js" && !strings.HasPrefix(name, otherHost) {
+			b.files[name] = module
+		}
 	}
 	return b
 }

@@ -14,7 +14,8 @@ const dshPackage = "dsh-seekd"
 func dsh() Host {
 	dir := dirFrom("DSH_HOME", home(".dsh"))
 	profiles := dshProfiles(filepath.Join(dir, "profiles"))
-	files := script(profiles.bundleDir(), "dsh.js", "dsh-form.js", "dsh-patch.yml")
+	files := script(profiles.bundleDir(), "dsh", "opencode")
+	files.files["dsh-patch.yml"] = "js/dsh-patch.yml"
 	files.files["package.json"] = "js/dsh-package.json"
 	return Host{
 		ID: "dsh", Name: "DeepSeek Harness", program: "dsh", dir: dir,

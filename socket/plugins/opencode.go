@@ -16,7 +16,7 @@ func opencode() Host {
 		ID: "opencode", Name: "opencode", program: "opencode", dir: dir,
 		Next: "Restart opencode. Its web searches then go through seekd, and /seekd shows the settings.",
 		parts: []part{
-			script(filepath.Join(dir, "seekd"), "opencode.js", "opencode-tools.js"),
+			script(filepath.Join(dir, "seekd"), "opencode", "dsh"),
 			bundle{filepath.Join(dir, "skills"), map[string]string{"seekd/SKILL.md": "js/opencode-skill.md"}},
 			opencodeConfig{config{"opencode", opencodeConfigPath(dir), func(string) []setting { return opencodeSettings(dir) }}},
 		},
