@@ -1,0 +1,108 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// clean removes what a person would not see or read, and reduces code blocks to text.
+func (p *page) clean() {
+	var hidden, fallbacks []*html.Node
+	walk(p.root, func(n *html.Node) bool {
+		switch {
+		case n.DataAtom == atom.Noscript:
+			fallbacks = append(fallbacks, n)
+		case n.DataAtom == atom.Template && attr(n, "shadowrootmode") != "":
+			rename(n, atom.Div)
+		case isOpaque(n), p.isPermalink(n):
+			detach(n)
+			return false
+		case p.isCodeBlock(n):
+			if p.isHidden(n) {
+				hidden = append(hidden, n)
+			}
+			p.flattenCode(n)
+			return false
+		case n.DataAtom == atom.Math:
+			flattenMath(n)
+			return false
+		case p.isHidden(n):
+			hidden = append(hidden, n)
+		}
+		return true
+	})
+	p.measure()
+	total := p.sizes[p.root]
+	for _, n := range hidden {
+		// Text that a script will reveal is the page itself if there is little else.
+		if s := p.sizes[n]; !p.isRevealed(n) && (s.prose*3 <= total.prose*2 || total.prose-s.prose > 200 || find(n, isHeading) == nil) {
+			detach(n)
+		}
+	}
+	for _, n := range fallbacks {
+		if s := p.sizes[n]; s.text > 300 && s.prose*2 > total.prose {
+			rename(n, atom.Div)
+		} else if n.Parent != nil {
+			p.noscript = plainText(detach(n))
+		}
+	}
+	p.measure()
+}
+
+func (p *page) isHidden(n *html.Node) bool {
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "hidden":
+			return a.Val != "until-found"
+		case "aria-hidden":
+			if a.Val == "true" {
+				return true
+			}
+		case "style":
+			for rule := range strings.SplitSeq(a.Val, ";") {
+				property, value, _ := strings.Cut(strings.ToLower(rule), ":")
+				switch strings.TrimSpace(property) + ":" + strings.TrimSpace(strings.TrimSuffix(value, "!important")) {
+				case "display:none", "visibility:hidden":
+					return true
+				}
+			}
+		}
+	}
+	return n.DataAtom == atom.Dialog || p.has(n, hintHidden)
+}
+
+// isRevealed reports whether a hidden element is content that a click or hydration
+// shows: a tab, a folded section, or a part of the page that React streamed.
+func (p *page) isRevealed(n *html.Node) bool {
+	role := attr(n, "role")
+	return role == "tabpanel" || role == "region" || strings.HasPrefix(attr(n, "id"), "S:") ||
+		isBlock(n) && (p.sizes[n].code > 0 || p.has(n, hintTab) || n.Parent != nil && p.has(n.Parent, hintTab))
+}
+
+// isPermalink reports whether n is a mark such as ¶ that links to its own place.
+func (p *page) isPermalink(n *html.Node) bool {
+	if n.DataAtom != atom.A || !strings.Contains(attr(n, "href"), "#") {
+		return n.DataAtom == atom.Span && attr(n, "class") == "mw-editsection"
+	}
+	if n.FirstChild == nil || n.FirstChild != n.LastChild && !p.has(n, hintPermalink) {
+		return false
+	}
+	return find(n, is(atom.Img)) == nil && !strings.ContainsFunc(plainText(n), func(r rune) bool {
+		return !strings.ContainsRune("#¶§🔗⚓∞◆ ", r) && !unicode.Is(unicode.Co, r)
+	})
+}
+
+// flattenMath replaces MathML with its TeX source, if the page gives that.
+func flattenMath(n *html.Node) {
+	tex := attr(n, "alttext")
+	if annotation := find(n, is(atom.Annotation)); annotation != nil {
+		tex = plainText(annotation)
+	}
+	if tex != "" {
+		rename(n, atom.Code)
+		setChildren(n, textNode(printable([]byte(tex))))
+	}
+}

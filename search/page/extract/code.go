@@ -1,0 +1,147 @@
+package extract
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// isCodeBlock reports whether n is a block of code: a <pre>, or markup that imitates one.
+func (p *page) isCodeBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Pre:
+		return true
+	case atom.Code:
+		// Without a <pre>, only line breaks or a style sheet keep the lines apart.
+		alone := isBlock(n.Parent) && n.Parent.DataAtom != atom.P && !isCell(n.Parent) && !isHeading(n.Parent) && isOnlyChild(n)
+		return alone && (find(n, breaksLine) != nil || strings.Contains(strings.TrimSpace(p.codeText(n)), "\n") && (language(n) != "" || p.has(n.Parent, hintCode)))
+	case atom.Div:
+		// One element for each line.
+		first := firstElement(n)
+		return first != nil && first.DataAtom == atom.Div && isLine(first) && (p.has(n, hintCode) || strings.Contains(attr(first, "class"), "-line") || strings.Contains(attr(first, "class"), "number")) && find(n, is(atom.Pre)) == nil
+	}
+	return false
+}
+
+func isLine(n *html.Node) bool {
+	for name := range strings.FieldsSeq(attr(n, "class")) {
+		switch name {
+		case "line", "code-line", "token-line", "cm-line", "view-line", "ec-line":
+			return true
+		}
+	}
+	return false
+}
+
+func breaksLine(n *html.Node) bool { return n.DataAtom == atom.Br || isBlock(n) }
+
+func firstElement(n *html.Node) *html.Node {
+	return find(n, func(*html.Node) bool { return true })
+}
+
+func isOnlyChild(n *html.Node) bool {
+	isContent := func(n *html.Node) bool { return n.Type == html.ElementNode || !isBlank(n.Data) }
+	for s := n.PrevSibling; s != nil; s = s.PrevSibling {
+		if isContent(s) {
+			return false
+		}
+	}
+	for s := n.NextSibling; s != nil; s = s.NextSibling {
+		if isContent(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// flattenCode turns a code block into a <pre> that holds only its text, and whose lang
+// attribute names its language. A block of line numbers is left empty.
+func (p *page) flattenCode(n *html.Node) {
+	text := p.codeText(n)
+	if isGutter(n, text) {
+		text = ""
+	}
+	lang := ""
+	if code := find(n, is(atom.Code)); code != nil {
+		lang = language(code)
+	}
+	for a, i := n, 0; lang == "" && a != nil && i < 3; a, i = a.Parent, i+1 {
+		lang = language(a)
+	}
+	rename(n, atom.Pre)
+	n.Attr = []html.Attribute{{Key: "lang", Val: lang}}
+	setChildren(n, textNode(text))
+}
+
+// isGutter reports whether a block is a column of numbers in the first cell of a row.
+func isGutter(n *html.Node, text string) bool {
+	if strings.Trim(text, "0123456789 \n") != "" {
+		return false
+	}
+	for a, i := n.Parent, 0; a != nil && i < 3; a, i = a.Parent, i+1 {
+		if isCell(a) {
+			return firstElement(a.Parent) == a && !isOnlyChild(a)
+		}
+	}
+	return false
+}
+
+func (p *page) codeText(block *html.Node) string {
+	var text []byte
+	// pending is set after an element that is a line, in case no line break follows it.
+	pending := false
+	var visit func(*html.Node)
+	visit = func(parent *html.Node) {
+		for n := parent.FirstChild; n != nil; n = n.NextSibling {
+			switch {
+			case n.Type == html.TextNode:
+				if pending && !strings.HasPrefix(n.Data, "\n") {
+					text = append(text, '\n')
+				}
+				text, pending = append(text, n.Data...), false
+			case n.DataAtom == atom.Br:
+				text, pending = append(text, '\n'), false
+			case isOpaque(n), n.DataAtom == atom.Button, n.DataAtom != atom.Code && n.DataAtom != atom.Pre && !isLine(n) && (p.has(n, hintGutter) || p.isHidden(n)):
+			case isBlock(n) && !isCell(n) || isLine(n):
+				if pending {
+					text = append(text, '\n')
+				}
+				start := len(text)
+				pending = start > 0 && text[start-1] != '\n' && isBlock(n)
+				visit(n)
+				pending = len(text) == start && isLine(n) || len(text) > 0 && !bytes.HasSuffix(text, []byte("\n"))
+			default:
+				visit(n)
+			}
+		}
+	}
+	visit(block)
+	return strings.TrimRight(strings.TrimLeft(string(text), "\n"), " \t\n")
+}
+
+// language returns the language that an element's attributes name, or "".
+func language(n *html.Node) string {
+	lang := attr(n, "data-language") + attr(n, "data-lang")
+	if lang == "" && n.DataAtom == atom.Pre {
+		lang = attr(n, "lang")
+	}
+	previous := ""
+	for name := range strings.FieldsSeq(attr(n, "class")) {
+		for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-text-", "highlight-", "src-", "brush:"} {
+			if rest, ok := strings.CutPrefix(name, prefix); ok && lang == "" {
+				lang = rest
+			}
+		}
+		if lang == "" && n.DataAtom != atom.Div && (previous == "sourceCode" || previous == "brush:" || previous == "hljs" || name == "rust") {
+			lang = name
+		}
+		previous = name
+	}
+	lang = strings.ToLower(strings.TrimSuffix(lang, ";"))
+	if lang == "default" || lang == "none" || len(lang) > 20 || strings.Trim(lang, "abcdefghijklmnopqrstuvwxyz0123456789+#-_") != "" {
+		return ""
+	}
+	return lang
+}

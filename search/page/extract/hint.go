@@ -1,0 +1,144 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// A hint is a set of guesses at an element's purpose, from the words in its class, id
+// and similar attributes.
+type hint uint16
+
+const (
+	hintChrome    hint = 1 << iota // navigation, or a widget
+	hintAside                      // often beside the content, but also used for parts of it
+	hintComment                    // readers' comments
+	hintHidden                     // hidden by a style sheet
+	hintPermalink                  // a link to, or a tool for, the heading beside it
+	hintGutter                     // line numbers
+	hintCode
+	hintTab
+	hintAuthor
+	hintDate
+	hintPost // one message of a thread
+	hintBody // the text of something
+	hintPostBody
+	hintSignature
+)
+
+func (p *page) has(n *html.Node, wanted hint) bool {
+	for i := range n.Attr {
+		switch a := &n.Attr[i]; a.Key {
+		case "id":
+			// The id of a section is made from its heading, and says nothing of its purpose.
+			if p.hint(a.Val)&wanted != 0 && !isNamedAfterHeading(n) {
+				return true
+			}
+		case "class", "itemprop", "data-testid", "data-role", "slot":
+			if p.hint(a.Val)&wanted != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isNamedAfterHeading(n *html.Node) bool {
+	if isHeading(n) || !isBlock(n) || n.Data == "dt" {
+		return true
+	}
+	for child := range n.ChildNodes() {
+		if child.FirstChild != nil {
+			return isHeading(child) && (n.Data == "section" || strings.Contains(attr(n, "class"), "sect"))
+		}
+	}
+	return false
+}
+
+func (p *page) hint(names string) hint {
+	result, known := p.hints[names]
+	if known {
+		return result
+	}
+	for name := range strings.FieldsSeq(names) {
+		result |= nameHint(name)
+	}
+	p.hints[names] = result
+	return result
+}
+
+func nameHint(name string) (result hint) {
+	switch name {
+	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr", "u-srOnly", "element-invisible":
+		return hintHidden
+	case "hash-link", "mw-editsection":
+		return hintPermalink
+	case "line-number", "line-numbers-rows", "ln", "lnt":
+		return hintGutter
+	}
+	if strings.ContainsAny(name, ":[(") {
+		return 0 // a utility class, which describes looks
+	}
+	var previous hint
+	for start, i := 0, 1; i <= len(name); i++ {
+		if i < len(name) && isLetter(name[i]) && isLetter(name[i-1]) && (name[i] >= 'a' || name[i-1] < 'a') {
+			continue
+		}
+		if word := name[start:i]; isLetter(word[0]) {
+			word = strings.ToLower(word)
+			switch word {
+			case "has", "with", "no", "is", "tag", "category":
+				return result // the rest describes a state or a topic
+			}
+			current := wordHint(word)
+			if previous&hintPost != 0 && current&hintBody != 0 {
+				result |= hintPostBody
+			}
+			result |= current
+			previous = current
+		}
+		start = i
+	}
+	return result
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+func wordHint(word string) hint {
+	switch word {
+	case "nav", "navbar", "navigation", "navbox", "navheader", "navfooter", "breadcrumb", "breadcrumbs", "footer", "masthead", "topbar",
+		"toc", "pagination", "pager", "cookie", "cookies", "consent", "gdpr", "modal", "popup", "newsletter", "subscribe", "share", "sharing",
+		"social", "related", "recommended", "advert", "advertisement", "ad", "ads", "promo", "skip", "feedback", "toolbar", "dropdown", "sidebar":
+		return hintChrome
+	case "menu", "header", "widget", "tags", "meta", "banner", "actions":
+		return hintAside
+	case "comments", "disqus", "respond":
+		return hintComment
+	case "comment":
+		return hintComment | hintPost
+	case "headerlink", "permalink", "anchor", "anchorjs":
+		return hintPermalink
+	case "lineno", "linenos", "linenodiv", "linenumber", "gutter":
+		return hintGutter
+	case "code", "codeblock", "highlight", "sourcecode", "fragment", "syntaxhighlighter":
+		return hintCode
+	case "tab", "tabs", "tabbed", "tabpanel", "accordion", "collapse", "faq", "spoiler":
+		return hintTab
+	case "author", "username", "user", "creator", "poster", "hnuser", "nickname":
+		return hintAuthor
+	case "date", "time", "age", "timestamp", "postdate":
+		return hintDate
+	case "post", "reply", "answer", "question", "msg", "topic", "markdown":
+		return hintPost
+	case "message":
+		return hintPost | hintBody
+	case "body", "content", "text", "copy":
+		return hintBody
+	case "postbody", "postcontent", "posttext", "cooked", "commtext", "usertext":
+		return hintPostBody
+	case "signature", "sig":
+		return hintSignature
+	}
+	return 0
+}

@@ -1,0 +1,229 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+func element(tag atom.Atom, children ...*html.Node) *html.Node {
+	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+	for _, child := range children {
+		n.AppendChild(detach(child))
+	}
+	return n
+}
+
+func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
+
+func rename(n *html.Node, tag atom.Atom) { n.DataAtom, n.Data = tag, tag.String() }
+
+func detach(n *html.Node) *html.Node {
+	if n.Parent != nil {
+		n.Parent.RemoveChild(n)
+	}
+	return n
+}
+
+// unwrap puts the children of n in its place.
+func unwrap(n *html.Node) {
+	for n.FirstChild != nil {
+		n.Parent.InsertBefore(detach(n.FirstChild), n)
+	}
+	detach(n)
+}
+
+// setChildren replaces the children of n.
+func setChildren(n *html.Node, children ...*html.Node) {
+	for n.FirstChild != nil {
+		detach(n.FirstChild)
+	}
+	for _, child := range children {
+		n.AppendChild(detach(child))
+	}
+}
+
+func lookup(n *html.Node, key string) (string, bool) {
+	for i := range n.Attr {
+		if n.Attr[i].Key == key {
+			return n.Attr[i].Val, true
+		}
+	}
+	return "", false
+}
+
+func attr(n *html.Node, key string) string {
+	value, _ := lookup(n, key)
+	return value
+}
+
+// walk visits the elements below n in order, and enters those for which visit returns
+// true. Visit may detach the element that it is given.
+func walk(n *html.Node, visit func(*html.Node) bool) {
+	for child := n.FirstChild; child != nil; {
+		next := child.NextSibling
+		if child.Type == html.ElementNode && visit(child) {
+			walk(child, visit)
+		}
+		child = next
+	}
+}
+
+// remove detaches the elements below n that match.
+func remove(n *html.Node, match func(*html.Node) bool) {
+	walk(n, func(n *html.Node) bool {
+		if match(n) {
+			detach(n)
+		}
+		return n.Parent != nil
+	})
+}
+
+// find returns the first element below n that matches, or nil.
+func find(n *html.Node, match func(*html.Node) bool) *html.Node {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if child.Type == html.ElementNode && match(child) {
+			return child
+		}
+		if found := find(child, match); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// findAll returns the outermost elements below n that match.
+func findAll(n *html.Node, match func(*html.Node) bool) (found []*html.Node) {
+	walk(n, func(n *html.Node) bool {
+		if !match(n) {
+			return true
+		}
+		found = append(found, n)
+		return false
+	})
+	return found
+}
+
+func is(tag atom.Atom) func(*html.Node) bool {
+	return func(n *html.Node) bool { return n.DataAtom == tag }
+}
+
+func contains(outer, inner *html.Node) bool {
+	for inner != nil && inner != outer {
+		inner = inner.Parent
+	}
+	return inner != nil
+}
+
+func isHeading(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
+
+func isBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Dd, atom.Details, atom.Dialog,
+		atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.Header,
+		atom.Hgroup, atom.Hr, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section,
+		atom.Summary, atom.Ul, atom.Body:
+		return true
+	}
+	return isHeading(n) || isTablePart(n)
+}
+
+func isTablePart(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Table, atom.Caption, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th:
+		return true
+	}
+	return false
+}
+
+func isCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// plainText returns the text below n on one line.
+func plainText(n *html.Node) string {
+	var text strings.Builder
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode {
+			text.WriteString(d.Data)
+		} else if isBlock(d) || d.DataAtom == atom.Br {
+			text.WriteByte(' ')
+		}
+	}
+	return oneLine(text.String())
+}
+
+func oneLine(text string) string {
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
+}
+
+// A size says how much an element holds.
+type size struct {
+	text     int // bytes, without white space
+	links    int // the part of text that is in links
+	prose    int // the part of text that is in code, or in blocks long enough to be sentences
+	code     int // code blocks
+	headings int
+}
+
+// measure records the size of every element in the page.
+func (p *page) measure() {
+	const minSentence = 50
+	clear(p.sizes)
+	// visit also returns how much unlinked text belongs to the enclosing block.
+	var visit func(n *html.Node) (size, int)
+	visit = func(n *html.Node) (s size, inline int) {
+		for child := n.FirstChild; child != nil; child = child.NextSibling {
+			if child.Type == html.TextNode {
+				length := visibleLength(child.Data)
+				s.text += length
+				inline += length
+				continue
+			}
+			c, run := visit(child)
+			s = size{s.text + c.text, s.links + c.links, s.prose + c.prose, s.code + c.code, s.headings + c.headings}
+			inline += run
+		}
+		switch {
+		case n.DataAtom == atom.Pre:
+			s.code, s.prose, inline = 1, s.text, 0
+		case n.DataAtom == atom.A && attr(n, "href") != "":
+			s.links, s.prose, inline = s.text, 0, 0
+		case isHeading(n):
+			s.headings, inline = 1, 0
+		case isBlock(n):
+			if inline >= minSentence {
+				s.prose += inline
+			}
+			inline = 0
+		}
+		if s.text > 0 {
+			p.sizes[n] = s
+		}
+		return s, inline
+	}
+	visit(p.root)
+}
+
+func visibleLength(text string) (length int) {
+	for i := range len(text) {
+		if text[i] > ' ' {
+			length++
+		}
+	}
+	return length
+}
