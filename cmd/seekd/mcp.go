@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 	"runtime"
 	"sync"
 	"syscall"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/term"
@@ -17,25 +15,28 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	options := mcp.Options{Version: version}
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the Model Context Protocol on standard input and output",
 		Long: `Serve the Model Context Protocol on standard input and output, with the tools
-web_search, search_history and search_status. An agent's host runs this command;
-seekd connect sets that up.`,
+web_search, search_history and search_status, and with --read also web_read.
+An agent's host runs this command; seekd connect sets that up.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context(), options) },
 	}
+	cmd.Flags().BoolVar(&options.Read, "read", false, "offer the tool web_read, which fetches pages")
+	return cmd
 }
 
-func (a *app) serveMCP(ctx context.Context) error {
+func (a *app) serveMCP(ctx context.Context, options mcp.Options) error {
 	launcher, err := a.launcher()
 	if err != nil {
 		return err
 	}
 	client := launcher.Client()
-	// The handshake does not wait for the daemon, and if there can be none, the
-	// first tool call says why.
+	// The handshake does not wait for the daemon. If none can be started, the
+	// first tool call reports the cause.
 	var upgrading sync.WaitGroup
 	defer upgrading.Wait()
 	upgrading.Go(func() {
@@ -44,15 +45,15 @@ func (a *app) serveMCP(ctx context.Context) error {
 		_ = launcher.Upgrade(ctx, client)
 	})
 
-	// A call passes through several goroutines, one after another. On one thread,
-	// which must then never block in a read, no hand-over has to wake another.
+	// A call passes through several goroutines in turn, which is fastest on one
+	// thread. That thread must never block in a read, so stdin is made non-blocking.
 	if term.IsTerminal(os.Stdin) {
 		a.warn("this command is for an MCP host to run, and now waits for one; see seekd connect")
 	} else if syscall.SetNonblock(syscall.Stdin, true) == nil {
 		defer syscall.SetNonblock(syscall.Stdin, false) //nolint:errcheck // a courtesy to whoever shares the pipe
 		runtime.GOMAXPROCS(1)
 	}
-	// NewFile polls what does not block. Input and output may be one socket.
+	// NewFile polls a non-blocking descriptor. Stdout may be the same socket as stdin.
 	in, out := os.NewFile(uintptr(syscall.Stdin), "stdin"), os.NewFile(uintptr(syscall.Stdout), "stdout")
-	return mcp.New(client, version).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: out})
+	return mcp.New(client, options).Run(ctx, mcp.NewTransport(in, out))
 }

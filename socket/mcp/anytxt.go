@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -13,8 +12,11 @@ import (
 	"seekd/socket"
 )
 
-// syncSeconds is how long a sync waits unless told otherwise: longer than
-// indexing commonly takes, and shorter than a host's patience.
+// anyTXT is the ID of the engine that searches local files.
+const anyTXT = "anytxt"
+
+// syncSeconds is how long a sync waits by default: longer than indexing commonly
+// takes, and shorter than a host's timeout.
 const syncSeconds = 50
 
 func (s *Server) addAnyTXT() {
@@ -27,19 +29,21 @@ func (s *Server) addAnyTXT() {
 		name: "anytxt_search",
 		description: "Search the text of the user's local documents (PDF, Office, e-books) with AnyTXT. " +
 			"Each file is checked against its text. Use grep for source code.",
+		needsApproval: true, // as do all four: they reach the user's documents
 		schema: `{"type": "object", "required": ["pattern"], "properties": {` + pattern + `, ` + folder + `,
 			"extensions": {"type": "string", "description": "Such as pdf;docx"},
 			"order": {"type": "string", "enum": ["default", "oldest", "newest", "path", "path-desc"]},
 			"tbs": {"type": "string", "enum": ["hour", "day", "week", "month", "year"], "description": "Modified within the past"},
 			"limit": {"type": "integer", "description": "Files, 1 to 20"},
-			"offset": {"type": "integer", "description": "Where an earlier answer said to go on"},
-			"near": {"type": "integer", "description": "Characters that may part the sides of &; 0 for any"},
+			"offset": {"type": "integer", "description": "The offset that an earlier answer gave"},
+			"near": {"type": "integer", "description": "Characters allowed between the sides of &; 0 for any"},
 			"verify": {"type": "boolean", "description": "false lists the index's false positives too"}
 		}}`,
 	}, s.searchFiles)
 	addTool(s, tool{
-		name:        "anytxt_fragment",
-		description: "Show the passages around a pattern in one file that anytxt_search listed.",
+		name:          "anytxt_fragment",
+		description:   "Show the passages around a pattern in one file that anytxt_search listed.",
+		needsApproval: true,
 		schema: `{"type": "object", "required": ["fid", "pattern"], "properties": {
 			"fid": {"type": "string", "description": "The file's fid"}, ` + pattern + `}}`,
 	}, s.fragments)
@@ -48,20 +52,15 @@ func (s *Server) addAnyTXT() {
 		description: "Have AnyTXT index a folder, wait, and say whether it did. Use it when files are new or changed.",
 		schema: `{"type": "object", "properties": {` + folder + `,
 			"timeoutSeconds": {"type": "integer", "description": "Default: ` + strconv.Itoa(syncSeconds) + `"}}}`,
-		writes:  true,
-		timeout: time.Hour + callTimeout, // the daemon ends the wait
+		needsApproval: true,
+		timeout:       time.Hour + callTimeout, // the daemon ends the wait
 	}, s.syncFolder)
 	addTool(s, tool{
-		name:        "anytxt_ocr",
-		description: "Read the text in a local image. Needs AnyTXT's OCR edition.",
-		schema:      `{"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "description": "The image's path"}}}`,
+		name:          "anytxt_ocr",
+		description:   "Read the text in a local image. Needs AnyTXT's OCR edition.",
+		needsApproval: true,
+		schema:        `{"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "description": "The image's path"}}}`,
 	}, s.ocr)
-}
-
-// workDir is the session's folder, in which hosts start their servers.
-func workDir() string {
-	dir, _ := os.Getwd() // without one, the daemon asks for full paths
-	return dir
 }
 
 type filesArgs struct {
@@ -71,62 +70,40 @@ type filesArgs struct {
 
 func (s *Server) searchFiles(ctx context.Context, args filesArgs) (string, error) {
 	req := args.FilesRequest
-	req.Limit, req.WorkDir = int(args.Limit), workDir()
+	req.Limit, req.WorkDir = int(args.Limit), s.workDir
 	reply, err := s.client.SearchFiles(ctx, req)
 	if err != nil {
 		return "", err
 	}
-	var p page
-	p.line("Found ", escape(reply.Summary), ".")
+	var doc document
+	doc.line("Found ", escape(reply.Summary), ".")
 	for _, f := range reply.Files {
 		origin := fmt.Sprintf(" (fid %s, %s)", escape(f.ID), escape(f.Evidence()))
-		p.row(search.Result{URL: f.URL, Title: f.Path, Snippet: f.Snippet, Published: f.Modified}, origin)
-		p.warn("  ", f.Warnings)
+		doc.row(search.Result{URL: f.URL, Title: f.Path, Snippet: search.Truncate(f.Snippet, defaultSnippetLength), Published: f.Modified}, origin)
+		doc.warn("  ", f.Warnings)
 	}
 	if reply.NextOffset > 0 {
-		p.line("\nThe index lists more: repeat with offset ", strconv.Itoa(reply.NextOffset), ".")
+		doc.line("\nThe index lists more: repeat with offset ", strconv.Itoa(reply.NextOffset), ".")
 	}
-	p.warn("", reply.Warnings)
-	return p.String(), nil
+	doc.warn("", reply.Warnings)
+	return doc.String(), nil
 }
 
-func (p *page) warn(indent string, warnings []string) {
-	for _, warning := range warnings {
-		p.line(indent, "Warning: ", escape(warning))
-	}
-}
-
-// A fid is read digit by digit, since models also write it as a number, and it
-// fits no number type.
-type fid string
-
-func (f *fid) UnmarshalJSON(data []byte) error {
-	*f = fid(strings.Trim(string(data), `"`))
-	return nil
-}
-
-type fragmentsArgs struct {
-	socket.FragmentsRequest
-	ID fid `json:"fid"`
-}
-
-func (s *Server) fragments(ctx context.Context, args fragmentsArgs) (string, error) {
-	req := args.FragmentsRequest
-	req.ID = string(args.ID)
+func (s *Server) fragments(ctx context.Context, req socket.FragmentsRequest) (string, error) {
 	reply, err := s.client.Fragments(ctx, req)
 	if err != nil {
 		return "", err
 	}
-	var p page
-	p.warn("", reply.Warnings)
+	var doc document
+	doc.warn("", reply.Warnings)
 	for i, fragment := range reply.Fragments {
-		p.line("Fragment ", strconv.Itoa(i+1), ": ", escape(fragment))
+		doc.line("Fragment ", strconv.Itoa(i+1), ": ", escape(fragment))
 	}
-	return cmp.Or(p.String(), "The index has no passage of this file for the pattern."), nil
+	return cmp.Or(doc.String(), "The index has no passage of this file for the pattern."), nil
 }
 
 func (s *Server) syncFolder(ctx context.Context, req socket.SyncRequest) (string, error) {
-	req.TimeoutSeconds, req.WorkDir = cmp.Or(req.TimeoutSeconds, syncSeconds), workDir()
+	req.TimeoutSeconds, req.WorkDir = cmp.Or(req.TimeoutSeconds, syncSeconds), s.workDir
 	step := 0
 	reply, err := s.client.SyncFolder(ctx, req, func(p socket.SyncReply) {
 		step++
@@ -139,7 +116,7 @@ func (s *Server) syncFolder(ctx context.Context, req socket.SyncRequest) (string
 }
 
 func (s *Server) ocr(ctx context.Context, req socket.OCRRequest) (string, error) {
-	req.WorkDir = workDir()
+	req.WorkDir = s.workDir
 	reply, err := s.client.OCR(ctx, req)
 	if err != nil {
 		return "", err
@@ -148,10 +125,10 @@ func (s *Server) ocr(ctx context.Context, req socket.OCRRequest) (string, error)
 		return "AnyTXT found no text in the image.", nil
 	}
 	// Indented, the lines are a code block, in which nothing is markup.
-	var p page
-	p.line("The image reads:\n")
+	var doc document
+	doc.line("The image reads:\n")
 	for line := range strings.Lines(reply.Text) {
-		p.line("    ", search.Plain(line))
+		doc.line("    ", search.Plain(line))
 	}
-	return p.String(), nil
+	return doc.String(), nil
 }

@@ -17,7 +17,7 @@ import (
 
 func anytxtServer(t *testing.T, configured bool, routes map[string]http.HandlerFunc) *Server {
 	routes["/v1/status"] = always(socket.Status{Engines: []socket.EngineStatus{{ID: "anytxt", Configured: configured}}})
-	return New(serve(t, routes), "test")
+	return New(serve(t, routes), Options{})
 }
 
 func TestAnyTXTToolsAppearOnlyWhenItIsConfigured(t *testing.T) {
@@ -49,7 +49,8 @@ func TestAnyTXTSearch(t *testing.T) {
 		}),
 	}))
 	h.wantText("anytxt_search", `{"pattern": "a | b", "limit": "2", "offset": 7, "tbs": "week"}`, `Found 2 files in /d.
-- [/d/x\](y).md](file:///d/x%5D%28y%29.md) (2026-03-04) (fid 1, 3 occurrences: a 2, b 1): a !\[b\](c)
+- [/d/x\](y).md](file:///d/x%5D%28y%29.md) (2026-03-04) (fid 1, 3 occurrences: a 2, b 1):
+  `+"```\n  a ![b](c)\n  ```"+`
 - [/d/z](file:///d/z) (fid 2, not verified)
   Warning: the file is no longer on disk
 

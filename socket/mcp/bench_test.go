@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"seekd/socket"
 )
 
@@ -34,7 +32,7 @@ func BenchmarkCachedCall(b *testing.B) {
 	}})
 	near, far := net.Pipe()
 	defer near.Close()
-	go New(client, "1").Run(b.Context(), &sdk.IOTransport{Reader: far, Writer: far}) //nolint:errcheck // call sees a failure
+	go New(client, Options{}).Run(b.Context(), NewTransport(far, far)) //nolint:errcheck // call sees a failure
 
 	lines, id := bufio.NewReader(near), 0
 	call := func(method, params, want string) {

@@ -3,41 +3,59 @@ package mcp
 import (
 	"context"
 
+	"seekd/search"
 	"seekd/socket"
 )
 
 func (s *Server) addSearchHistory() {
 	addTool(s, tool{
 		name: "search_history",
-		description: "Search what earlier web searches found, in this session or any other. " +
-			"Instant, offline and never rate limited. Each result has the query that found it and its age.",
+		description: "Search what earlier web searches found and the pages that were read, in this session or any other. " +
+			"Instant, offline and never rate limited. Each result says where it came from and its age.",
+		alwaysLoad: true,
 		schema: `{"type": "object", "required": ["query"], "properties": {
-			"query": {"type": "string", "description": "Words to find in earlier queries, titles, snippets and URLs"},
-			"limit": {"type": "integer", "description": "Results, 1 to 20"}
-		}}`,
+			"query": {"type": "string", "description": "Words to find in earlier queries, results and pages"},
+			"limit": {"type": "integer", "description": "Results, 1 to 20"},
+			` + budgetProperties + `}}`,
 	}, s.searchHistory)
 }
 
 type historyArgs struct {
 	Query string `json:"query"`
 	Limit limit  `json:"limit"`
+	budget
 }
 
 func (s *Server) searchHistory(ctx context.Context, args historyArgs) (string, error) {
-	reply, err := s.client.Recall(ctx, socket.RecallRequest{Query: args.Query, Limit: int(args.Limit)})
+	reply, err := s.client.Recall(ctx, socket.RecallRequest{Query: args.Query, Limit: int(args.Limit), Origin: s.origin(ctx)})
 	if err != nil {
 		return "", err
 	}
-	if len(reply.Data.Results) == 0 {
-		return "No earlier search found anything with these words. Use web_search.", nil
-	}
-	var p page
-	p.recalled(reply.Data.Results)
-	return p.String(), nil
+	return args.fit(func(l layout) string {
+		var doc document
+		doc.warn("", reply.Warnings)
+		if len(reply.Data.Results)+len(reply.Data.Passages) == 0 {
+			doc.line("No earlier search found anything with these words. Use web_search.")
+		}
+		doc.recalled(l, args.Query, reply.Data.Results)
+		doc.passages(l, args.Query, reply.Data.Passages)
+		return doc.String()
+	}), nil
 }
 
-func (p *page) recalled(rows []socket.Recalled) {
-	for _, r := range rows {
-		p.row(r.Result, " (from "+quote(r.Query)+", "+ago(r.AgeSeconds)+")")
+func (doc *document) recalled(l layout, query string, rows []socket.Recalled) {
+	for _, r := range top(l, rows) {
+		doc.markSeen(r.URL)
+		doc.row(l.shorten(r.Result, query), " (from "+quote(r.Query)+", "+ago(r.AgeSeconds)+")")
+	}
+}
+
+func (doc *document) passages(l layout, query string, passages []socket.Passage) {
+	for _, p := range top(l, passages) {
+		note := " (page read " + ago(p.AgeSeconds)
+		if p.Heading != "" {
+			note += ", section " + quote(p.Heading)
+		}
+		doc.row(l.shorten(search.Result{URL: p.URL, Title: p.Title, Snippet: p.Markdown}, query), note+")")
 	}
 }

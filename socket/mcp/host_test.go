@@ -113,3 +113,16 @@ func (h host) tools() (names []string) {
 	}
 	return names
 }
+
+// declaration returns the JSON with which a tool is listed.
+func (h host) declaration(name string) string {
+	h.t.Helper()
+	for tool, err := range h.Tools(h.t.Context(), nil) {
+		if err == nil && tool.Name == name {
+			data, _ := json.Marshal(tool)
+			return string(data)
+		}
+	}
+	h.t.Fatalf("%s is not listed", name)
+	return ""
+}

@@ -10,15 +10,14 @@ import (
 
 // Bounds on text, in code points.
 const (
-	maxTitle   = 150
-	maxSnippet = 300
-	maxEcho    = 200 // of a query that is said back
+	maxTitle = 150
+	maxEcho  = 200 // of a query that is repeated in a reply
 )
 
-// escape returns untrusted text as Markdown that reads the same and does
-// nothing, provided that it does not begin a line. Characters that are harmless
-// where they stand, as in snake_case and R&D, are left alone: a backslash is a
-// token, and ends up in the code that an agent copies.
+// escape returns untrusted text as one line of Markdown with no active markup.
+// The result must not begin a line. Characters that are harmless in their place,
+// as in snake_case and R&D, are left alone: a backslash costs a token, and ends up
+// in the code that an agent copies.
 func escape(text string) string {
 	text = search.Plain(text)
 	var b strings.Builder
@@ -72,12 +71,12 @@ func escapeURL(url string) string {
 	return b.String()
 }
 
-// quote returns a query as it is said back.
+// quote returns a query for use in a sentence.
 func quote(query string) string {
 	return `"` + escape(search.Truncate(query, maxEcho)) + `"`
 }
 
-// ago says how old something is.
+// ago formats an age.
 func ago(seconds int64) string {
 	switch age := time.Duration(seconds) * time.Second; {
 	case age < time.Minute:
@@ -91,41 +90,16 @@ func ago(seconds int64) string {
 	}
 }
 
-// A page is a tool's answer as it is being written.
-type page struct {
-	strings.Builder
-	said map[string]bool // URLs and warnings
-}
-
-// line adds a line made of parts, which are Markdown.
-func (p *page) line(parts ...string) {
-	for _, part := range parts {
-		p.WriteString(part)
+// fenceFor returns a code fence that no line of text can close.
+func fenceFor(text string) string {
+	longest, run := 2, 0
+	for i := range len(text) {
+		if text[i] != '`' {
+			run = 0
+			continue
+		}
+		run++
+		longest = max(longest, run)
 	}
-	p.WriteByte('\n')
-}
-
-// first reports whether a URL or a warning is new to the page, and notes it.
-func (p *page) first(key string) bool {
-	if p.said[key] {
-		return false
-	}
-	if p.said == nil {
-		p.said = map[string]bool{}
-	}
-	p.said[key] = true
-	return true
-}
-
-// row adds a result. The origin, if any, is Markdown that follows the link.
-func (p *page) row(r search.Result, origin string) {
-	var date, colon string
-	if !r.Published.IsZero() {
-		date = r.Published.Format(" (2006-01-02)")
-	}
-	if r.Snippet != "" {
-		colon = ": "
-	}
-	p.line("- [", escape(search.Truncate(r.Title, maxTitle)), "](", escapeURL(r.URL), ")", date, origin,
-		colon, escape(search.Truncate(r.Snippet, maxSnippet)))
+	return strings.Repeat("`", longest+1)
 }

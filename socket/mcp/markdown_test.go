@@ -22,11 +22,12 @@ func TestEscapeLeavesHarmlessTextAlone(t *testing.T) {
 	}
 }
 
-// FuzzRow has a real Markdown parser say that a row is one link and plain text.
+// FuzzRow has a real Markdown parser say that a row is one link, and plain text or a code block.
 func FuzzRow(f *testing.F) {
 	pieces := []string{
 		"a", "é", " ", "\n", "\n\n# ", "\x1b[2J", "\u009b", "\u202e", `\`, "`", "*", "_", "__", "~", "[", "]", "(", ")", "!", "|",
 		"<", ">", "<img src=x>", "<https://e.org>", "&", "&amp;", "&#27;", "&#x1b;", ";", `"`, "](https://evil.example)",
+		"\n```\n", "\n- [x](y)", "\n\t", "\r",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func() string {
@@ -40,27 +41,28 @@ func FuzzRow(f *testing.F) {
 		f.Add(text(), text(), text())
 	}
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Strikethrough, extension.Table))
-	oneLink := regexp.MustCompile(`^<ul>\n<li><a href="https://e\.org/[^"]*">([^<]*)</a>([^<]*)</li>\n</ul>\n$`)
+	oneLink := regexp.MustCompile(`^<ul>\n<li><a href="https://e\.org/[^"]*">([^<]*)</a>(?:|: ([^<]*)|:\n<pre><code>([^<]*)\n</code></pre>\n)</li>\n</ul>\n$`)
 
 	f.Fuzz(func(t *testing.T, title, path, snippet string) {
-		var p page
-		p.row(search.Result{Title: title, URL: "https://e.org/" + path, Snippet: snippet}, "")
-		if line := strings.TrimSpace(p.String()); search.Plain(line) != line {
-			t.Fatalf("not one plain line: %q", line)
+		var doc document
+		doc.row(search.Result{Title: title, URL: "https://e.org/" + path, Snippet: snippet}, "")
+		for i, line := range strings.Split(strings.TrimSuffix(doc.String(), "\n"), "\n") {
+			if i > 0 && !strings.HasPrefix(line, "  ") {
+				t.Fatalf("a snippet's line is not indented: %q", doc.String())
+			}
 		}
 		var rendered bytes.Buffer
-		if err := markdown.Convert([]byte(p.String()), &rendered); err != nil {
+		if err := markdown.Convert([]byte(doc.String()), &rendered); err != nil {
 			t.Fatal(err)
 		}
 		match := oneLink.FindStringSubmatch(rendered.String())
 		if match == nil {
-			t.Fatalf("%q is rendered as %q", p.String(), &rendered)
+			t.Fatalf("%q is rendered as %q", doc.String(), &rendered)
 		}
 		if got, want := html.UnescapeString(match[1]), search.Plain(search.Truncate(title, maxTitle)); got != want {
 			t.Errorf("the title reads %q, want %q", got, want)
 		}
-		got := strings.TrimSpace(strings.TrimPrefix(html.UnescapeString(match[2]), ":"))
-		if want := search.Plain(search.Truncate(snippet, maxSnippet)); got != want {
+		if got, want := html.UnescapeString(match[2]+match[3]), search.PlainLines(snippet); got != want {
 			t.Errorf("the snippet reads %q, want %q", got, want)
 		}
 	})

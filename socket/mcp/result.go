@@ -6,12 +6,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// typedResultsSince is the first version of the protocol whose results say their type.
+// typedResultsSince is the first version of the protocol whose results have a resultType.
 const typedResultsSince = "2026-07-28"
 
 // A flatResult has the JSON of an [sdk.CallToolResult] that holds one text. That
 // type nests MarshalJSON methods, and encoding/json scans what each one returns,
-// which takes longer than the daemon's look-up.
+// which takes longer than the daemon's lookup.
 type flatResult struct {
 	sdk.ResultBase
 	Content    [1]flatText `json:"content"`

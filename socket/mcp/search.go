@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,56 +13,67 @@ import (
 	"seekd/socket"
 )
 
-func (s *Server) addWebSearch() {
+// addWebSearch registers web_search, with an engine argument if there are engines
+// to choose from.
+func (s *Server) addWebSearch(engines []string) {
+	var engineProperty string
+	if len(engines) > 0 {
+		enum, _ := json.Marshal(engines) // strings always encode
+		engineProperty = `"engine": {"type": "string", "enum": ` + string(enum) + `, "description": "Omit for the default"},`
+	}
 	addTool(s, tool{
 		name: "web_search",
 		description: "Search the web. Returns titles, URLs and snippets. Give query, or queries to run several at once. " +
 			"Answers are cached and say their age. If rate limited, wait as long as the error says.",
-		web: true,
+		web:        true,
+		alwaysLoad: true,
 		schema: `{"type": "object", "properties": {
 			"query": {"type": "string"},
 			"queries": {"type": "array", "items": {"type": "string"}, "description": "Up to 32; a URL is listed once"},
 			"limit": {"type": "integer", "description": "Results per query, 1 to 20"},
+			"sites": {"type": "array", "items": {"type": "string"}, "description": "Only these domains, such as go.dev"},
+			"excludeSites": {"type": "array", "items": {"type": "string"}, "description": "Not these domains"},
 			"lang": {"type": "string", "description": "Language tag, such as en or pt-BR"},
 			"tbs": {"type": "string", "description": "Only pages of the past hour, day, week, month or year: qdr:h, qdr:d, qdr:w, qdr:m, qdr:y"},
-			"engine": {"type": "string", "description": "An engine that search_status lists; omit for the default"},
+			` + engineProperty + `
 			"refresh": {"type": "boolean", "description": "Ask the engine even if the answer is cached"},
 			"allowStale": {"type": "boolean", "description": "Accept an expired answer if the engine fails"},
-			"similar": {"type": "boolean", "description": "Accept the cached answer to a rewording of the query"}
-		}}`,
+			"similar": {"type": "boolean", "description": "Accept the cached answer to a rewording of the query"},
+			` + budgetProperties + `}}`,
 	}, s.webSearch)
 }
 
 type searchArgs struct {
-	Query      string        `json:"query"`
-	Queries    []string      `json:"queries"`
-	Limit      limit         `json:"limit"`
-	Lang       string        `json:"lang"`
-	TBS        search.Period `json:"tbs"`
-	Engine     string        `json:"engine"`
-	Refresh    bool          `json:"refresh"`
-	AllowStale *bool         `json:"allowStale"`
-	Similar    *bool         `json:"similar"`
+	Query        string        `json:"query"`
+	Queries      []string      `json:"queries"`
+	Limit        limit         `json:"limit"`
+	Sites        []string      `json:"sites"`
+	ExcludeSites []string      `json:"excludeSites"`
+	Lang         string        `json:"lang"`
+	TBS          search.Period `json:"tbs"`
+	Engine       string        `json:"engine"`
+	Refresh      bool          `json:"refresh"`
+	AllowStale   *bool         `json:"allowStale"`
+	Similar      *bool         `json:"similar"`
+	budget
 }
 
-// requests returns one request for each distinct query. Models that fill in
-// every argument send blank ones, which count as none.
-func (a searchArgs) requests(session string) ([]socket.Request, error) {
+// requests returns one request for each distinct query.
+func (a searchArgs) requests(session string, origin socket.Origin) ([]socket.Request, error) {
 	if len(a.Queries) > socket.MaxBatchSize {
 		return nil, fmt.Errorf("%d queries were given; the limit is %d", len(a.Queries), socket.MaxBatchSize)
 	}
-	req := socket.Request{
-		Limit: int(a.Limit), Lang: a.Lang, TBS: a.TBS, Engine: a.Engine,
-		Session: session, AllowStale: a.AllowStale, Similar: a.Similar,
+	if strings.EqualFold(strings.TrimSpace(a.Engine), anyTXT) { // hosts ask before anytxt_search, but not before web_search
+		return nil, errors.New("web_search does not search local files; anytxt_search does, if it is listed")
 	}
-	if a.Refresh {
-		req.Cache = socket.Refresh
+	req := socket.Request{
+		Limit: int(a.Limit), Sites: distinct(a.Sites), ExcludeSites: distinct(a.ExcludeSites), Lang: a.Lang, TBS: a.TBS,
+		Engine: a.Engine, Cache: cacheMode(a.Refresh), AllowStale: a.AllowStale, Similar: a.Similar, Session: session, Origin: origin,
 	}
 	var reqs []socket.Request
-	for _, req.Query = range append([]string{a.Query}, a.Queries...) {
-		if strings.TrimSpace(req.Query) != "" && !slices.ContainsFunc(reqs, func(r socket.Request) bool { return r.Query == req.Query }) {
-			reqs = append(reqs, req)
-		}
+	for _, query := range distinct(append([]string{a.Query}, a.Queries...)) {
+		req.Query = query
+		reqs = append(reqs, req)
 	}
 	if len(reqs) == 0 {
 		return nil, errors.New("query or queries is required and must not be blank")
@@ -69,9 +81,28 @@ func (a searchArgs) requests(session string) ([]socket.Request, error) {
 	return reqs, nil
 }
 
+// distinct drops repeated items, and the blank ones that come from models that
+// fill in every argument.
+func distinct(items []string) []string {
+	var kept []string
+	for _, item := range items {
+		if strings.TrimSpace(item) != "" && !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func cacheMode(refresh bool) socket.CacheMode {
+	if refresh {
+		return socket.Refresh
+	}
+	return ""
+}
+
 // webSearch fails only if every query does.
 func (s *Server) webSearch(ctx context.Context, args searchArgs) (string, error) {
-	reqs, err := args.requests(s.session)
+	reqs, err := args.requests(s.session, s.origin(ctx))
 	if err != nil {
 		return "", err
 	}
@@ -81,24 +112,26 @@ func (s *Server) webSearch(ctx context.Context, args searchArgs) (string, error)
 	}
 	related := s.related(ctx, reqs, outcomes)
 
-	var p page
-	p.Grow(4 << 10) // room for one answer
-	answered := false
-	for i, outcome := range outcomes {
-		if len(reqs) > 1 {
-			p.line("\n## ", quote(reqs[i].Query))
+	text := args.fit(func(l layout) string {
+		var doc document
+		doc.Grow(4 << 10) // room for one answer
+		for i, outcome := range outcomes {
+			query := reqs[i].Query
+			if len(reqs) > 1 {
+				doc.line("\n## ", quote(query))
+			}
+			if outcome.Err != nil {
+				doc.failure(l, query, outcome.Err, related[i])
+			} else {
+				doc.answer(l, query, outcome.Reply)
+			}
 		}
-		if outcome.Err != nil {
-			p.failure(outcome.Err, related[i])
-			continue
-		}
-		p.reply(outcome.Reply)
-		answered = true
+		return doc.String()
+	})
+	if !slices.ContainsFunc(outcomes, func(o socket.Outcome) bool { return o.Err == nil }) {
+		return "", markdownError(text)
 	}
-	if !answered {
-		return "", writtenError(p.String())
-	}
-	return p.String(), nil
+	return text, nil
 }
 
 func (s *Server) searchAll(ctx context.Context, reqs []socket.Request) ([]socket.Outcome, error) {
@@ -112,8 +145,8 @@ func (s *Server) searchAll(ctx context.Context, reqs []socket.Request) ([]socket
 	return []socket.Outcome{{Reply: reply}}, err
 }
 
-// related looks up the cached searches that are related to each failed one, all
-// at once, so that many failures are reported as soon as one would be.
+// related looks up the cached searches that are related to each failed one. The
+// lookups run concurrently, so that many failures take no longer than one.
 func (s *Server) related(ctx context.Context, reqs []socket.Request, outcomes []socket.Outcome) [][]socket.Recalled {
 	rows := make([][]socket.Recalled, len(reqs))
 	var wg sync.WaitGroup
@@ -126,30 +159,33 @@ func (s *Server) related(ctx context.Context, reqs []socket.Request, outcomes []
 	return rows
 }
 
-func (p *page) reply(reply *socket.Reply) {
-	rows := reply.Data.Results
-	found := len(rows)
-	rows = slices.DeleteFunc(rows, func(r search.Result) bool { return !p.first(r.URL) })
+// answer adds the reply to one query, without the rows that an earlier query listed.
+func (doc *document) answer(l layout, query string, reply *socket.Reply) {
+	found := reply.Data.Results
+	rows := slices.DeleteFunc(slices.Clone(found), func(r search.Result) bool { return doc.seen[r.URL] })
 
 	var count string
 	switch {
-	case found == 0:
+	case len(found) == 0:
 		count = " No results. Try other words or fewer filters."
-	case len(rows) < found:
-		count = fmt.Sprintf(" Listed above already: %d of its %d results.", found-len(rows), found)
+	case len(rows) < len(found):
+		count = fmt.Sprintf(" Listed above already: %d of its %d results.", len(found)-len(rows), len(found))
 	}
-	p.line("From ", escape(reply.Engine), origin(reply.Cache), ".", count)
+	doc.line("From ", escape(reply.Engine), cacheAge(reply.Cache), ".", count)
 	for _, warning := range reply.Warnings {
-		if p.first(warning) {
-			p.line("Warning: ", escape(warning))
+		if doc.markSeen(warning) {
+			doc.line("Warning: ", escape(warning))
 		}
 	}
-	for _, r := range rows {
-		p.row(r, "")
+	for _, r := range top(l, rows) {
+		if doc.markSeen(r.URL) {
+			doc.row(l.shorten(r, query), "")
+		}
 	}
 }
 
-func origin(cache socket.CacheInfo) string {
+// cacheAge returns a clause that says how old a cached answer is.
+func cacheAge(cache socket.CacheInfo) string {
 	switch cache.Status {
 	case socket.Hit:
 		return ", cached " + ago(cache.AgeSeconds)
@@ -162,11 +198,12 @@ func origin(cache socket.CacheInfo) string {
 	}
 }
 
-func (p *page) failure(err error, related []socket.Recalled) {
-	p.line(describe(err))
-	related = slices.DeleteFunc(related, func(r socket.Recalled) bool { return !p.first(r.URL) })
+// failure adds the error for one query, and the related cached searches.
+func (doc *document) failure(l layout, query string, err error, related []socket.Recalled) {
+	doc.line(describe(err))
+	related = slices.DeleteFunc(slices.Clone(related), func(r socket.Recalled) bool { return doc.seen[r.URL] })
 	if len(related) > 0 {
-		p.line("Related cached searches (search_history finds more):")
-		p.recalled(related)
+		doc.line("Related cached searches (search_history finds more):")
+		doc.recalled(l, query, related)
 	}
 }

@@ -63,7 +63,7 @@ func TestWebSearchText(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			client := serve(t, map[string]http.HandlerFunc{"POST /v1/search": always(c.reply)})
-			connect(t, New(client, "1")).wantText("web_search", `{"query": "q"}`, c.want)
+			connect(t, New(client, Options{})).wantText("web_search", `{"query": "q"}`, c.want)
 		})
 	}
 }
@@ -73,7 +73,7 @@ func TestWebSearchArguments(t *testing.T) {
 	s := New(serve(t, map[string]http.HandlerFunc{"POST /v1/search": route(func(req socket.Request) any {
 		requests <- req
 		return reply(socket.CacheInfo{})
-	})}), "1")
+	})}), Options{})
 	s.session = "s"
 	h := connect(t, s)
 
@@ -88,11 +88,23 @@ func TestWebSearchArguments(t *testing.T) {
 		`{"query": "q", "lang": "de", "tbs": "week"}`:     `{"query":"q","lang":"de","tbs":"week","session":"s"}`,
 		`{"query": "q", "engine": "e", "refresh": true}`:  `{"query":"q","engine":"e","session":"s","cache":"refresh"}`,
 		`{"query":"q","allowStale":true,"similar":false}`: `{"query":"q","session":"s","allowStale":true,"similar":false}`,
+
+		`{"query":"q","refresh":"True","similar":"false"}`:          `{"query":"q","session":"s","cache":"refresh","similar":false}`,
+		`{"query":"q","refresh":"","sites":"null"}`:                 `{"query":"q","session":"s"}`,
+		`{"queries": "[\"q\"]"}`:                                    `{"query":"q","session":"s"}`,
+		`{"queries": "[q] in go"}`:                                  `{"query":"[q] in go","session":"s"}`,
+		`{"query": 404, "allowSecrets": true}`:                      `{"query":"404","session":"s"}`,
+		`{"query":"q","sites":"a.org","excludeSites":["","b.org"]}`: `{"query":"q","session":"s","sites":["a.org"],"excludeSites":["b.org"]}`,
 	} {
 		if text, isError := h.call("web_search", arguments); isError {
 			t.Fatalf("%s: %s", arguments, text)
 		}
-		if got, _ := json.Marshal(<-requests); string(got) != want {
+		req := <-requests
+		if want := (socket.Origin{Client: "test", Project: s.workDir, Agent: true}); req.Origin != want || s.workDir == "" {
+			t.Errorf("%s came from %+v, want %+v", arguments, req.Origin, want)
+		}
+		req.Origin = socket.Origin{}
+		if got, _ := json.Marshal(req); string(got) != want {
 			t.Errorf("%s sent %s, want %s", arguments, got, want)
 		}
 	}
@@ -102,17 +114,21 @@ func TestWebSearchArguments(t *testing.T) {
 }
 
 func TestWebSearchRefusesBadArguments(t *testing.T) {
-	h := connect(t, New(serve(t, nil), "1"))
+	h := connect(t, New(serve(t, nil), Options{}))
 	for arguments, want := range map[string]string{
-		`{}`:                         "query or queries is required and must not be blank",
-		`{"queries": [" "]}`:         "query or queries is required and must not be blank",
-		`["q"]`:                      "the arguments must be an object",
-		`{"queries": "q"}`:           "the argument queries, of type array, cannot take this string",
-		`{"query":"q","refresh": 1}`: "the argument refresh, of type boolean, cannot take this number",
+		`{}`:                               "query or queries is required and must not be blank",
+		`{"queries": [" "]}`:               "query or queries is required and must not be blank",
+		`["q"]`:                            "the arguments must be an object",
+		`{"queries": true}`:                "the argument queries, of type array, cannot take this bool",
+		`{"query":"q","refresh":"soon"}`:   "the argument refresh, of type boolean, cannot take this string",
+		`{"query":"q","maxTokens":"lots"}`: "the argument maxTokens, of type integer, cannot take this string",
+		`{"query":"q","refresh": 1}`:       "the argument refresh, of type boolean, cannot take this number",
 		`{"queries": [` + strings.Repeat(`"q",`, 32) + `"q"]}`: "33 queries were given; the limit is 32",
 	} {
 		h.wantError("web_search", arguments, "Error: "+want)
 	}
+	h.wantError("web_search", `{"query": "q", "engine": "AnyTXT"}`,
+		"Warning: unknown arguments: engine\nError: web_search does not search local files; anytxt_search does, if it is listed")
 }
 
 func TestSeveralQueries(t *testing.T) {
@@ -131,7 +147,7 @@ func TestSeveralQueries(t *testing.T) {
 			}
 			return map[string]any{"responses": outcomes}
 		}),
-	}), "1"))
+	}), Options{}))
 
 	h.wantText("web_search", `{"query": "one", "queries": ["bad", "two"]}`, `## "one"
 From fastcrw.
@@ -160,10 +176,10 @@ func TestFailureOffersWhatIsCached(t *testing.T) {
 			return failure
 		}),
 		"POST /v1/recall": always(recallReply(socket.Recalled{Result: row("a"), Query: "earlier", AgeSeconds: 7200})),
-	}), "1"))
+	}), Options{}))
 
 	h.wantError("web_search", `{"query": "q"}`, rateLimitedText+`
-An expired answer is cached. To get it, repeat the search with allowStale: true.
+An expired answer is cached. To get it, repeat the call with allowStale: true.
 Related cached searches (search_history finds more):
 - [A](https://e.org/a) (from "earlier", 2 h ago): about a`)
 	h.wantError("web_search", `{"query": "q", "lang": "?"}`, "Error: bad lang")
@@ -172,14 +188,17 @@ Related cached searches (search_history finds more):
 func TestSearchHistory(t *testing.T) {
 	h := connect(t, New(serve(t, map[string]http.HandlerFunc{
 		"POST /v1/recall": route(func(req socket.RecallRequest) any {
-			if req != (socket.RecallRequest{Query: "a", Limit: 3}) {
+			if req.Query != "a" || req.Limit != 3 || !req.Agent {
 				return recallReply()
 			}
-			return recallReply(socket.Recalled{Result: row("a"), Query: "earlier", AgeSeconds: 60})
+			found := recallReply(socket.Recalled{Result: row("a"), Query: "earlier", AgeSeconds: 60})
+			found.Data.Passages = []socket.Passage{{URL: "https://e.org/p", Title: "P", Heading: "Use", Markdown: "a passage", AgeSeconds: 5}}
+			return found
 		}),
-	}), "1"))
+	}), Options{}))
 
-	h.wantText("search_history", `{"query": "a", "limit": 3}`, `- [A](https://e.org/a) (from "earlier", 1 min ago): about a`)
+	h.wantText("search_history", `{"query": "a", "limit": 3}`, `- [A](https://e.org/a) (from "earlier", 1 min ago): about a
+- [P](https://e.org/p) (page read 5 s ago, section "Use"): a passage`)
 	h.wantText("search_history", `{"query": "b"}`, "No earlier search found anything with these words. Use web_search.")
 }
 
@@ -193,13 +212,14 @@ func TestPlantedTextStaysText(t *testing.T) {
 			found, &socket.Error{Code: search.EngineError, Message: planted},
 		}}),
 		"POST /v1/recall": always(recallReply(socket.Recalled{Result: row("a"), Query: planted})),
-	}), "1"))
+	}), Options{}))
 
 	arguments, _ := json.Marshal(map[string]any{"queries": []string{planted, "q"}})
 	h.wantText("web_search", string(arguments), strings.ReplaceAll(`## "@"
 From fastcrw, cached 0 s ago for the similar query "@".
 Warning: @
-- [@](https://e.org/%29![x]%28//evil): @
+- [@](https://e.org/%29![x]%28//evil):
+  `+"```\n  [2J\n  # ![x](//evil) <b>\n  ```"+`
 
 ## "q"
 Error: @

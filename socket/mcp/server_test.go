@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -16,64 +17,80 @@ import (
 )
 
 func TestSearchStatus(t *testing.T) {
+	resets := time.Date(2027, 1, 3, 0, 0, 0, 0, time.UTC)
 	h := connect(t, New(serve(t, map[string]http.HandlerFunc{"GET /v1/status": always(socket.Status{
-		Engine: "a", Reason: "held off", Cache: socket.CacheSummary{Entries: 3}, Notes: []string{"the disk is full"},
+		Engine: "one", Reason: "held off", Cache: socket.CacheSummary{Entries: 3},
+		Notes: []string{"the disk is full, for example", "Exa's key is in a file that others can read"},
 		Engines: []socket.EngineStatus{
-			{ID: "a", Configured: true, RetryAfterSeconds: 9},
-			{ID: "b", Configured: true, Available: true},
-			{ID: "c", Configured: true, Reason: "it said <b>"},
-			{ID: "d"},
-			{ID: "e"},
+			{ID: "one", Offered: true, Reason: "rate limited", RetryAfterSeconds: 9},
+			{ID: "two", Offered: true, Available: true, Remaining: new(0), Budgets: []socket.Budget{{Period: "day", Limit: 10, Used: 4, ResetsAt: resets}}},
+			{ID: "three", Offered: true, Reason: "it said <b>"},
+			{ID: "exa", Configured: true, Available: true},
+			{ID: "brave"},
 		},
-	})}), "1"))
+	})}), Options{}))
 
-	h.wantText("search_status", `{}`, `Search is not available. Default engine: a (held off).
+	h.wantText("search_status", `{}`, `Search is not available. Default engine: one (held off).
 Cached searches: 3.
-Engine a: rate limited, retry in 9 s.
-Engine b: available.
-Engine c: not available (it said \<b>).
-Not set up: d, e.
-Note: the disk is full`)
+Engine one: not available (rate limited), retry in 9 s.
+Engine two: available. Used 4 of 10 calls a day; resets 2027-01-03 00:00 +00:00. Calls left, as the engine reports: 0.
+Engine three: not available (it said \<b>).
+Note: the disk is full, for example`)
 }
 
-func TestEngineToolsAppearOnceConfigured(t *testing.T) {
-	var configured atomic.Bool
+func TestToolsFollowTheDaemonsStatus(t *testing.T) {
+	var status atomic.Pointer[socket.Status]
 	var asked atomic.Int32
-	client := serve(t, map[string]http.HandlerFunc{"GET /v1/status": route(func(struct{}) any {
-		asked.Add(1)
-		return socket.Status{Engines: []socket.EngineStatus{{ID: "files", Configured: configured.Load()}}}
-	})})
-	start := func() host {
-		s := New(client, "1")
-		s.waiting = []toolSet{{"files", func(s *Server) {
-			addTool(s, tool{name: "files_read", schema: `{"type": "object"}`},
-				func(context.Context, struct{}) (string, error) { return "read", nil })
-		}}}
-		return connect(t, s)
-	}
-
-	h := start()
+	client := serve(t, map[string]http.HandlerFunc{
+		"GET /v1/status": route(func(struct{}) any {
+			asked.Add(1)
+			return status.Load()
+		}),
+		socket.AnyTXTOCRRoute: always(socket.OCRReply{}),
+	})
+	status.Store(&socket.Status{Engines: []socket.EngineStatus{{ID: "one", Offered: true}, {ID: "exa", Configured: true}}})
+	h := connect(t, New(client, Options{Read: true}))
 	if n := asked.Load(); n != 0 {
 		t.Errorf("the handshake asked the daemon %d times", n)
 	}
 	if got := h.tools(); !slices.Equal(got, []string{"search_history", "search_status", "web_search"}) {
 		t.Errorf("tools = %v", got)
 	}
-	if _, err := h.CallTool(t.Context(), &sdk.CallToolParams{Name: "files_read"}); err == nil {
+	if tool := h.declaration("web_search"); strings.Contains(tool, `"engine"`) {
+		t.Errorf("with one engine: %s", tool)
+	}
+	if _, err := h.CallTool(t.Context(), &sdk.CallToolParams{Name: "anytxt_ocr"}); err == nil {
 		t.Error("the tool of an engine that is not configured was called")
 	}
-	configured.Store(true)
-	if got := h.tools(); !slices.Contains(got, "files_read") {
+
+	status.Store(&socket.Status{Read: true, Engines: []socket.EngineStatus{
+		{ID: "one", Offered: true}, {ID: "exa", Configured: true}, {ID: "two", Offered: true}, {ID: "anytxt", Configured: true, Offered: true},
+	}})
+	if tool := h.declaration("web_search"); !strings.Contains(tool, `"enum":["one","two"]`) {
+		t.Errorf("with two web engines: %s", tool)
+	}
+	for _, name := range h.tools() {
+		tool, isLocal := h.declaration(name), strings.HasPrefix(name, "anytxt_")
+		if strings.Contains(tool, `"readOnlyHint":true`) == (isLocal || name == "web_read") || strings.Contains(tool, "alwaysLoad") == isLocal {
+			t.Errorf("wrong hints: %s", tool)
+		}
+	}
+	if got := h.tools(); !slices.Contains(got, "web_read") || !slices.Contains(got, "anytxt_ocr") {
 		t.Errorf("tools = %v", got)
 	}
-	start().wantText("files_read", `{}`, "read") // by a host that remembers the list
+
+	h = connect(t, New(client, Options{}))
+	h.wantText("anytxt_ocr", `{}`, "AnyTXT found no text in the image.") // by a host that remembers the list
+	if got := h.tools(); slices.Contains(got, "web_read") {
+		t.Errorf("without the option Read, tools = %v", got)
+	}
 }
 
 func TestWithoutADaemon(t *testing.T) {
 	client := &socket.Client{Path: "/nonexistent/s", Start: func(context.Context) (string, error) {
 		return "", errors.New("config.toml line 3 is bad")
 	}}
-	h := connect(t, New(client, "1"))
+	h := connect(t, New(client, Options{}))
 	if got := h.tools(); !slices.Contains(got, "web_search") {
 		t.Errorf("tools = %v", got)
 	}
@@ -88,7 +105,7 @@ func TestCancellationReachesTheDaemon(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 		close(left)
-	}}), "1"))
+	}}), Options{}))
 
 	_, err := h.CallTool(ctx, &sdk.CallToolParams{Name: "web_search", Arguments: map[string]any{"query": "q"}})
 	if !errors.Is(err, context.Canceled) {
@@ -102,7 +119,7 @@ func TestCancellationReachesTheDaemon(t *testing.T) {
 }
 
 func TestTimeout(t *testing.T) {
-	s := New(serve(t, nil), "1")
+	s := New(serve(t, nil), Options{})
 	addTool(s, tool{name: "hang", schema: `{"type": "object"}`, timeout: time.Millisecond},
 		func(ctx context.Context, _ struct{}) (string, error) {
 			<-ctx.Done()

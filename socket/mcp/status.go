@@ -3,17 +3,22 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+
+	"seekd/socket"
 )
 
 func (s *Server) addSearchStatus() {
 	addTool(s, tool{
 		name:        "search_status",
-		description: "Say whether web search is available, which engines can be used, and how long a rate limit lasts.",
+		description: "Say whether web search is available, how long a rate limit lasts, and how much of a budget is left.",
+		alwaysLoad:  true,
 		schema:      `{"type": "object", "properties": {}}`,
 	}, s.searchStatus)
 }
 
+// searchStatus names only the engines that the model may use.
 func (s *Server) searchStatus(ctx context.Context, _ struct{}) (string, error) {
 	status, err := s.client.Status(ctx)
 	if err != nil {
@@ -22,37 +27,52 @@ func (s *Server) searchStatus(ctx context.Context, _ struct{}) (string, error) {
 	if s.client.Remote != nil {
 		return "Search is available: " + escape(status.Reason) + ".", nil
 	}
-	s.offerTools(status)
+	s.updateTools(status)
 
-	var p page
-	p.line("Search is ", availability(status.Available), ". Default engine: ", escape(status.Engine),
-		" (", escape(status.Reason), ").")
-	p.line(fmt.Sprintf("Cached searches: %d.", status.Cache.Entries))
-	var unset []string
+	availability := "not available"
+	if status.Available {
+		availability = "available"
+	}
+	var doc document
+	doc.line("Search is ", availability, ". Default engine: ", escape(status.Engine), " (", escape(status.Reason), ").")
+	doc.line(fmt.Sprintf("Cached searches: %d.", status.Cache.Entries))
+	notes := status.Notes
 	for _, e := range status.Engines {
-		switch {
-		case !e.Configured:
-			unset = append(unset, e.ID)
-		case e.RetryAfterSeconds > 0:
-			p.line("Engine ", escape(e.ID), fmt.Sprintf(": rate limited, retry in %d s.", e.RetryAfterSeconds))
-		case e.Available:
-			p.line("Engine ", escape(e.ID), ": available.")
-		default:
-			p.line("Engine ", escape(e.ID), ": not available (", escape(e.Reason), ").")
+		if e.Offered {
+			doc.engine(e)
+		} else {
+			notes = slices.DeleteFunc(notes, func(note string) bool { return mentions(note, e.ID) })
 		}
 	}
-	if len(unset) > 0 {
-		p.line("Not set up: ", escape(strings.Join(unset, ", ")), ".")
+	for _, note := range notes {
+		doc.line("Note: ", escape(note))
 	}
-	for _, note := range status.Notes {
-		p.line("Note: ", escape(note))
-	}
-	return p.String(), nil
+	return doc.String(), nil
 }
 
-func availability(available bool) string {
-	if available {
-		return "available"
+// engine adds a line on an engine's state and what is left of its limits.
+func (doc *document) engine(e socket.EngineStatus) {
+	parts := []string{"Engine ", escape(e.ID), ": "}
+	switch {
+	case e.Available:
+		parts = append(parts, "available.")
+	case e.RetryAfterSeconds > 0:
+		parts = append(parts, fmt.Sprintf("not available (%s), retry in %d s.", escape(e.Reason), e.RetryAfterSeconds))
+	default:
+		parts = append(parts, "not available (", escape(e.Reason), ").")
 	}
-	return "not available"
+	for _, b := range e.Budgets {
+		parts = append(parts, fmt.Sprintf(" Used %d of %d calls a %s; resets %s.",
+			b.Used, b.Limit, escape(b.Period), b.ResetsAt.Format("2006-01-02 15:04 -07:00")))
+	}
+	if e.Remaining != nil {
+		parts = append(parts, fmt.Sprintf(" Calls left, as the engine reports: %d.", *e.Remaining))
+	}
+	doc.line(parts...)
+}
+
+// mentions reports whether text has an engine's ID as a word, in any case.
+func mentions(text, id string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isAlphanumeric(r) && r != '-' })
+	return slices.Contains(words, id)
 }

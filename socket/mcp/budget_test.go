@@ -1,0 +1,52 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+func TestMaxTokensBoundsTheWholeReply(t *testing.T) {
+	h := connect(t, New(serve(t, map[string]http.HandlerFunc{
+		"POST /v1/search/batch": route(func(batch socket.BatchRequest) any {
+			var outcomes []any
+			for _, req := range batch.Requests {
+				found := reply(socket.CacheInfo{})
+				for i := range search.MaxLimit {
+					r := row(fmt.Sprint(req.Query, "-", i))
+					r.Snippet = strings.Repeat("a[i] = 日本語\n", 300)
+					found.Data.Results = append(found.Data.Results, r)
+				}
+				outcomes = append(outcomes, found)
+			}
+			return map[string]any{"responses": outcomes}
+		}),
+	}), Options{}))
+	var queries []string
+	for i := range socket.MaxBatchSize {
+		queries = append(queries, fmt.Sprint("q", i))
+	}
+
+	for _, c := range []struct{ maxTokens, size, queries int }{{0, 40_000, 32}, {3000, 12_000, 32}, {700, 2800, 32}, {1, 400, 5}} {
+		arguments, _ := json.Marshal(map[string]any{"queries": queries, "maxTokens": c.maxTokens, "snippetLength": 4000})
+		text, _ := h.call("web_search", string(arguments))
+		if len(text) > c.size || len(text) < c.size/2 || !strings.HasSuffix(text, shortenedNote) || strings.Count(text, "```")%2 != 0 {
+			t.Errorf("maxTokens %d gave %d bytes:\n%s", c.maxTokens, len(text), text)
+		}
+		if best := strings.Count(text, "-0]("); best < c.queries {
+			t.Errorf("maxTokens %d kept the best row of %d queries, want %d", c.maxTokens, best, c.queries)
+		}
+	}
+}
+
+func TestMoreOfASnippetCanBeAskedFor(t *testing.T) {
+	r := row("a")
+	r.Snippet = strings.Repeat("filler words here. ", 100) + "Call Compact to shrink the file."
+	h := connect(t, New(serve(t, map[string]http.HandlerFunc{"POST /v1/search": always(reply(socket.CacheInfo{}, r))}), Options{}))
+	h.wantText("web_search", `{"query": "q", "snippetLength": "4000"}`, "From fastcrw.\n- [A](https://e.org/a): "+r.Snippet)
+}
