@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/search/searchtest"
 	"seekd/socket"
@@ -67,7 +68,7 @@ func TestIdenticalMissesShareOneCall(t *testing.T) {
 
 func TestFlightThatEndedSinceTheMissIsNotRepeated(t *testing.T) {
 	w := newWorld(t)
-	view, _ := w.daemon.view("")
+	view, _ := w.daemon.view(config.CallerEnv{})
 	var l lookup
 	if done := w.daemon.begin(&Call{view: view}, &l, gjson.Parse(`{"query": "q"}`)); done {
 		t.Fatal("no miss")

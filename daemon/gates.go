@@ -63,20 +63,6 @@ func (gs *gates) holdOffs() []byte {
 	return appendJSON(nil, gs.saved)
 }
 
-// use reports whether an engine has been called, and whether it serves anyone:
-// a call is under way, or the last one succeeded.
-func (gs *gates) use(engine string) (called, inUse bool) {
-	gs.mu.Lock()
-	defer gs.mu.Unlock()
-	for _, g := range gs.byID {
-		if s := g.state(pace{}); g.engine == engine {
-			called = called || !s.last.at.IsZero()
-			inUse = inUse || s.calls > 0 || !s.last.at.IsZero() && s.last.err == nil
-		}
-	}
-	return called, inUse
-}
-
 // A gateState is a gate at one moment.
 type gateState struct {
 	calls    int

@@ -78,29 +78,3 @@ func TestStatus(t *testing.T) {
 	w.engine.Close()
 	want(false, "nothing is listening at "+w.engine.URL)
 }
-
-func TestWhoMayReplaceTheDaemon(t *testing.T) {
-	for _, test := range []struct {
-		mode        socket.Mode
-		status      int // of the engine's last reply; 0 if it was never called
-		replaceable bool
-	}{
-		{socket.SelfStarted, 500, true},
-		{socket.SelfStarted, 200, false},
-		{socket.SelfStarted, 0, false}, // its starter chose the URL, and may yet use it
-		{socket.Foreground, 500, false},
-	} {
-		w := prepareWorld(t)
-		w.mode = test.mode
-		w.start()
-		if test.status != 0 {
-			w.engine.Respond(searchtest.Reply(test.status, `{"success": true, "data": []}`))
-			w.call(http.MethodPost, "/v1/search", `{"query": "q"}`)
-		}
-		caller, _ := w.source([]string{"CRW_API_URL=http://127.0.0.1:1"}).Caller()
-		w.client.Variables = caller.Variables
-		if r := w.want("settings_conflict", `{"query": "q"}`); r.status != 409 || r.Err.Replaceable != test.replaceable {
-			t.Errorf("%+v: %s", test, r.body)
-		}
-	}
-}

@@ -3,6 +3,7 @@ package daemon
 import (
 	"net/http"
 
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -66,7 +67,7 @@ func (d *Daemon) dispatch(c *Call) error {
 	if c.Caller.Circle > route.OpenTo {
 		return c.Caller.must(route.OpenTo, "call "+route.Path)
 	}
-	if c.view, err = d.view(c.Request.Header.Get(socket.VariablesHeader)); err != nil {
+	if c.view, err = d.view(config.CallerEnv{Variables: c.Request.Header.Get(socket.VariablesHeader), Values: c.Request.Header.Get(socket.ValuesHeader), Owner: c.Caller.Circle == Owner}); err != nil {
 		return err
 	}
 	if route.OpenTo == Owner && route.Path != "/v1/stop" {

@@ -119,21 +119,11 @@ func (d *Daemon) begin(c *Call, l *lookup, body gjson.Result) (done bool) {
 		return true
 	}
 	if conflict := l.req.target.conflict; conflict != nil {
-		failure := wireError(conflict)
-		failure.Replaceable = c.Caller.Circle == Owner && d.replaceable(l.req.key.Engine)
-		l.err = failure
+		l.err = conflict
 		return true
 	}
 	l.answer, done = d.fromCache(&l.req, c.entry)
 	return done
-}
-
-// replaceable reports whether a caller with other settings for an engine may
-// replace this daemon: it is self-started, and the engine serves nobody.
-func (d *Daemon) replaceable(engine string) bool {
-	called, inUse := d.gates.use(engine)
-	untried := !called && len(d.currentViews().own.targets[engine].inherited) > 0
-	return d.options.Mode == socket.SelfStarted && !inUse && !untried
 }
 
 // record logs and counts a search that has ended.

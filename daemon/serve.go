@@ -6,13 +6,9 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/google/renameio/v2"
-
-	"seekd/search"
 	"seekd/socket"
 )
 
@@ -145,20 +141,6 @@ func (d *Daemon) troubleLog(subject string) func(error) {
 }
 
 func (d *Daemon) serveStop(c *Call) error {
-	var req socket.StopRequest
-	if err := c.Decode(&req); err != nil {
-		return err
-	}
-	if req.Handover {
-		if d.options.Mode != socket.SelfStarted {
-			return search.Errorf(search.InvalidRequest, "only a self-started daemon can be replaced")
-		}
-		// Not in the reply: no reply holds a key.
-		bequest := strings.Join(d.options.Settings.Bequest(), "\x00")
-		if err := renameio.WriteFile(socket.HandoverPath(d.socketPath), []byte(bequest), 0o600); err != nil {
-			return err
-		}
-	}
 	d.stop(errAsked)
 	return c.Reply(map[string]any{"success": true, "pid": os.Getpid()})
 }

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -42,11 +41,8 @@ func (d *Daemon) serveStatus(c *Call) error {
 	}
 
 	all := d.currentViews()
-	notes := slices.Concat(c.view.warnings, all.snapshot.Notes)
-	if names := all.snapshot.Foreign(settings); len(names) > 0 {
-		notes = append(notes, "your searches go by "+strings.Join(names, ", ")+
-			" of the command that started this daemon; seekd stop ends that, and seekd config set saves a setting for good")
-	}
+	status.Config = all.snapshot.Paths.Config
+	notes := slices.Concat(c.view.warnings, settings.Notes)
 	if settings.Socket != "" && settings.Socket != d.socketPath {
 		notes = append(notes, "the setting socket is now "+settings.Socket+"; restart the daemon to move there")
 	}
@@ -105,7 +101,7 @@ func (d *Daemon) engineStatus(c *Call, engine search.Descriptor) (socket.EngineS
 // by what has been seen, and spends none of the engine's allowance.
 func (d *Daemon) outlook(c *Call, t *target, gate gateState) (available bool, reason string) {
 	switch {
-	case t.conflict != nil && !d.replaceable(t.Descriptor.ID):
+	case t.conflict != nil:
 		return false, t.conflict.Message
 	case t.unavailable != nil:
 		return false, t.unavailable.Error() + t.hint(search.EngineUnavailable)

@@ -22,7 +22,7 @@ type views struct {
 	own      *view // for callers with no variables
 
 	mu       sync.Mutex
-	byHeader map[string]*view
+	byHeader map[config.CallerEnv]*view
 }
 
 // A view is one caller's settings, with the engines that they describe.
@@ -73,15 +73,15 @@ func (d *Daemon) currentViews() *views {
 	d.cache.SetBounds(bounds(snapshot.Settings))
 	d.cache.SetDir(snapshot.Cache.Dir)
 	d.followTier(snapshot.Settings)
-	v := &views{snapshot: snapshot, problem: problem, own: d.newView(snapshot.Settings, problem), byHeader: map[string]*view{}}
+	v := &views{snapshot: snapshot, problem: problem, own: d.newView(snapshot.Settings, problem), byHeader: map[config.CallerEnv]*view{}}
 	d.views.Store(v)
 	return v
 }
 
 // view returns the view of the caller that sent the given variables header.
-func (d *Daemon) view(header string) (*view, error) {
+func (d *Daemon) view(header config.CallerEnv) (*view, error) {
 	all := d.currentViews()
-	if header == "" {
+	if header.Variables+header.Values == "" {
 		return all.own, nil
 	}
 	all.mu.Lock()

@@ -11,9 +11,12 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	fastjson "github.com/segmentio/encoding/json"
+
+	"seekd/search"
 )
 
 // A Client talks to the daemon. The zero value finds the user's daemon and, if
@@ -22,7 +25,8 @@ import (
 // after the first call.
 //
 // When the daemon refuses a request, the error is an [*Error]. When there is no
-// daemon, it wraps [ErrNoDaemon]. Calls have no timeout but their context's.
+// daemon, it wraps [ErrNoDaemon]. Calls have no timeout but their context's, and
+// fail within seconds if a local daemon is frozen.
 type Client struct {
 	// Path is the socket. If empty, it is $SEEKD_SOCKET, or else [DefaultPath].
 	Path string
@@ -31,11 +35,16 @@ type Client struct {
 	Start func(context.Context) (string, error)
 	// Variables is the value of [VariablesHeader], if any.
 	Variables string
+	// Values is the value of [ValuesHeader], if any. A client that has one refuses
+	// to connect to a daemon of another user's.
+	Values search.Secret
 	// Remote, if set, is the daemon to use. Path and Start then have no effect.
 	Remote *Remote
 
 	once      sync.Once
 	transport *http.Transport
+	dialed    atomic.Pointer[string] // the socket of the last connection
+	unwatched bool
 }
 
 // Search answers one query.
@@ -80,8 +89,8 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 
 // Stop asks the daemon to finish its requests and leave. It does not wait for
 // that; see [AwaitExit].
-func (c *Client) Stop(ctx context.Context, req StopRequest) error {
-	return c.Do(ctx, http.MethodPost, "/v1/stop", req, nil)
+func (c *Client) Stop(ctx context.Context) error {
+	return c.Do(ctx, http.MethodPost, "/v1/stop", nil, nil)
 }
 
 // Close drops the client's idle connections. The client remains usable.
@@ -109,8 +118,9 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 		}
 	}
 	reply, err := c.Stream(ctx, method, route, bytes.NewReader(body))
-	if hungUp(err) {
-		// The daemon was leaving as we arrived. Its successor gets one try.
+	resent := hungUp(err)
+	if resent {
+		// The daemon has left or crashed. Its successor gets one try.
 		reply, err = c.Stream(ctx, method, route, bytes.NewReader(body))
 	}
 	if err != nil {
@@ -118,6 +128,9 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 	}
 	defer reply.Close()
 	data, err := io.ReadAll(reply)
+	if err == nil && resent {
+		data = withResentWarning(data)
+	}
 	if err == nil && out != nil {
 		err = fastjson.Unmarshal(data, out) // encoding/json would take longer than the daemon did
 	}
@@ -130,6 +143,16 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 // Stream calls a route whose request or reply is too long to hold. The caller
 // closes the reply.
 func (c *Client) Stream(ctx context.Context, method, route string, body io.Reader) (io.ReadCloser, error) {
+	ctx, stop := c.watch(ctx)
+	reply, err := c.send(ctx, method, route, body)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	return watchedBody{reply, stop}, nil
+}
+
+func (c *Client) send(ctx context.Context, method, route string, body io.Reader) (io.ReadCloser, error) {
 	c.once.Do(c.init)
 	req, err := c.newRequest(ctx, method, route, body)
 	if err != nil {
@@ -139,12 +162,15 @@ func (c *Client) Stream(ctx context.Context, method, route string, body io.Reade
 	if c.Variables != "" {
 		req.Header.Set(VariablesHeader, c.Variables)
 	}
+	if c.Values != "" && c.Remote == nil {
+		req.Header.Set(ValuesHeader, c.Values.Reveal())
+	}
 	resp, err := c.transport.RoundTrip(req)
 	if hungUp(err) {
 		err = fmt.Errorf("the daemon closed the connection before it answered: %w", err)
 	}
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), c.Remote.explain(err))
+		return nil, cmp.Or(context.Cause(ctx), c.Remote.explain(err))
 	}
 	if resp.StatusCode == http.StatusOK {
 		return resp.Body, nil
@@ -170,6 +196,28 @@ func (c *Client) init() {
 	if c.Remote != nil {
 		c.Remote.direct(c.transport)
 	}
+}
+
+// withResentWarning adds a warning to a reply, or to each reply of a batch.
+func withResentWarning(data []byte) []byte {
+	const warning = "the daemon stopped before it answered, so this was sent again; seekd status says if it crashed"
+	var reply map[string]json.RawMessage
+	if json.Unmarshal(data, &reply) != nil || reply == nil {
+		return data
+	}
+	var responses []json.RawMessage
+	var warnings []string
+	if json.Unmarshal(reply["responses"], &responses) == nil {
+		for i := range responses {
+			responses[i] = withResentWarning(responses[i])
+		}
+		reply["responses"], _ = json.Marshal(responses)
+	} else {
+		_ = json.Unmarshal(reply["warnings"], &warnings) // there may be none
+		reply["warnings"], _ = json.Marshal(append(warnings, warning))
+	}
+	data, _ = json.Marshal(reply)
+	return data
 }
 
 func hungUp(err error) bool {

@@ -33,17 +33,24 @@ func (c *Client) connect(ctx context.Context) (net.Conn, error) {
 		path = DefaultPath()
 	}
 	conn, err := Dial(ctx, path)
-	if !errors.Is(err, ErrNoDaemon) {
-		return conn, err
+	if errors.Is(err, ErrNoDaemon) {
+		start := c.Start
+		if start == nil {
+			start = c.runSeekdStart
+		}
+		if path, err = start(ctx); err == nil {
+			conn, err = Dial(ctx, path)
+		}
 	}
-	start := c.Start
-	if start == nil {
-		start = c.runSeekdStart
-	}
-	if path, err = start(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return Dial(ctx, path)
+	if uid, err := PeerUID(conn); c.Values != "" && (err != nil || uid != os.Geteuid()) {
+		conn.Close()
+		return nil, fmt.Errorf("the daemon at %s is another user's, so your variables were not sent to it", path)
+	}
+	c.dialed.Store(&path)
+	return conn, nil
 }
 
 func (c *Client) runSeekdStart(ctx context.Context) (string, error) {
@@ -70,6 +77,9 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	switch {
 	case isAbsent(err):
 		return nil, fmt.Errorf("%w at %s", ErrNoDaemon, path)
+	case errors.Is(err, syscall.EPERM): // a file's mode gives EACCES
+		return nil, fmt.Errorf("connecting to %s is not permitted, most likely by an agent's sandbox; "+
+			"allow that socket in the sandbox's settings, or run seekd connect, whose tools run outside it", path)
 	case errors.Is(err, fs.ErrPermission) && path == SystemPath:
 		return nil, fmt.Errorf("the system's seekd is for members of the group %s: "+
 			"ask an administrator to add you to it, then log in again", SystemGroup)
@@ -94,7 +104,10 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 func dialPatiently(ctx context.Context, path string) (net.Conn, error) {
 	for deadline := time.Now().Add(backlogWait); ; time.Sleep(10 * time.Millisecond) {
 		conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
-		if !errors.Is(err, syscall.EAGAIN) || time.Now().After(deadline) {
+		if errors.Is(err, syscall.ECONNREFUSED) && isLocked(path) {
+			err = syscall.EAGAIN // macOS reports a full backlog as if nothing listened
+		}
+		if !errors.Is(err, syscall.EAGAIN) || ctx.Err() != nil || time.Now().After(deadline) {
 			return conn, err
 		}
 	}

@@ -18,9 +18,6 @@ type Error struct {
 	RetryAfterSeconds int `json:"retryAfterSeconds,omitempty"`
 	// StaleAvailable says that the same request with AllowStale would be answered.
 	StaleAvailable bool `json:"staleAvailable,omitempty"`
-	// Replaceable goes with [search.SettingsConflict]: the daemon was started by a
-	// client and has had no answer from this engine, so replacing it harms nobody.
-	Replaceable bool `json:"replaceable,omitempty"`
 }
 
 // Error returns the daemon's message, with the wait if there is one.

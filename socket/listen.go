@@ -28,9 +28,10 @@ var ErrRunning = errors.New("a seekd daemon is already running")
 // [Listener.Release], decides who the daemon is: without one, daemons that start
 // together unlink each other's sockets.
 type Listener struct {
-	path string
+	usual bool // it was bound at [DefaultPath], and follows that
 
 	mu       sync.Mutex
+	path     string
 	lock     *flock.Flock
 	listener *net.UnixListener
 	info     fs.FileInfo // of the socket that listener bound
@@ -46,7 +47,7 @@ func Listen(ctx context.Context, path string) (*Listener, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, DrainTimeout+time.Second)
 	defer cancel()
-	l := &Listener{path: path}
+	l := &Listener{path: path, usual: path == DefaultPath()}
 	for {
 		err := l.bind()
 		if err == nil {
@@ -116,6 +117,14 @@ func newLock(path string, flag int) *flock.Flock {
 	return flock.New(path+".lock", flock.SetFlag(flag|os.O_RDONLY|syscall.O_NOFOLLOW))
 }
 
+// isLocked reports whether a daemon holds the lock of the socket at path.
+func isLocked(path string) bool {
+	lock := newLock(path, 0)
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
+}
+
 func (l *Listener) holdsLock() bool {
 	if l.lock == nil || !l.lock.Locked() {
 		return false
@@ -180,7 +189,15 @@ func (l *Listener) Repair() (repaired bool, err error) {
 		return false, nil
 	}
 	old := l.listener
-	if err := l.bind(); err != nil {
+	err = l.bind()
+	if err != nil && !errors.Is(err, ErrRunning) && l.usual {
+		// Logging out removes the runtime folder, which only root can make again.
+		l.path = DefaultPath()
+		if err = l.bind(); err == nil {
+			_ = Advertise(l.path) // without it, only clients with the same variables come here
+		}
+	}
+	if err != nil {
 		return false, err
 	}
 	return true, old.Close()
@@ -229,13 +246,11 @@ func (l *Listener) Release() error {
 
 // AwaitExit waits until the daemon with the given pid, which was at path, has left.
 func AwaitExit(ctx context.Context, path string, pid int) error {
-	lock := newLock(path, 0)
-	defer lock.Close()
 	// A successor may take the lock before we see it free.
 	successor := Client{Path: path, Start: NoStart}
 	defer successor.Close()
 	for ctx.Err() == nil {
-		if free, err := lock.TryRLock(); free || err != nil {
+		if !isLocked(path) {
 			return nil // a daemon that was handed its socket has no lock
 		}
 		if health, err := successor.Health(ctx); err == nil && health.PID != pid {

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -39,7 +41,7 @@ func DefaultPath() string {
 			return path
 		}
 	}
-	if path := filepath.Join(home, fileName); home != "" && checkLength(path) == nil {
+	if path := filepath.Join(home, fileName); home != "" && isWritable(home) && checkLength(path) == nil {
 		return path
 	}
 	return filepath.Join("/tmp", "seekd-"+strconv.Itoa(os.Geteuid()), fileName)
@@ -49,7 +51,7 @@ func DefaultPath() string {
 // for as long as a socket is there.
 func Advertise(path string) error {
 	home := StateDir()
-	if home == "" {
+	if home == "" || !isWritable(home) {
 		return nil
 	}
 	if err := os.MkdirAll(home, 0o700); err != nil {
@@ -77,6 +79,27 @@ func StateDir() string {
 		return "" // none, or another user's under sudo
 	}
 	return filepath.Join(home, homeDir)
+}
+
+// StartLockPath returns the file that a client locks while it starts the daemon at
+// path. Clients may differ on the usual path until a daemon runs, but not on this.
+func StartLockPath(path string) string {
+	if home := StateDir(); home != "" && path == DefaultPath() && isWritable(home) {
+		return filepath.Join(home, "start.lock")
+	}
+	return path + ".start.lock"
+}
+
+// IsOwn reports whether the daemon at path is this user's, or would be if it were started.
+func IsOwn(path string) bool {
+	info, err := os.Stat(path)
+	return path != SystemPath && (err != nil || owner(info) == os.Geteuid())
+}
+
+// isWritable reports whether files can be made in dir, once that has been made.
+func isWritable(dir string) bool {
+	err := unix.Access(dir, unix.W_OK)
+	return err == nil || errors.Is(err, fs.ErrNotExist) && isWritable(filepath.Dir(dir))
 }
 
 func isOwnSocket(path string) bool {

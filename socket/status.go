@@ -11,6 +11,8 @@ type Health struct {
 	Built time.Time `json:"built,omitzero"`
 	PID   int       `json:"pid"`
 	Mode  Mode      `json:"mode"`
+	// Busy says that a job that may take long, such as an export, is under way.
+	Busy bool `json:"busy,omitempty"`
 }
 
 // A Mode is how a daemon came to run.

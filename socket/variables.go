@@ -1,18 +1,13 @@
 package socket
 
-// VariablesHeader carries the settings that a caller has in its environment,
-// as a URL query from variable name to value. The daemon applies those that
-// belong to a request, such as SEEKD_ENGINE, to this request alone. The others
-// are sent as digests, and a search that they bear on is refused unless the
-// daemon has the same values. seekd start --json prints the header's value.
-const VariablesHeader = "Seekd-Variables"
+const (
+	// VariablesHeader carries the settings that a caller has in its environment,
+	// as a URL query from variable name to value. An engine's URL, key and options,
+	// and proxies, are given as digests. seekd start --json prints the header's value.
+	VariablesHeader = "Seekd-Variables"
 
-// A StopRequest is the body of POST /v1/stop, which may be empty.
-type StopRequest struct {
-	// Handover asks a self-started daemon to leave the variables that it
-	// inherited in the file at [HandoverPath], for its successor.
-	Handover bool `json:"handover,omitempty"`
-}
-
-// HandoverPath is where the daemon at the socket path leaves its variables.
-func HandoverPath(path string) string { return path + ".handover" }
+	// ValuesHeader carries, in the same form, the values behind those digests. It
+	// is sent only to the caller's own daemon, which applies them to this request.
+	// seekd start --json prints the names of the variables, never their values.
+	ValuesHeader = "Seekd-Values"
+)

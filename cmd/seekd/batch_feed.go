@@ -92,12 +92,5 @@ func (f *feeder) send(ctx context.Context, lines []batchLine) ([]socket.Outcome,
 		reqs[i] = f.request
 		reqs[i].Query = line.Query
 	}
-	outcomes, err := f.client.Batch(ctx, reqs)
-	if err != nil || !f.launcher.MayReplace(outcomes[0].Err) {
-		return outcomes, err
-	}
-	if err := f.launcher.Replace(ctx, f.client); err != nil {
-		return nil, err
-	}
 	return f.client.Batch(ctx, reqs)
 }

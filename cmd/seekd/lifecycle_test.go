@@ -134,7 +134,7 @@ func TestNewerBuildReplacesOnlyASelfStartedDaemon(t *testing.T) {
 	searchWithNewer := func() {
 		t.Helper()
 		cmd := h.Command("search", "--cached", "q")
-		cmd.Path, cmd.Env = newer, append(cmd.Env, "CRW_API_URL=")
+		cmd.Path = newer
 		if r := rig.Run(t, cmd); !strings.Contains(r.Stdout, "from the cache") {
 			t.Errorf("%+v", r)
 		}
@@ -142,7 +142,7 @@ func TestNewerBuildReplacesOnlyASelfStartedDaemon(t *testing.T) {
 
 	h.Must("search", "q")
 	old := pidOf(t, h)
-	searchWithNewer() // a hit shows that the new daemon has the old one's URL
+	searchWithNewer()
 	replaced := pidOf(t, h)
 	if h.Must("search", "q"); replaced == old || pidOf(t, h) != replaced {
 		t.Errorf("pids %d, %d, %d", old, replaced, pidOf(t, h))

@@ -133,14 +133,9 @@ func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error
 		into = &raw
 	}
 	progress := a.errOut.Progress("Searching")
-	client, launcher, err := a.dial(ctx)
+	client, err := a.client(ctx)
 	if err == nil {
 		err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
-	}
-	if refusal, ok := errors.AsType[*socket.Error](err); ok && launcher.MayReplace(refusal) {
-		if err = launcher.Replace(ctx, client); err == nil {
-			err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
-		}
 	}
 	switch progress.Stop(); {
 	case err != nil:

@@ -1,13 +1,21 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"seekd/socket"
+)
 
 func (a *app) startCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "start",
 		Short: "Make sure that a daemon runs, and print its socket path",
 		Long: `Make sure that a daemon runs, and print its socket path. Plugins find the daemon
-this way. --json adds "variables", the value for the Seekd-Variables header.`,
+this way. --json adds "variables", the value for the Seekd-Variables header, and
+"values", the names of the variables to send in Seekd-Values.`,
 		Args: cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)
@@ -26,7 +34,11 @@ this way. --json adds "variables", the value for the Seekd-Variables header.`,
 			return err
 		}
 		if *asJSON {
-			return a.out.JSON(map[string]string{"socket": path, "variables": launcher.Variables})
+			names := []string{}
+			if socket.IsOwn(path) {
+				names = append(names, slices.Sorted(maps.Keys(launcher.Values))...)
+			}
+			return a.out.JSON(map[string]any{"socket": path, "variables": launcher.Variables, "values": names})
 		}
 		a.out.Printf("%s\n", path)
 		return nil

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -151,58 +150,6 @@ func TestSavedKeyStaysWithItsURL(t *testing.T) {
 	source := h.source("CRW_API_URL=http://other")
 	if _, err := source.Carry(must(source.Unsaved())(t)); err == nil {
 		t.Error("a URL was carried in under another's key")
-	}
-}
-
-// ask returns the settings that a daemon gives a caller with these variables.
-func ask(h home, daemon *config.Snapshot, environ ...string) *config.Settings {
-	return must(daemon.For(must(h.source(environ...).Caller())(h.t).Variables))(h.t)
-}
-
-func TestStartersVariablesRedirectNobody(t *testing.T) {
-	h := newHome(t, "fastcrw.url = 'http://saved'", "")
-	starter := []string{"CRW_API_URL=http://mine", "CRW_API_KEY=" + plantedKey, "SEEKD_ENGINE=brave", "TAVILY_API_KEY=k"}
-	source := h.source(starter...)
-	source.SelfStarted = true
-	daemon := must(source.Load())(t)
-
-	if s := ask(h, daemon, starter...); s.DefaultEngine != "brave" || s.Engines[0].URL != "http://mine" || s.Engines[0].Key != plantedKey || s.Conflict(s.Engines[0]) != nil {
-		t.Errorf("the starter: %s, %+v", s.DefaultEngine, s.Engines[0])
-	}
-	if s := ask(h, daemon); s.DefaultEngine != "fastcrw" || s.Engines[0].URL != "http://saved" || s.Engines[0].Key != "" || s.Engines[1].Key != "k" {
-		t.Errorf("another caller: %s, %+v", s.DefaultEngine, s.Engines[0])
-	}
-	if header := must(source.Caller())(t).Variables; strings.Contains(header, plantedKey) {
-		t.Errorf("the key is in the header %s", header)
-	}
-	if got := h.source("CRW_API_URL=http://next").Accept(source.Bequest()); !slices.Equal(got, []string{"TAVILY_API_KEY=k"}) {
-		t.Errorf("a successor gets %q", got)
-	}
-}
-
-func TestConflictsAreOnlyForWhatBearsOnTheSearch(t *testing.T) {
-	h := newHome(t, "", "")
-	daemon := h.load()
-	for _, test := range []struct {
-		environ []string
-		engine  string
-		want    string
-	}{
-		{[]string{"CRW_API_URL=http://other"}, "fastcrw", "has http://localhost:3000 for fastcrw.url; unset CRW_API_URL, or save it for everyone with seekd config set fastcrw.url"},
-		{[]string{"CRW_API_URL=http://localhost:3000/"}, "fastcrw", ""},
-		{[]string{"CRW_API_URL=http://other"}, "tavily", ""},
-		{[]string{"TAVILY_API_KEY=k"}, "tavily", "seekd auth set tavily"},
-		{[]string{"HTTPS_PROXY=proxy:3128"}, "tavily", "HTTPS_PROXY is set here"},
-		{[]string{"HTTPS_PROXY=proxy:3128", "NO_PROXY=.example"}, "tavily", ""},
-		{[]string{"HTTP_PROXY=proxy:3128"}, "fastcrw", ""},
-		{[]string{"SEEKD_CACHE_DIR=/elsewhere"}, "fastcrw", "SEEKD_CACHE_DIR"},
-		{[]string{"SEEKD_LOG_LEVEL=debug", "SEEKD_CACHE_TTL=1s"}, "fastcrw", ""},
-	} {
-		s := ask(h, daemon, test.environ...)
-		err := s.Conflict(must(s.Engine(test.engine))(t))
-		if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%v on %s: got %v", test.environ, test.engine, err)
-		}
 	}
 }
 

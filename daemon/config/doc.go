@@ -6,5 +6,6 @@
 //
 // One daemon serves many callers, each with an environment of its own. So a
 // [Snapshot] of the files gives each caller its own [Settings]: see
-// [Snapshot.For].
+// [Snapshot.For]. The folders in use, the last good rules and the highest bounds
+// are kept in a record, so that they hold whoever starts the daemon.
 package config

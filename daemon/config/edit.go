@@ -1,15 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 // Set saves a setting: in secrets.env if it is or holds a secret, and else in
@@ -24,7 +21,7 @@ func (s *Source) Set(key, text string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return v, s.save([]Value{v})
+	return v, s.save([]Value{v}, "")
 }
 
 // Check returns text as a value of the setting, or says why it is none.
@@ -45,13 +42,14 @@ func (s *Source) FileFor(v Value) string {
 // Saved returns what the files say about a setting, whatever the environment does.
 func (s *Source) Saved(key string) (Value, bool) {
 	setting, _ := s.Lookup(key)
-	files, _, _ := s.files()
+	env, _ := s.environment()
+	files, _, _ := s.files(env)
 	v, ok := files[setting]
 	return v, ok
 }
 
 // Unsaved returns the settings that the flags and the environment have, and the
-// files do not.
+// files do not. One that would loosen a rule or lower a bound is left out.
 func (s *Source) Unsaved() ([]Value, error) {
 	snapshot, err := s.Load()
 	if err != nil {
@@ -59,7 +57,8 @@ func (s *Source) Unsaved() ([]Value, error) {
 	}
 	var unsaved []Value
 	for _, setting := range s.table {
-		if v, ok := snapshot.env[setting]; ok && v.canonical != snapshot.files[setting].canonical {
+		saved := s.valueIn(snapshot.files, setting)
+		if v, ok := snapshot.env[setting]; ok && (v.canonical != saved.canonical || saved.Origin == Remembered) && !v.loosens(saved) {
 			unsaved = append(unsaved, v)
 		}
 	}
@@ -74,7 +73,7 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return values, s.save(values)
+	return values, s.save(values, "")
 }
 
 // ToCarry returns what [Source.Carry] would save: values, and if those could change
@@ -110,32 +109,45 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	return values, nil
 }
 
-// save writes checked values to the files. It writes nothing unless all fit.
-func (s *Source) save(values []Value) error {
-	if len(values) == 0 {
+// save writes checked values to the files, and nothing unless all fit. A new
+// config.toml begins as blank, and gets the rules and bounds of a missing one.
+func (s *Source) save(values []Value, blank string) error {
+	if len(values) == 0 && blank == "" {
 		return nil
 	}
-	dir := filepath.Dir(s.Paths.Config)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	env, _ := s.environment()
+	files, _, _ := s.files(env)
+	if stat(s.Paths.Config) == nil {
+		values = append(slices.Collect(maps.Values(s.kept(s.record.update(func(*record) {}), s.Paths.Config, ""))), values...)
+	}
+	if err := s.write(values, blank, files); err != nil {
 		return err
 	}
-	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
-		return err
+	s.forget(values, s.cacheDir(env, files))
+	s.locate("")
+	if files, _, err := s.files(env); err == nil {
+		s.remember(env, files, false)
 	}
-	defer lock.Close()
+	return nil
+}
 
+func (s *Source) write(values []Value, blank string, files layer) error {
+	unlock, err := lockDirOf(s.Paths.Config)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	oldConfig, configErr := readText(s.Paths.Config)
 	oldSecrets, secretsErr := readText(s.Paths.Secrets())
-	config, secrets, err := oldConfig, oldSecrets, errors.Join(configErr, secretsErr)
-	files, _, _ := s.files()
+	config, secrets, err := cmp.Or(oldConfig, blank), oldSecrets, errors.Join(configErr, secretsErr)
+	files = maps.Clone(files)
 	for _, v := range values {
 		files[v.Setting] = v
 	}
 	for _, v := range values {
 		open, secret, site := v.text, "", ""
 		if v.Setting.Secret {
-			site = siteOf(files[s.addressOf(v.Setting)].canonical)
+			site = siteOf(files[s.sibling(v.Setting, "url")].canonical)
 		}
 		if v.Confidential() {
 			open, secret = "", v.text
@@ -212,13 +224,10 @@ func (s *Source) editSecrets(text string, setting *Setting, value, site string) 
 // Create makes a config.toml that sets nothing and explains everything, unless
 // there is one.
 func (s *Source) Create() error {
-	if _, err := os.Stat(s.Paths.Config); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if stat(s.Paths.Config) != nil {
+		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(s.Paths.Config), 0o700); err != nil {
-		return err
-	}
-	return writeText(s.Paths.Config, s.template())
+	return s.save(nil, s.template())
 }
 
 func (s *Source) template() string {
@@ -236,7 +245,7 @@ func (s *Source) template() string {
 				fmt.Fprintf(&b, "\n[%s]", section)
 			}
 		}
-		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, setting.literal(setting.Default))
+		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, setting.literal(s.valueIn(nil, setting).text))
 	}
 	return b.String()
 }

@@ -3,13 +3,10 @@ package config
 import (
 	"errors"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/net/idna"
 
 	"seekd/search"
 )
@@ -36,45 +33,46 @@ const (
 func rulesTable(engines []search.Descriptor) []*Setting {
 	return []*Setting{{
 		Key: "engines", Help: "The engines that may be used; empty for any.",
-		isList: true, bind: field(listOf(engineID(engines)), func(s *Settings) *[]string { return &s.AllowedEngines }),
+		scope: rule, guard: fewerEngines, isList: true, bind: field(listOf(engineID(engines)), func(s *Settings) *[]string { return &s.AllowedEngines }),
 	}, {
 		Key: "block_words", Help: "Text that may not leave the machine, in any case.",
-		isList: true, bind: field(listOf(anyText), func(s *Settings) *[]string { return &s.BlockWords }),
+		scope: rule, guard: union, isList: true, bind: field(listOf(anyText), func(s *Settings) *[]string { return &s.BlockWords }),
 	}, {
 		Key: "block_sites", Help: "Domains that are left out of results and cannot be read.",
-		isList: true, bind: field(listOf(domain), func(s *Settings) *[]string { return &s.BlockSites }),
+		scope: rule, guard: union, isList: true, bind: field(listOf(domain), func(s *Settings) *[]string { return &s.BlockSites }),
 	}}
 }
 
 func readTable() []*Setting {
 	return []*Setting{{
 		Key: "read.enabled", Default: "true", Help: "Let callers read pages.",
-		bind: field(boolean, func(s *Settings) *bool { return &s.Read.Enabled }),
+		scope: rule, guard: lastOf(boolean, true, false), bind: field(boolean, func(s *Settings) *bool { return &s.Read.Enabled }),
 	}, {
 		Key: "read.ttl", Default: "15m", Help: "How long a page is fresh, unless its site says longer.",
 		scope: perCaller, bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.Read.TTL }),
 	}, {
 		Key: "read.max_size", Default: "256MiB", Help: "The size past which the oldest pages go.",
-		bind: field(size, func(s *Settings) *int64 { return &s.Read.MaxSize }),
+		scope: bound, guard: larger(size), bind: field(size, func(s *Settings) *int64 { return &s.Read.MaxSize }),
 	}, {
 		Key: "read.rate", Default: "4", Help: "Requests a second to one host; 0 for no pacing.",
-		bind: field(rate, func(s *Settings) *float64 { return &s.Read.Rate }),
+		scope: rule, guard: slower(), bind: field(rate, func(s *Settings) *float64 { return &s.Read.Rate }),
 	}, {
 		Key: "read.allow_private", Help: "Hosts and CIDR ranges that may be read although they are not public.",
-		isList: true, bind: field(listOf(hostOrRange), func(s *Settings) *[]string { return &s.Read.AllowPrivate }),
+		scope: rule, guard: intersection, isList: true, bind: field(listOf(hostOrRange), func(s *Settings) *[]string { return &s.Read.AllowPrivate }),
 	}, {
 		Key: "read.via", Default: ViaDirect, Help: "Who fetches pages: direct, fastcrw, or auto for fastCRW when seekd cannot.",
-		bind: field(via, func(s *Settings) *string { return &s.Read.Via }),
+		scope: rule, guard: lastOf(via, ViaFastCRW, ViaAuto, ViaDirect), bind: field(via, func(s *Settings) *string { return &s.Read.Via }),
 	}, {
 		Key: "read.shared", Default: "false", Help: "Let TCP callers and the system service's members read public pages.",
-		bind: field(boolean, func(s *Settings) *bool { return &s.Read.Shared }),
+		scope: rule, guard: lastOf(boolean, true, false), bind: field(boolean, func(s *Settings) *bool { return &s.Read.Shared }),
 	}}
 }
 
 // budget declares a limit on an engine's calls, which is nil when it is not set.
 func budget(key, period string, at func(*Settings) **int) *Setting {
 	return &Setting{
-		Key: key, Help: "Calls in a calendar " + period + ", at most.", scope: perProcess,
+		Key: key, Help: "Calls in a calendar " + period + ", at most.",
+		scope: rule, guard: highest(count, func(n int) int { return -n }),
 		bind: func(s *Settings, text string) (string, error) {
 			if text == "" {
 				return "", nil
@@ -93,18 +91,9 @@ func via(s string) (string, error) {
 	return s, nil
 }
 
-// domain returns a host name in lower-case ASCII. It takes *.example.com and
-// https://example.com/ too.
 func domain(s string) (string, error) {
-	if u, err := url.Parse(s); err == nil && u.Host != "" && strings.Trim(u.Path, "/") == "" {
-		s = u.Host
-	}
-	if addr, err := netip.ParseAddr(strings.Trim(s, "[]")); err == nil {
-		return addr.String(), nil
-	}
-	profile := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true))
-	name, err := profile.ToASCII(strings.Trim(strings.TrimPrefix(s, "*."), "./"))
-	if err != nil || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
+	name, err := search.ParseDomain(s)
+	if err != nil {
 		return "", errors.New("must be a name such as example.com, with no port or path")
 	}
 	return name, nil

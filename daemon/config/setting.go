@@ -17,35 +17,43 @@ type Setting struct {
 	Secret  bool   // it is kept in secrets.env, and never shown
 	Engine  string // the ID of the engine that it belongs to, if any
 
-	scope  scope
-	isPath bool
-	isList bool
-	setsUp bool // a value for it shows that the user means to use its engine
+	scope      scope
+	isPath     bool
+	isList     bool
+	inCacheKey bool
+	setsUp     bool // a value for it shows that the user means to use its engine
 	// bind checks text and stores it in s. It returns a form in which two
 	// spellings of one value are equal.
 	bind func(s *Settings, text string) (canonical string, err error)
-	// bears says whether the setting matters to a search on e. If nil, it does for
-	// its own engine, or for all if it has none.
-	bears func(s *Settings, e *Engine) bool
+	// carries says whether a setting of the network is on the way to e.
+	carries func(s *Settings, e *Engine) bool
+	guard   guard // of a rule or bound
 }
 
 // A scope says what becomes of a setting that is in a caller's environment.
 type scope int
 
 const (
-	// perProcess settings are not sent: they bear on no one search.
+	// perProcess settings are not sent: they affect no one search.
 	perProcess scope = iota
 	// perRequest settings apply to the caller's searches alone.
 	perRequest
 	// perCaller settings do too, and a self-started daemon keeps its starter's as
 	// the default for callers and files that say nothing.
 	perCaller
-	// agreed settings are sent as digests, and the daemon must have the same
-	// value. A self-started daemon keeps its starter's as it does perCaller ones.
-	agreed
-	// fixed settings must agree too, and have one value for all callers.
+	// perOwner settings are perCaller for the owner. Others must agree with the daemon.
+	perOwner
+	// fixed settings have one value, with which every caller must agree.
 	fixed
+	// A rule can be tightened by a client's variable, and a bound raised.
+	rule
+	bound
 )
+
+// affects reports whether the setting matters to a call to e.
+func (s *Setting) affects(settings *Settings, e *Engine) bool {
+	return s.Engine != "" && s.Engine == e.Descriptor.ID || s.carries != nil && s.carries(settings, e)
+}
 
 // IsList reports whether the setting holds several items: see [JoinList].
 func (s *Setting) IsList() bool { return s.isList }
@@ -69,8 +77,8 @@ func (s *Setting) Variables() []string {
 
 // Command returns the command that saves the setting.
 func (s *Setting) Command() string {
-	if section, _, _ := strings.Cut(s.Key, "."); s.Secret {
-		return "seekd auth set " + section
+	if s.Secret {
+		return "seekd auth set " + s.Section()
 	}
 	return "seekd config set " + s.Key + " VALUE"
 }
@@ -88,6 +96,8 @@ const (
 	// Inherited is the environment of the client that started the daemon, where
 	// it fills a gap for another caller.
 	Inherited Origin = "inherited"
+	// Remembered is a rule or bound whose file or variable is not there now.
+	Remembered Origin = "remembered"
 )
 
 // A Value is what one place says about a setting.
@@ -128,7 +138,7 @@ func (v Value) Confidential() bool { return v.Shown() != v.text }
 
 // secrets returns the confidential parts of a checked value.
 func (v Value) secrets() search.Secrets {
-	if !v.Confidential() {
+	if v.text == "" || !v.Confidential() {
 		return nil
 	}
 	found := search.Secrets{search.Secret(v.text)}
@@ -143,7 +153,7 @@ func (v Value) secrets() search.Secrets {
 func (v Value) refused(cause error) error {
 	name := v.Setting.Key
 	switch v.Origin {
-	case ConfigFile, SecretsFile:
+	case ConfigFile, SecretsFile, Remembered:
 		name = v.Where + ": " + name
 	case Environment, Inherited, Flag:
 		name = v.Where

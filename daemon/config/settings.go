@@ -48,14 +48,14 @@ type Settings struct {
 
 	// Values are the same settings as text, with their origins, in the table's order.
 	Values []Value
-	// Secrets are all keys and passwords that the daemon knows, in effect or not.
+	// Secrets are all keys and passwords of the daemon and this caller, in effect or not.
 	Secrets search.Secrets
+	// Notes are things amiss that do not stop searches.
+	Notes []string
 
-	client      *http.Client
-	userAgent   string
-	own         layer // the caller's variables that are in effect
-	selfStarted bool
-	unmet       []Value // the caller's variables that the daemon does not have
+	client    *http.Client
+	userAgent string
+	unmet     []Value // the caller's variables that the daemon does not have
 }
 
 // An Engine is the settings of one engine.

@@ -26,9 +26,9 @@ func siteOfLine(line string) string {
 	return siteOf(strings.TrimSpace(address))
 }
 
-// addressOf returns the setting of the URL that a secret is sent to, or nil.
-func (s *Source) addressOf(secret *Setting) *Setting {
-	return s.byVariable[(&Setting{Key: secret.Section() + ".url"}).Variable()]
+// sibling returns the setting with the given name in the section of another, or nil.
+func (s *Source) sibling(of *Setting, name string) *Setting {
+	return s.byVariable[(&Setting{Key: of.Section() + "." + name}).Variable()]
 }
 
 // savedTogether reports whether a secret from these files may go to address.
@@ -40,7 +40,7 @@ func (l layer) savedTogether(secret, address Value) bool {
 // go to another URL than it was saved with.
 func (s *Source) checkSavedWithURL(key string, env, files layer) error {
 	setting, _ := s.Lookup(key)
-	secret, address := cmp.Or(env[setting], files[setting]), cmp.Or(env[s.addressOf(setting)], files[s.addressOf(setting)])
+	secret, address := cmp.Or(env[setting], files[setting]), cmp.Or(env[s.sibling(setting, "url")], files[s.sibling(setting, "url")])
 	if secret.Origin == SecretsFile && address.text != "" && !files.savedTogether(secret, address) {
 		return fmt.Errorf("the saved %s was not saved with the URL in %s, so it is not sent there; set %s too, or run %s",
 			key, address.Where, setting.Variable(), setting.Command())

@@ -1,9 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -22,6 +22,8 @@ type Source struct {
 	// SelfStarted says that the environment is that of one client among many.
 	SelfStarted bool
 
+	offered    Paths // by the environment
+	record     *recordFile
 	engines    []search.Descriptor
 	table      []*Setting
 	byVariable map[string]*Setting
@@ -33,7 +35,7 @@ type Source struct {
 // default. environ is as from [os.Environ], and flags are values by key.
 func New(engines []search.Descriptor, paths Paths, environ []string, flags map[string]string) *Source {
 	s := &Source{
-		Paths: paths, UserAgent: "seekd", engines: engines, table: table(engines, paths),
+		UserAgent: "seekd", offered: paths, record: &recordFile{path: paths.Record}, engines: engines, table: table(engines),
 		byVariable: map[string]*Setting{}, environ: map[string]string{}, flags: flags,
 	}
 	for _, setting := range s.table {
@@ -46,6 +48,7 @@ func New(engines []search.Descriptor, paths Paths, environ []string, flags map[s
 			s.environ[name] = value
 		}
 	}
+	s.Paths = s.locate("")
 	return s
 }
 
@@ -71,7 +74,7 @@ func (s *Source) Lookup(key string) (*Setting, error) {
 	if near := nearest(strings.ToLower(key), keys); near != "" {
 		return nil, fmt.Errorf("there is no setting %s; did you mean %s?", search.Quote(key), near)
 	}
-	return nil, fmt.Errorf("there is no setting %s; seekd config show lists them", search.Quote(key))
+	return nil, fmt.Errorf("there is no setting %s; seekd config show --all lists them", search.Quote(key))
 }
 
 // nearest returns the name that word is a slip of the hand from, if any.
@@ -98,7 +101,9 @@ func (s *Source) put(l layer, v Value, text, dir string) (err error) {
 		return nil
 	}
 	if v.Setting.isPath {
-		v.text = absolute(v.text, dir)
+		if v.text, err = absolute(v.text, dir); err != nil {
+			return v.refused(err)
+		}
 	}
 	if v.canonical, err = v.Setting.bind(s.blank(), v.text); err != nil {
 		return v.refused(err)
@@ -108,6 +113,15 @@ func (s *Source) put(l layer, v Value, text, dir string) (err error) {
 	}
 	l[v.Setting] = v
 	return nil
+}
+
+// valueIn returns the setting's value in l, or else its default.
+func (s *Source) valueIn(l layer, setting *Setting) Value {
+	v := Value{Setting: setting, Origin: Default, text: setting.Default}
+	if setting.scope == fixed {
+		v.text = s.Paths.CacheDir
+	}
+	return cmp.Or(l[setting], v)
 }
 
 // blank returns settings with nothing set.
@@ -138,12 +152,13 @@ func (s *Source) environment() (layer, error) {
 	return l, errors.Join(errs...)
 }
 
-// files returns what secrets.env and config.toml say, with notes on what is
-// amiss but does no harm. With an error, it returns what could be read.
-func (s *Source) files() (l layer, notes []string, err error) {
+// files returns what secrets.env and config.toml say and what is remembered, with
+// notes on what is amiss but does no harm. With an error, it returns what could be read.
+func (s *Source) files(env layer) (l layer, notes []string, err error) {
 	l = layer{}
 	configErr := s.readConfig(l)
 	notes, secretsErr := s.readSecrets(l)
+	s.recall(s.record.update(func(*record) {}), env, l)
 	return l, notes, errors.Join(configErr, secretsErr)
 }
 
@@ -181,7 +196,7 @@ func (s *Source) readSecrets(l layer) (notes []string, err error) {
 		}
 		errs = append(errs, err)
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
+	if info := stat(path); info != nil && info.Mode().Perm()&0o077 != 0 {
 		notes = append(notes, fmt.Sprintf("%s has mode %o, open to other users; run chmod 600 on it", path, info.Mode().Perm()))
 	}
 	return notes, errors.Join(errs...)
@@ -211,18 +226,34 @@ func (s *Source) misspeltVariables() (notes []string) {
 // Load reads the settings. The error names each bad one, and where it is.
 func (s *Source) Load() (*Snapshot, error) {
 	env, envErr := s.environment()
-	files, notes, filesErr := s.files()
+	files, notes, filesErr := s.files(env)
 	if err := errors.Join(envErr, filesErr); err != nil {
 		return nil, err
 	}
 	notes = append(notes, s.misspeltVariables()...)
-	if _, err := os.Stat(s.Paths.Config); s.Paths.Named && errors.Is(err, fs.ErrNotExist) && !s.Paths.Exist() {
-		notes = append(notes, s.Paths.Config+" does not exist, so the defaults apply")
+	paths := s.Paths
+	if paths.Named && !paths.Exist() {
+		notes = append(notes, paths.Config+" does not exist")
+	} else if s.offered.Exist() && !os.SameFile(stat(filepath.Dir(s.offered.Config)), stat(filepath.Dir(paths.Config))) {
+		notes = append(notes, fmt.Sprintf("the settings in %s are not read, since %s had some first; move them there, or delete %s",
+			filepath.Dir(s.offered.Config), filepath.Dir(paths.Config), paths.Record))
+	}
+	for _, setting := range s.table {
+		if v := files[setting]; v.Origin == Remembered && strings.HasSuffix(v.Where, isMissing) {
+			notes = append(notes, fmt.Sprintf("%s stays as it was set by %s; seekd config unset %[1]s ends that", setting.Key, v.Where))
+		}
+	}
+	if s.cacheDir(env, files) != paths.CacheDir {
+		paths.OtherCaches = nil
+	}
+	for _, dir := range paths.OtherCaches {
+		notes = append(notes, fmt.Sprintf("there is a second cache in %s, which is not searched; "+
+			"seekd cache clear and remove erase from both, and you may delete it", dir))
 	}
 	if err := s.checkSavedWithURL("valkey.password", env, files); err != nil {
 		notes = append(notes, err.Error())
 	}
-	snapshot := &Snapshot{Notes: notes, source: s, env: env, files: files}
+	snapshot := &Snapshot{Paths: paths, notes: notes, source: s, env: env, files: files}
 	var err error
 	snapshot.Settings, err = snapshot.resolve(nil, nil)
 	return snapshot, err

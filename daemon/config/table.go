@@ -12,7 +12,7 @@ import (
 )
 
 // table declares every setting.
-func table(engines []search.Descriptor, paths Paths) []*Setting {
+func table(engines []search.Descriptor) []*Setting {
 	settings := []*Setting{{
 		Key: "engine", Help: "The engine for searches that name none.",
 		scope: perRequest, bind: field(engineID(engines), func(s *Settings) *string { return &s.DefaultEngine }),
@@ -45,37 +45,37 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 		bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.IdleExit }),
 	}, {
 		Key: "proxy", Help: "The proxy for all engines. It overrides https_proxy and http_proxy.",
-		scope: agreed, bears: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.Proxy }),
+		scope: perOwner, carries: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.Proxy }),
 	}, {
 		Key: "https_proxy", Aliases: []string{"HTTPS_PROXY", "https_proxy"}, Help: "The proxy for engines at an https URL.",
-		scope: agreed, bears: proxied("https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPSProxy }),
+		scope: perOwner, carries: proxied("https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPSProxy }),
 	}, {
 		Key: "http_proxy", Aliases: []string{"HTTP_PROXY", "http_proxy"}, Help: "The proxy for engines at an http URL.",
-		scope: agreed, bears: proxied("http"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPProxy }),
+		scope: perOwner, carries: proxied("http"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPProxy }),
 	}, {
 		Key: "all_proxy", Aliases: []string{"ALL_PROXY", "all_proxy"}, Help: "The proxy where none of those is set.",
-		scope: agreed, bears: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.AllProxy }),
+		scope: perOwner, carries: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.AllProxy }),
 	}, {
 		Key: "no_proxy", Aliases: []string{"NO_PROXY", "no_proxy"}, Help: "Hosts to reach without the proxy. Loopback never uses it.",
 		scope: perCaller, bind: field(hosts, func(s *Settings) *string { return &s.Network.NoProxy }),
 	}, {
 		Key: "ca_file", Help: "A PEM file of certificates to trust beside the system's.",
-		scope: agreed, bears: usesTLS, isPath: true, bind: field(caFile, func(s *Settings) *string { return &s.Network.CAFile }),
+		scope: perOwner, carries: usesTLS, isPath: true, bind: field(caFile, func(s *Settings) *string { return &s.Network.CAFile }),
 	}, {
-		Key: "cache.dir", Default: paths.CacheDir, Help: "The folder of cache.db.",
+		Key: "cache.dir", Help: "The folder of cache.db.",
 		scope: fixed, isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.Cache.Dir }),
 	}, {
 		Key: "cache.ttl", Default: "24h", Help: "How long an answer is fresh, at most.",
 		scope: perCaller, bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.Cache.TTL }),
 	}, {
 		Key: "cache.keep", Default: "30d", Help: "How long an answer stays, fresh or not.",
-		bind: field(positiveDuration, func(s *Settings) *time.Duration { return &s.Cache.Keep }),
+		scope: bound, guard: larger(ParseDuration), bind: field(positiveDuration, func(s *Settings) *time.Duration { return &s.Cache.Keep }),
 	}, {
 		Key: "cache.max_size", Default: "256MiB", Help: "The size past which the oldest answers go.",
-		bind: field(size, func(s *Settings) *int64 { return &s.Cache.MaxSize }),
+		scope: bound, guard: larger(size), bind: field(size, func(s *Settings) *int64 { return &s.Cache.MaxSize }),
 	}, {
 		Key: "activity.keep", Default: "30d", Help: "How long seekd log keeps a line, and never past cache.keep; 0 for no log.",
-		bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.ActivityKeep }),
+		scope: bound, guard: larger(ParseDuration), bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.ActivityKeep }),
 	}, {
 		Key: "log.level", Default: "info", Help: "debug, info, warn or error. Only debug logs queries.",
 		bind: field(logLevel, func(s *Settings) *slog.Level { return &s.LogLevel }),
@@ -83,10 +83,7 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 	settings = slices.Concat(rulesTable(engines), settings, readTable(), tcpTable(), remoteTable(), valkeyTable())
 	for i, d := range engines {
 		for _, setting := range engineTable(d, func(s *Settings) *Engine { return s.Engines[i] }) {
-			if !strings.HasSuffix(setting.Key, "ly_limit") {
-				setting.scope = cmp.Or(setting.scope, agreed)
-			}
-			setting.Key, setting.Engine = d.ID+"."+setting.Key, d.ID
+			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, perOwner)
 			if d.Pick != nil {
 				setting.scope = perCaller // it only chooses, as a request may
 			}
@@ -100,8 +97,8 @@ func table(engines []search.Descriptor, paths Paths) []*Setting {
 func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*Setting) {
 	if d.Pick == nil {
 		settings = append(settings, &Setting{
-			Key: "url", Aliases: variables(d.URLVar), Default: d.URL, Help: "Where the engine is.",
-			setsUp: true, bind: field(engineURL, func(s *Settings) *string { return &of(s).URL }),
+			Key: "url", Aliases: strings.Fields(d.URLVar), Default: d.URL, Help: "Where the engine is.",
+			setsUp: true, inCacheKey: true, bind: field(engineURL, func(s *Settings) *string { return &of(s).URL }),
 		}, &Setting{
 			Key: "rate", Default: strconv.FormatFloat(d.Rate, 'g', -1, 64), Help: "Searches a second, at most; 0 for no pacing.",
 			bind: field(rate, func(s *Settings) *float64 { return &of(s).Rate }),
@@ -113,7 +110,7 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 	if d.Pick == nil && !d.Local {
 		settings = append(settings, &Setting{
 			Key: "cache_id", Help: "A name that stands for the URL in the cache, for one server with two addresses.",
-			bind: field(anyText, func(s *Settings) *string { return &of(s).CacheID }),
+			inCacheKey: true, bind: field(anyText, func(s *Settings) *string { return &of(s).CacheID }),
 		}, &Setting{
 			Key: "store", Default: strconv.FormatBool(d.MayStore), Help: "Keep its answers on disk.",
 			bind: field(boolean, func(s *Settings) *bool { return &of(s).Store }),
@@ -123,13 +120,14 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 	}
 	if d.KeyVar != "" {
 		settings = append(settings, &Setting{
-			Key: "key", Aliases: variables(d.KeyVar), Secret: true, Help: "Its API key.",
+			Key: "key", Aliases: append([]string{d.KeyVar}, d.OtherKeyVars...), Secret: true, Help: "Its API key.",
 			setsUp: true, bind: field(secret, func(s *Settings) *search.Secret { return &of(s).Key }),
 		})
 	}
 	for _, option := range d.Options {
 		settings = append(settings, &Setting{
-			Key: option.Name, Aliases: option.Vars, Default: option.Default, Help: option.Help, setsUp: true,
+			Key: option.Name, Aliases: option.Vars, Default: option.Default, Help: option.Help,
+			setsUp: true, inCacheKey: option.ChangesResults,
 			bind: func(s *Settings, text string) (_ string, err error) {
 				if option.Parse != nil && text != "" {
 					text, err = option.Parse(text)
@@ -143,11 +141,4 @@ func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*S
 		}
 	}
 	return settings
-}
-
-func variables(name string) []string {
-	if name == "" {
-		return nil
-	}
-	return []string{name}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -32,6 +33,18 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("%s is over 1 MiB, the limit for a settings file", path)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), err
+}
+
+// lockDirOf makes the folder of the file at path, and keeps other writers out of it.
+func lockDirOf(path string) (unlock func(), err error) {
+	if path == "" {
+		return nil, fs.ErrNotExist
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Dir(path), flock.SetFlag(os.O_RDONLY))
+	return func() { _ = lock.Close() }, lock.Lock()
 }
 
 // writeText replaces the file at path, or where it links to, in one step. The

@@ -24,17 +24,17 @@ const (
 // for concurrent use.
 type Watcher struct {
 	source         *Source
-	paths          [2]string
 	start          time.Time
 	asked, checked atomic.Int64 // since start
 	current        atomic.Pointer[reading]
+	cacheKept      sync.Once
 	mu             sync.Mutex // held to check and to read the files
 }
 
 type reading struct {
 	snapshot *Snapshot
 	problem  error
-	marks    [2]mark
+	marks    marks
 	at       time.Time
 }
 
@@ -43,8 +43,8 @@ func (r *reading) worthRetrying() bool {
 	return (errors.Is(r.problem, unix.EMFILE) || errors.Is(r.problem, unix.ENFILE)) && time.Since(r.at) > time.Second
 }
 
-// A mark changes whenever a file does. A missing file's is zero.
-type mark struct {
+// marks change whenever config.toml, secrets.env or the record does.
+type marks [3]struct {
 	inode   uint64
 	size    int64
 	changed unix.Timespec
@@ -52,11 +52,11 @@ type mark struct {
 
 // Watch reads the settings, which must be good.
 func Watch(source *Source) (*Watcher, error) {
-	w := &Watcher{source: source, paths: [2]string{source.Paths.Config, source.Paths.Secrets()}, start: time.Now()}
-	marks := w.marks()
-	snapshot, err := source.Load()
-	w.current.Store(&reading{snapshot: snapshot, marks: marks})
-	return w, err
+	_, _ = source.Caller() // to record the bounds that it raises; any error comes again below
+	w := &Watcher{source: source, start: time.Now()}
+	w.current.Store(&reading{marks: w.marks()})
+	w.read()
+	return w, w.current.Load().problem
 }
 
 // Current returns the last good settings, and what is wrong with the files if
@@ -83,27 +83,38 @@ func (w *Watcher) Reload() {
 }
 
 func (w *Watcher) read() {
-	marks := w.marks()
-	for range 10 {
+	last, marks := w.current.Load().marks, w.marks()
+	for i := 0; i < 10 && (marks[0] != last[0] || marks[1] != last[1]); i++ { // the record is written in one step
 		time.Sleep(settleFor)
-		before := marks
-		if marks = w.marks(); marks == before {
-			break
-		}
+		last, marks = marks, w.marks()
 	}
-	snapshot, err := w.source.Load()
+	// A client may have found the folder that holds the user's settings or entries.
+	moved := *w.source
+	moved.Paths = moved.locate("")
+	w.source = &moved
+	snapshot, err := moved.Load()
 	if err != nil {
 		snapshot = w.current.Load().snapshot
+	} else {
+		moved.remember(snapshot.env, snapshot.files, false)
 	}
 	w.current.Store(&reading{snapshot, err, marks, time.Now()})
 }
 
-func (w *Watcher) marks() (marks [2]mark) {
-	for i, path := range w.paths {
+// KeepCacheDir records that the cache in use holds entries, so that daemons with
+// other XDG variables use it too.
+func (w *Watcher) KeepCacheDir() {
+	if sn := w.current.Load().snapshot; sn.Cache.Dir == sn.Paths.CacheDir {
+		w.cacheKept.Do(func() { sn.source.locate(sn.Cache.Dir) })
+	}
+}
+
+func (w *Watcher) marks() (m marks) {
+	for i, path := range [...]string{w.source.Paths.Config, w.source.Paths.Secrets(), w.source.Paths.Record} {
 		var stat unix.Stat_t
 		if unix.Stat(path, &stat) == nil {
-			marks[i] = mark{stat.Ino, stat.Size, stat.Ctim}
+			m[i].inode, m[i].size, m[i].changed = stat.Ino, stat.Size, stat.Ctim
 		}
 	}
-	return marks
+	return m
 }

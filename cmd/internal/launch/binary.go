@@ -19,6 +19,18 @@ func Built() time.Time {
 	return time.Time{}
 }
 
+// runnable returns this program's file or, if an upgrade has removed that, the
+// one that now has its name.
+func runnable() (path string, err error) {
+	self, _ := os.Executable()
+	for _, name := range []string{self, os.Args[0], "seekd"} {
+		if path, err = exec.LookPath(name); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("this program has been removed from %s: %w", self, err)
+}
+
 // Binary returns a path to this program that can be written into a unit or an
 // editor's settings. Package managers keep each version in a folder of its own
 // behind a link, so it prefers the name on the PATH, or the one that we were run

@@ -7,27 +7,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"golang.org/x/mod/semver"
 
 	"seekd/daemon/config"
 	"seekd/daemon/service"
+	"seekd/search"
 	"seekd/socket"
 )
 
 // A Launcher stands between one command and the daemon.
 type Launcher struct {
 	config.Caller
-	source  *config.Source
 	version string
 }
 
 // New returns the launcher of a command of the given version.
 func New(source *config.Source, version string) (*Launcher, error) {
 	caller, err := source.Caller()
-	return &Launcher{caller, source, version}, err
+	return &Launcher{caller, version}, err
 }
 
 // Path returns the socket to use. A user with no daemon or settings of their
@@ -50,7 +48,11 @@ func (l *Launcher) Path() string {
 
 // Client returns a client that starts a daemon if it finds none and may.
 func (l *Launcher) Client() *socket.Client {
-	return &socket.Client{Path: l.Path(), Remote: l.Remote, Variables: l.Variables, Start: l.Start}
+	client := &socket.Client{Path: l.Path(), Remote: l.Remote, Variables: l.Variables, Start: l.Start}
+	if socket.IsOwn(client.Path) {
+		client.Values = search.Secret(l.Values.Encode())
+	}
+	return client
 }
 
 // Start returns the socket of a running daemon. If there is none, it starts one
@@ -68,12 +70,12 @@ func (l *Launcher) Start(ctx context.Context) (string, error) {
 	case !l.Autostart:
 		return "", fmt.Errorf("%w at %s, and autostart is off; run seekd start", socket.ErrNoDaemon, path)
 	}
-	return l.alone(ctx, func() (string, error) { return l.start(ctx, l.Environ) })
+	return l.alone(ctx, func() (string, error) { return l.start(ctx) })
 }
 
-// start starts a daemon with the given variables, unless one runs by now. Where
+// start starts a daemon with our variables, unless one runs by now. Where
 // a service is installed, its manager does.
-func (l *Launcher) start(ctx context.Context, variables []string) (string, error) {
+func (l *Launcher) start(ctx context.Context) (string, error) {
 	path := l.Path()
 	if running, err := isRunning(ctx, path); running || err != nil {
 		return path, err
@@ -83,25 +85,31 @@ func (l *Launcher) start(ctx context.Context, variables []string) (string, error
 			return served, err
 		}
 	}
-	return path, spawn(ctx, path, append(l.source.Without(os.Environ()), variables...))
+	return path, spawn(ctx, path, append(os.Environ(), l.Environ...))
 }
 
-// Upgrade replaces a self-started daemon of an older build than this one. The
-// new one has the old one's variables, not ours, so no caller sees a change.
+// Upgrade replaces a self-started daemon of an older build than this one. While
+// that one has a long job, such as an export, searches would have to wait for it
+// to leave, so it is left for a later command.
 func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
 	if l.Remote != nil {
 		return nil
 	}
-	health, err := client.Health(ctx)
-	if err != nil || !l.Autostart || health.Mode != socket.SelfStarted || l.Compare(health) <= 0 {
+	old, err := client.Health(ctx)
+	if err != nil || !l.Autostart || old.Mode != socket.SelfStarted || old.Busy || l.Compare(old) <= 0 {
 		return err
 	}
-	return l.replace(ctx, client, health.PID, func(bequest []string) []string {
-		if l.Socket != "" {
-			return append(bequest, socket.PathVar+"="+l.Socket)
+	defer client.Close() // its connections are to the old daemon
+	_, err = l.alone(ctx, func() (string, error) {
+		// Another client may have replaced it meanwhile.
+		if daemon, _ := health(ctx, l.Path()); daemon != nil && daemon.PID == old.PID {
+			if _, err := Stop(ctx, l.Path()); err != nil {
+				return "", err
+			}
 		}
-		return bequest
+		return l.start(ctx)
 	})
+	return err
 }
 
 // Compare returns +1 if this build is newer than the daemon's, -1 if it is older,
@@ -113,45 +121,6 @@ func (l *Launcher) Compare(daemon *socket.Health) int {
 	return Built().Compare(daemon.Built)
 }
 
-// MayReplace reports whether a refusal, which may be nil, calls for
-// [Launcher.Replace]: a first try that failed must not pin its settings on the next.
-func (l *Launcher) MayReplace(refusal *socket.Error) bool {
-	return refusal != nil && refusal.Replaceable && l.Autostart
-}
-
-// Replace replaces a self-started daemon with one that has our variables. It
-// keeps those of the old one that have nothing to do with ours.
-func (l *Launcher) Replace(ctx context.Context, client *socket.Client) error {
-	health, err := client.Health(ctx)
-	if err != nil {
-		return err
-	}
-	return l.replace(ctx, client, health.PID, func(bequest []string) []string {
-		return slices.Concat(l.source.Accept(bequest), l.Environ)
-	})
-}
-
-func (l *Launcher) replace(ctx context.Context, client *socket.Client, pid int, inherit func(bequest []string) []string) error {
-	defer client.Close() // its connections are to the old daemon
-	_, err := l.alone(ctx, func() (string, error) {
-		path := l.Path()
-		if health, _ := health(ctx, path); health == nil || health.PID != pid {
-			return path, nil // another client has seen to it
-		}
-		handover := socket.HandoverPath(path)
-		defer os.Remove(handover)
-		if err := stop(ctx, path, pid, socket.StopRequest{Handover: true}); err != nil {
-			return "", err
-		}
-		bequest, err := os.ReadFile(handover)
-		if err != nil {
-			return "", err
-		}
-		return l.start(ctx, inherit(strings.FieldsFunc(string(bequest), func(r rune) bool { return r == 0 })))
-	})
-	return err
-}
-
 // Stop stops the daemon at path and waits until it has left. It returns who that
 // was, or nil if none was running.
 func Stop(ctx context.Context, path string) (*socket.Health, error) {
@@ -159,21 +128,17 @@ func Stop(ctx context.Context, path string) (*socket.Health, error) {
 	if daemon == nil {
 		return nil, err
 	}
-	return daemon, stop(ctx, path, daemon.PID, socket.StopRequest{})
-}
-
-func stop(ctx context.Context, path string, pid int, req socket.StopRequest) error {
 	client := socket.Client{Path: path, Start: socket.NoStart}
 	defer client.Close()
-	if err := client.Stop(ctx, req); err != nil && !errors.Is(err, socket.ErrNoDaemon) {
-		return err
+	if err := client.Stop(ctx); err != nil && !errors.Is(err, socket.ErrNoDaemon) {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	if err := socket.AwaitExit(ctx, path, pid); err != nil {
-		return fmt.Errorf("the daemon (pid %d) has not left: %w", pid, err)
+	if err := socket.AwaitExit(ctx, path, daemon.PID); err != nil {
+		return nil, fmt.Errorf("the daemon (pid %d) has not left: %w", daemon.PID, err)
 	}
-	return nil
+	return daemon, nil
 }
 
 // health returns who the daemon at path is, or nil if there is none.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -23,15 +22,11 @@ func LogPath(path string) string { return path + ".log" }
 
 // alone runs start while no other client of this user starts or replaces the daemon.
 func (l *Launcher) alone(ctx context.Context, start func() (string, error)) (string, error) {
-	// Clients with different environments may differ on the path until a daemon runs.
-	name := filepath.Join(socket.StateDir(), "start")
-	if l.Socket != "" || !filepath.IsAbs(name) {
-		name = l.Path() + ".start"
-	}
+	name := socket.StartLockPath(l.Path())
 	if err := socket.MakeDir(name); err != nil {
 		return "", err
 	}
-	lock := flock.New(name+".lock", flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
+	lock := flock.New(name, flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
 	defer lock.Close()
 	ctx, cancel := context.WithTimeout(ctx, 2*startTimeout)
 	defer cancel()
@@ -43,7 +38,7 @@ func (l *Launcher) alone(ctx context.Context, start func() (string, error)) (str
 
 // spawn runs a self-started daemon, and returns once a daemon answers at path.
 func spawn(ctx context.Context, path string, environ []string) error {
-	binary, err := os.Executable()
+	binary, err := runnable()
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,58 @@
+package config
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A guard protects a rule or bound from a variable. Given the value in force and
+// the variable's, it returns one that is no looser, or lower, than either.
+type guard func(inForce, asked string) string
+
+// highest returns the guard that prefers the value of higher rank.
+func highest[T any, R cmp.Ordered](parse func(string) (T, error), rank func(T) R) guard {
+	return func(inForce, asked string) string {
+		a, _ := parse(inForce)
+		if b, _ := parse(asked); inForce == "" || rank(b) >= rank(a) {
+			return asked
+		}
+		return inForce
+	}
+}
+
+func larger[T cmp.Ordered](parse func(string) (T, error)) guard {
+	return highest(parse, func(value T) T { return value })
+}
+
+func slower() guard {
+	return highest(rate, func(n float64) float64 { return -cmp.Or(n, math.Inf(1)) })
+}
+
+// lastOf returns the guard that prefers the later of the choices.
+func lastOf[T comparable](parse func(string) (T, error), choices ...T) guard {
+	return highest(parse, func(value T) int { return slices.Index(choices, value) })
+}
+
+func union(inForce, asked string) string {
+	items, _ := listOf(anyText)(asked + "," + inForce)
+	return JoinList(items)
+}
+
+func intersection(inForce, asked string) string {
+	allowed, _ := splitList(inForce)
+	items, _ := splitList(asked)
+	return JoinList(slices.DeleteFunc(items, func(item string) bool { return !slices.Contains(allowed, item) }))
+}
+
+// fewerEngines is intersection for a list in which nothing means everything.
+func fewerEngines(inForce, asked string) string {
+	return cmp.Or(intersection(inForce, asked), inForce, asked)
+}
+
+// loosens reports whether v goes against the rule or bound that is in force: whether
+// the guard drops any of it.
+func (v Value) loosens(inForce Value) bool {
+	return v.Setting.guard != nil && !strings.HasPrefix(v.Setting.guard(inForce.text, v.text)+",", v.text+",")
+}
