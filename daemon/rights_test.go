@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"seekd/search/searchtest"
-	"seekd/socket"
 )
 
 func TestEveryRouteIsDescribedAndClosedByDefault(t *testing.T) {
