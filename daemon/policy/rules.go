@@ -1,0 +1,156 @@
+package policy
+
+import (
+	"net/url"
+	"strings"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+// minKeyLength is the length from which a known key is refused. A shorter one
+// may well be an ordinary word, and is only kept out of the log.
+const minKeyLength = 16
+
+// maxDecodings bounds how many layers of percent-encoding are taken off a text.
+const maxDecodings = 3
+
+// Rules check text against one caller's settings. They are safe for concurrent use.
+type Rules struct {
+	keys, shortKeys search.Secrets
+	words           wordList
+	sites           map[string]bool
+}
+
+// New returns the rules for the given known keys, blocked words as the user
+// typed them, and blocked domains as [search.ParseDomain] gives them.
+func New(secrets search.Secrets, blockWords, blockSites []string) *Rules {
+	r := &Rules{words: newWordList(blockWords), sites: map[string]bool{}}
+	for _, key := range secrets {
+		if len(key) >= minKeyLength {
+			r.keys = append(r.keys, key)
+		} else {
+			r.shortKeys = append(r.shortKeys, key)
+		}
+	}
+	for _, site := range blockSites {
+		r.sites[site] = true
+	}
+	return r
+}
+
+// CheckQuery returns an error if text may not be sent to an engine. Blocked words
+// are refused even with allowSecrets.
+func (r *Rules) CheckQuery(text string, allowSecrets bool) error {
+	found := r.inspect(text)
+	switch kind := found.secret(); {
+	case found.blockedWord:
+		return search.Errorf(search.Blocked, "the query was not sent: it holds text that the user keeps on this machine (block_words); "+
+			"search again in general terms, without internal names")
+	case kind != "" && !allowSecrets:
+		return search.Errorf(search.Blocked, "the query was not sent: it holds %s; search again without it", kind)
+	}
+	return nil
+}
+
+// CheckURL returns an error if link, which has a scheme, may not be fetched. A
+// signed link carries its own permission in a parameter: it may be fetched, but
+// neither it nor its page may be stored or given to a third party.
+func (r *Rules) CheckURL(link string, allowSecrets bool) (signed bool, err error) {
+	found := r.inspect(link)
+	switch {
+	case found.blockedWord:
+		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds text that the user keeps on this machine (block_words)")
+	case found.credential != "" && !allowSecrets:
+		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds %s; try again without it", found.credential)
+	case r.BlocksURL(link):
+		err = search.Errorf(search.Blocked, "the URL was not fetched: the user has blocked its site (block_sites); use another source")
+	}
+	return found.signed, err
+}
+
+// HoldsSecret reports whether text holds a credential or a signed URL. It finds
+// the queries that were stored before the rules, or their key, were known.
+func (r *Rules) HoldsSecret(text string) bool { return r.inspect(text).secret() != "" }
+
+// ForLog returns a as the activity log may keep it. A field that holds a secret or
+// a blocked word is replaced whole, because one secret is often next to another
+// that has no known shape. A signed URL loses its query string.
+func (r *Rules) ForLog(a socket.Activity) socket.Activity {
+	if end := strings.IndexAny(a.URL, "?#"); end >= 0 && r.inspect(a.URL).signed {
+		a.URL = a.URL[:end]
+	}
+	a.Query, a.URL, a.Engine = r.withhold(a.Query), r.withhold(a.URL), r.withhold(a.Engine)
+	a.Client, a.Project = r.withhold(a.Client), r.withhold(a.Project)
+	return a
+}
+
+func (r *Rules) withhold(text string) string {
+	if text == "" {
+		return ""
+	}
+	switch found := r.inspect(text); {
+	case found.blockedWord:
+		return "[withheld: a blocked word]"
+	case found.secret() != "":
+		return "[withheld: " + found.secret() + "]"
+	}
+	return r.shortKeys.Redact(text)
+}
+
+// findings are what a text holds. Credentials are described as an error names them.
+type findings struct {
+	blockedWord bool
+	credential  string // one that is never sent
+	signed      bool   // a URL's signature parameter has a value
+	signature   bool   // and that value is long enough to be a real one
+}
+
+// secret describes what must not go to an engine, or is empty.
+func (f findings) secret() string {
+	if f.credential == "" && f.signature {
+		return "a signed URL"
+	}
+	return f.credential
+}
+
+// inspect examines text as it stands and under each layer of percent-encoding.
+func (r *Rules) inspect(text string) (found findings) {
+	for range 1 + maxDecodings {
+		found.blockedWord = found.blockedWord || r.words.foundIn(text)
+		for _, key := range r.keys {
+			if strings.Contains(text, key.Reveal()) {
+				found.credential = "a key or password from seekd's settings"
+			}
+		}
+		found.scan(text)
+		decoded := percentDecode(text)
+		if decoded == text {
+			break
+		}
+		text = decoded
+	}
+	return found
+}
+
+// percentDecode is [url.PathUnescape] for text that may also hold a stray %.
+func percentDecode(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	var decoded strings.Builder
+	for {
+		i := strings.IndexByte(text, '%')
+		if i < 0 || i+3 > len(text) {
+			return decoded.String() + text
+		}
+		char, err := url.PathUnescape(text[i : i+3])
+		width := 3
+		if err != nil {
+			char, width = "%", 1
+		}
+		decoded.WriteString(text[:i])
+		decoded.WriteString(char)
+		text = text[i+width:]
+	}
+}

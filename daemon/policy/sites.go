@@ -1,0 +1,60 @@
+package policy
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"seekd/search"
+)
+
+// BlocksURL reports whether link is on a blocked site or one of its subdomains.
+func (r *Rules) BlocksURL(link string) bool {
+	return len(r.sites) > 0 && r.blocksHost(search.Host(link))
+}
+
+// blocksHost takes a host in canonical form. It looks up each parent domain, so
+// that a long list of sites costs no more than a short one.
+func (r *Rules) blocksHost(host string) bool {
+	for more := true; more; _, host, more = strings.Cut(host, ".") {
+		if r.sites[host] {
+			return true
+		}
+	}
+	return false
+}
+
+// FilterRows returns the rows that are not on a blocked site, and how many were
+// left out. It does not change rows.
+func (r *Rules) FilterRows(rows search.Results) (kept search.Results, leftOut int) {
+	blocked := func(row search.Result) bool { return r.BlocksURL(row.URL) }
+	if !slices.ContainsFunc(rows, blocked) {
+		return rows, 0
+	}
+	kept = slices.DeleteFunc(slices.Clone(rows), blocked)
+	return kept, len(rows) - len(kept)
+}
+
+// MayFilter reports whether [Rules.FilterRows] might leave out any of the rows that
+// [search.Results.MarshalJSON] encoded. If not, a hit need not decode them.
+func (r *Rules) MayFilter(encoded []byte) bool {
+	if len(r.sites) == 0 {
+		return false
+	}
+	for {
+		_, link, found := bytes.Cut(encoded, []byte(`{"url":"`))
+		if !found {
+			return false
+		}
+		_, encoded, _ = bytes.Cut(link, []byte("://"))
+		end := 0
+		for end < len(encoded) && (lower | digit | dash | dot).has(encoded[end]) {
+			end++
+		}
+		// A host that is not plainly in canonical form needs the full check.
+		canonical := 0 < end && end < len(encoded) && encoded[end-1] != '.' && (encoded[end] == '/' || encoded[end] == '"')
+		if !canonical || r.blocksHost(string(encoded[:end])) {
+			return true
+		}
+	}
+}
