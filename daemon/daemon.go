@@ -4,12 +4,22 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	"seekd/cache"
+	"seekd/daemon/api"
+	"seekd/daemon/caller"
 	"seekd/daemon/config"
+	"seekd/daemon/lookup"
+	"seekd/daemon/manage"
+	"seekd/daemon/pace"
+	"seekd/daemon/source"
+	"seekd/daemon/status"
+	"seekd/daemon/team"
+	"seekd/daemon/usage"
 	"seekd/socket"
 )
 
@@ -27,9 +37,9 @@ type Options struct {
 	// those are all of the log.
 	EraseLoggedQueries func(socketPath string) (whole bool, err error)
 	// Routes are served beside the daemon's own.
-	Routes []Route
+	Routes []api.Route
 	// OpenTier connects to the shared tier. If nil, valkey.url has no effect.
-	OpenTier TierOpener
+	OpenTier team.Opener
 	// Now is the wall clock, for tests.
 	Now func() time.Time
 	// WatchCrashes is for a daemon that has the process to itself: see [cache.Options].
@@ -40,22 +50,12 @@ type Options struct {
 type Daemon struct {
 	options  Options
 	log      *slog.Logger
-	now      func() time.Time
-	settings *config.Watcher
+	watcher  *config.Watcher
 	cache    *cache.Cache
-	gates    *gates
-	ledger   *ledger
-	flights  flights
+	counts   *usage.Counts
+	team     *team.Team
+	services api.Services
 	tcp      tcpListener
-	routes   map[string][]Route
-
-	misses, ownerCalls quota
-
-	link   atomic.Pointer[link] // to the shared tier; nil if there is none
-	unkept unkept
-
-	views   atomic.Pointer[views]
-	viewsMu sync.Mutex // held to replace views
 
 	// These are set by Serve.
 	socketPath string
@@ -70,35 +70,96 @@ func New(o Options) (*Daemon, error) {
 	o.Mode = cmp.Or(o.Mode, socket.Foreground)
 	o.LogLevel = cmp.Or(o.LogLevel, new(slog.LevelVar))
 	o.Settings.SelfStarted = o.Mode == socket.SelfStarted
-	settings, err := config.Watch(o.Settings)
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	watcher, err := config.Watch(o.Settings)
 	if err != nil {
 		return nil, err
 	}
-	d := &Daemon{options: o, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), now: o.Now, settings: settings}
-	if d.now == nil {
-		d.now = time.Now
-	}
-	snapshot, _ := settings.Current()
+	d := &Daemon{options: o, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), watcher: watcher}
+	settings, _ := watcher.Current()
 	d.cache = cache.Open(cache.Options{
-		Dir: snapshot.Cache.Dir, Bounds: bounds(snapshot.Settings), Now: d.now, Log: d.log, WatchCrashes: o.WatchCrashes,
-		Patience: 2 * choresEvery, // a daemon that has lost its socket notices, and leaves
+		Dir: settings.Cache.Dir, Bounds: bounds(settings), Now: o.Now, Log: d.log, WatchCrashes: o.WatchCrashes,
+		Patience: 2 * tasksEvery, // a daemon that has lost its socket notices, and leaves
 	})
-	// Fewer than the connections, so that a stuck engine leaves some for hits.
-	d.misses = quota{limit: connectionLimit() * 3 / 4, what: "searches are already waiting for engines"}
-	d.ownerCalls = quota{limit: maxOwnerCalls, what: "requests other than searches are already under way"}
-	d.gates = newGates(d.cache, d.now)
-	d.ledger = newLedger(d.cache, d.now, snapshot.Engines)
-	d.routes = byPath(append(d.ownRoutes(), o.Routes...))
-	d.currentViews()
+	d.wire(settings.Cache.Dir)
+	d.services.Callers.Refresh()
 	return d, nil
 }
 
-// Reload reads the settings again, whether or not their files have changed.
-func (d *Daemon) Reload() {
-	d.settings.Reload()
-	d.currentViews()
+// wire builds the services around the cache, with their own files in dir.
+func (d *Daemon) wire(dir string) {
+	o, health := d.options, new(usage.Health)
+	limiters := pace.NewRegistry(filepath.Join(dir, "pace.json"), o.Now)
+	d.counts = usage.NewCounts(d.cache, o.Now)
+	d.team = &team.Team{Open: o.OpenTier, Limiters: limiters, Now: o.Now, Report: d.errorLog("the shared tier")}
+	// Fewer than the connections, so that a stuck engine leaves some for hits.
+	misses := &lookup.Quota{Limit: connectionLimit() * 3 / 4, What: "searches are already waiting for engines"}
+	d.services = api.Services{
+		Callers: caller.NewResolver(d.watcher, d.counts, d.apply),
+		Searches: &lookup.Searches{
+			Cache: d.cache, Shared: d.team, Misses: misses, Log: d.log,
+			Source: d.team.Wrap(source.Paced(limiters, source.Counted(health, d.log, o.Now, lookup.AskEngine(o.Now)))),
+		},
+		Manager: &manage.Manager{Cache: d.cache, Team: d.team, Log: d.log, Now: o.Now, EraseLoggedQueries: d.eraseLoggedQueries},
+		Reporter: &status.Reporter{
+			Identity: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
+			Cache:    d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Now: o.Now, Describe: d.describe,
+		},
+		Stop: func() { d.stop(errAsked) },
+	}
 }
 
-func bounds(s *config.Settings) cache.Bounds {
+// Handler returns a new handler of the daemon's routes, for one listener.
+func (d *Daemon) Handler() *api.Handler { return api.NewHandler(d.services, d.options.Routes...) }
+
+// Reload reads the settings again, whether or not their files have changed.
+func (d *Daemon) Reload() {
+	d.watcher.Reload()
+	d.services.Callers.Refresh()
+}
+
+// settings returns the daemon's own settings, as last read.
+func (d *Daemon) settings() *config.Snapshot { return d.services.Callers.Snapshot() }
+
+// apply puts into effect the settings that belong to the whole daemon.
+func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
+	if fileErr != nil {
+		d.log.Error("keeping the last good settings", "error", fileErr)
+	} else if d.socketPath != "" {
+		d.log.Info("the settings have been read again")
+	}
+	for _, note := range s.Notes {
+		d.log.Warn(note)
+	}
+	d.options.LogLevel.Set(s.LogLevel)
+	d.loggedQueries.CompareAndSwap(false, s.LogLevel <= slog.LevelDebug)
+	d.cache.SetBounds(bounds(s))
+	d.cache.SetDir(s.Cache.Dir)
+	d.team.Follow(s.Settings)
+}
+
+func bounds(s *config.Snapshot) cache.Bounds {
 	return cache.Bounds{MaxSize: s.Cache.MaxSize, Keep: s.Cache.Keep}
+}
+
+// describe adds the daemon's listeners and files to a status.
+func (d *Daemon) describe(c caller.Caller, status *socket.Status) {
+	status.Socket, status.Config = d.socketPath, d.settings().Paths.Config
+	if moved := c.Settings.Socket; moved != "" && moved != d.socketPath {
+		status.Notes = append(status.Notes, "the setting socket is now "+moved+"; restart the daemon to move there")
+	}
+	var err error
+	if status.TCP, err = d.followTCP(); err != nil {
+		status.Notes = append(status.Notes, "nothing is served over TCP: "+err.Error())
+	}
+}
+
+func (d *Daemon) eraseLoggedQueries() (whole bool, err error) {
+	if d.options.EraseLoggedQueries == nil {
+		return true, nil
+	}
+	whole, err = d.options.EraseLoggedQueries(d.socketPath)
+	return whole || !d.loggedQueries.Load(), err
 }

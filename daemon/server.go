@@ -2,43 +2,125 @@ package daemon
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
+	"net"
 	"net/http"
+	"sync"
 	"time"
+
+	"golang.org/x/net/netutil"
+	"golang.org/x/sys/unix"
+
+	"seekd/daemon/api"
+	"seekd/daemon/caller"
 )
 
-// A server is the HTTP server of one listener, with its clients.
-type server struct {
-	*http.Server
-	clients *lobby
+const (
+	maxConnections = 2048 // on the socket; half as many over TCP
+	idleTimeout    = 10 * time.Minute
+	// stopTimeout is how long a stopping server waits for clients once no single
+	// search waits for an engine. Every other search waits for it to stop.
+	stopTimeout = 5 * time.Second
+)
+
+// connectionLimit leaves files for TCP, the engines and the cache.
+func connectionLimit() int {
+	var files unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &files) != nil {
+		return maxConnections
+	}
+	return int(min(files.Cur/2, maxConnections))
 }
 
-func (d *Daemon) newServer() *server {
-	clients := newLobby(connectionLimit())
-	return &server{clients: clients, Server: &http.Server{
-		Handler:        http.HandlerFunc(d.serveHTTP),
-		ConnContext:    clients.admit,
-		ConnState:      clients.observe,
-		MaxHeaderBytes: 16 << 10,
-		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
+// A server is the HTTP server of one listener.
+type server struct {
+	http.Server
+	busy   func() bool
+	silent sync.Map // the connections that have made no request
+}
+
+func (d *Daemon) newServer(handler http.Handler) *server {
+	s := &server{busy: d.busy, Server: http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			d.begun.Add(1)
+			defer d.ended.Add(1)
+			handler.ServeHTTP(w, r)
+		}),
+		ReadTimeout: api.StallTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
 	}}
+	s.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
+		if peer, ok := conn.RemoteAddr().(peerAddr); ok {
+			return api.WithIdentity(ctx, peer.Identity)
+		}
+		return ctx
+	}
+	s.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			s.silent.Store(conn, nil)
+		} else {
+			s.silent.Delete(conn)
+		}
+	}
+	return s
+}
+
+// busy reports whether a single search is waiting for an engine.
+func (d *Daemon) busy() bool {
+	_, urgent := d.services.Searches.Flights.Waiting()
+	return urgent > 0
+}
+
+// serve answers on at most so many connections at once.
+func (s *server) serve(l net.Listener, connections int) error {
+	l = netutil.LimitListener(peerListener{l}, connections)
+	if s.TLSConfig != nil {
+		l = tls.NewListener(l, s.TLSConfig)
+	}
+	return s.Serve(l)
 }
 
 // stop closes the listener, and lets the requests that have begun finish until ctx
-// ends. Shutdown alone would not wait for a reply on a [shortcut], and would wait
-// for clients that have stalled or never asked anything.
+// ends. Shutdown alone would wait for clients that have stalled or never asked anything.
 func (s *server) stop(ctx context.Context) {
-	shutdown, returned := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	go func() {
-		defer returned()
-		_ = s.Shutdown(ctx)
-	}()
-	for late := holdsUp(); ctx.Err() == nil; {
-		time.Sleep(5 * time.Millisecond)
-		if left := s.clients.dropIf(late); left == 0 && shutdown.Err() != nil {
-			return
+		for lastBusy := time.Now(); ctx.Err() == nil && time.Since(lastBusy) < stopTimeout; time.Sleep(5 * time.Millisecond) {
+			for conn := range s.silent.Range {
+				_ = conn.(net.Conn).Close()
+			}
+			if s.busy() {
+				lastBusy = time.Now()
+			}
 		}
-	}
+		cancel()
+	}()
+	_ = s.Shutdown(ctx)
 	_ = s.Close()
-	s.clients.dropIf(func(*client) bool { return true }) // they have had their time
 }
+
+// A peerListener identifies each caller. The identity travels in the connection's
+// address, which is all that passes through the listeners around it.
+type peerListener struct{ net.Listener }
+
+type peerConn struct {
+	net.Conn
+	addr peerAddr
+}
+
+type peerAddr struct {
+	net.Addr
+	caller.Identity
+}
+
+func (l peerListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &peerConn{conn, peerAddr{conn.RemoteAddr(), caller.Identify(conn)}}, nil
+}
+
+func (c *peerConn) RemoteAddr() net.Addr { return c.addr }

@@ -1,4 +1,4 @@
-package daemon
+package daemon_test
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"seekd/daemon/internal/testbed"
 	"seekd/search"
 	"seekd/search/searchtest"
 	"seekd/socket"
@@ -18,36 +19,25 @@ import (
 
 const testToken = "a-token-of-enough-length"
 
-// set saves settings, given as keys and values in turn.
-func (w *world) set(pairs ...string) {
-	w.t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		if _, err := w.source(nil).Set(pairs[i], pairs[i+1]); err != nil {
-			w.t.Fatal(err)
-		}
-	}
-	time.Sleep(time.Millisecond) // the files are looked at no more often than every 100 µs
-}
-
-func newTCPWorld(t *testing.T, environ ...string) (w *world, url string) {
-	w = newWorld(t, environ...)
-	w.set("tcp.listen", "0", "tcp.token", testToken)
-	return w, w.status().TCP
+func newTCPWorld(t *testing.T, environ ...string) (w *testbed.World, url string) {
+	w = testbed.New(t, environ...)
+	w.Set("tcp.listen", "0", "tcp.token", testToken)
+	return w, w.Status().TCP
 }
 
 // callTCP is call over TCP. header is names and values in turn.
-func (w *world) callTCP(method, url, body string, header ...string) response {
-	w.t.Helper()
+func callTCP(w *testbed.World, method, url, body string, header ...string) testbed.Response {
+	w.T.Helper()
 	req, _ := http.NewRequest(method, url, strings.NewReader(body))
 	for i := 0; i < len(header); i += 2 {
 		req.Header.Set(header[i], header[i+1])
 	}
 	resp, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(req)
 	if err != nil {
-		w.t.Fatal(err)
+		w.T.Fatal(err)
 	}
 	defer resp.Body.Close()
-	return w.checked(req, resp)
+	return w.Checked(req, resp)
 }
 
 func remoteClient(t *testing.T, url string, token search.Secret) *socket.Client {
@@ -60,22 +50,22 @@ func TestTCPNeedsTheToken(t *testing.T) {
 	w, url := newTCPWorld(t)
 	for _, auth := range []string{"", "Bearer", "Bearer wrong", "Bearer " + testToken[1:], "Bearer " + testToken + "x", testToken, "Basic " + testToken} {
 		for _, path := range []string{"/v1/search", "/v1/search/batch", "/health", "/v1/stop", "/nowhere"} {
-			r := w.callTCP(http.MethodPost, url+path, `{"query": "q"}`, "Authorization", auth)
-			if r.status != http.StatusUnauthorized || r.verdict() != "unauthorized" || r.header.Get("WWW-Authenticate") == "" {
-				t.Errorf("%s with %q: %d %s", path, auth, r.status, r.body)
+			r := callTCP(w, http.MethodPost, url+path, `{"query": "q"}`, "Authorization", auth)
+			if r.Status != http.StatusUnauthorized || r.Verdict() != "unauthorized" || r.Header.Get("WWW-Authenticate") == "" {
+				t.Errorf("%s with %q: %d %s", path, auth, r.Status, r.Body)
 			}
 		}
 	}
-	w.wantCalls(0)
-	if r := w.callTCP(http.MethodPost, url+"/v1/search", `{"query": "q"}`, "Authorization", "bearer  "+testToken); r.verdict() != "miss" {
-		t.Errorf("with the token: %s", r.body)
+	w.WantCalls(0)
+	if r := callTCP(w, http.MethodPost, url+"/v1/search", `{"query": "q"}`, "Authorization", "bearer  "+testToken); r.Verdict() != "miss" {
+		t.Errorf("with the token: %s", r.Body)
 	}
-	w.want("hit", `{"query": "q"}`)
+	w.Want("hit", `{"query": "q"}`)
 }
 
 func TestTokenGoesNoFurther(t *testing.T) {
 	w, url := newTCPWorld(t, "SEEKD_LOG_LEVEL=debug")
-	w.engine.Respond(func(rw http.ResponseWriter, r *http.Request, q search.Query) {
+	w.Engine.Respond(func(rw http.ResponseWriter, r *http.Request, q search.Query) {
 		if strings.Contains(fmt.Sprint(r.URL, r.Header), testToken) {
 			t.Errorf("the engine was sent %v", r.Header)
 		}
@@ -84,30 +74,30 @@ func TestTokenGoesNoFurther(t *testing.T) {
 	if _, err := remoteClient(t, url, testToken).Search(t.Context(), socket.Request{Query: "q"}); err != nil {
 		t.Fatal(err)
 	}
-	w.wantCalls(1)
-	if told := w.log.String() + w.call(http.MethodGet, "/v1/status", "").body; strings.Contains(told, testToken) {
+	w.WantCalls(1)
+	if told := w.Log.String() + w.Call(http.MethodGet, "/v1/status", "").Body; strings.Contains(told, testToken) {
 		t.Errorf("the token is in %s", told)
 	}
 }
 
 func TestTCPOffersOnlySearchBatchAndHealth(t *testing.T) {
 	w, url := newTCPWorld(t)
-	for _, route := range w.daemon.ownRoutes() {
-		r := w.callTCP(route.Method, url+route.Path, `{"query": "q", "requests": []}`, "Authorization", "Bearer "+testToken)
+	for _, route := range w.Handler.Routes {
+		r := callTCP(w, route.Method, url+route.Path, `{"query": "q", "requests": []}`, "Authorization", "Bearer "+testToken)
 		want := http.StatusForbidden
 		if route.Path == "/v1/search" || route.Path == "/v1/search/batch" || route.Path == "/health" {
 			want = http.StatusOK
 		}
-		if r.status != want {
-			t.Errorf("%s: %d %s", route.Path, r.status, r.body)
+		if r.Status != want {
+			t.Errorf("%s: %d %s", route.Path, r.Status, r.Body)
 		}
 	}
 	for fields, want := range map[string]string{
 		`"cache": "only"`: "forbidden", `"similar": true`: "forbidden", `"engine": "files"`: "forbidden", `"engine": "private"`: "bypass",
 	} {
-		r := w.callTCP(http.MethodPost, url+"/v1/search", `{"query": "q", `+fields+`}`, "Authorization", "Bearer "+testToken)
-		if r.verdict() != want {
-			t.Errorf("%s: want %s, got %s", fields, want, r.body)
+		r := callTCP(w, http.MethodPost, url+"/v1/search", `{"query": "q", `+fields+`}`, "Authorization", "Bearer "+testToken)
+		if r.Verdict() != want {
+			t.Errorf("%s: want %s, got %s", fields, want, r.Body)
 		}
 	}
 }
@@ -121,7 +111,7 @@ func TestRemoteCallerSetsOnlyItsDefaults(t *testing.T) {
 			t.Fatalf("got %+v and %v", reply, err)
 		}
 	}
-	w.wantCalls(1)
+	w.WantCalls(1)
 }
 
 func TestTCPFollowsTheSettings(t *testing.T) {
@@ -131,16 +121,16 @@ func TestTCPFollowsTheSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	w.set("tcp.token", "another-token-of-enough-length")
-	if _, err := old.Health(t.Context()); err == nil || wireError(err).Code != search.Unauthorized {
+	w.Set("tcp.token", "another-token-of-enough-length")
+	if _, err := old.Health(t.Context()); err == nil || socket.AsError(err).Code != search.Unauthorized {
 		t.Errorf("the old token, on its open connection: %v", err)
 	}
 	if _, err := remoteClient(t, url, "another-token-of-enough-length").Health(t.Context()); err != nil {
 		t.Errorf("the new token: %v", err)
 	}
 
-	w.set("tcp.token", "")
-	if s := w.status(); s.TCP != "" || !strings.Contains(fmt.Sprint(s.Notes), "tcp.listen needs a token") {
+	w.Set("tcp.token", "")
+	if s := w.Status(); s.TCP != "" || !strings.Contains(fmt.Sprint(s.Notes), "tcp.listen needs a token") {
 		t.Errorf("with no token, status has %q and %q", s.TCP, s.Notes)
 	}
 	if _, err := remoteClient(t, url, "").Health(t.Context()); !errors.Is(err, socket.ErrNoDaemon) {
@@ -163,43 +153,43 @@ func TestTCPThatCannotOpenIsANote(t *testing.T) {
 		"needs both":             {"tcp.listen", "0", "tcp.cert_file", notPEM},
 		"PEM":                    {"tcp.listen", "0", "tcp.cert_file", notPEM, "tcp.key_file", notPEM},
 	} {
-		w := prepareWorld(t, "SEEKD_TCP_TOKEN="+testToken)
-		w.mode = socket.UserService
-		w.set(settings...)
-		w.start()
-		if s := w.status(); s.TCP != "" || !strings.Contains(fmt.Sprint(s.Notes), want) {
+		w := testbed.Prepare(t, "SEEKD_TCP_TOKEN="+testToken)
+		w.Mode = socket.UserService
+		w.Set(settings...)
+		w.Start()
+		if s := w.Status(); s.TCP != "" || !strings.Contains(fmt.Sprint(s.Notes), want) {
 			t.Errorf("want %q, got %q and %q", want, s.TCP, s.Notes)
 		}
-		w.want("miss", `{"query": "q"}`)
+		w.Want("miss", `{"query": "q"}`)
 	}
 }
 
 func TestTCPKeepsASelfStartedDaemon(t *testing.T) {
-	w := prepareWorld(t, "SEEKD_TCP_LISTEN=0", "SEEKD_TCP_TOKEN="+testToken)
-	w.mode = socket.SelfStarted
-	w.start()
-	w.status()
-	idle := w.daemon.idleChore()
+	w := testbed.Prepare(t, "SEEKD_TCP_LISTEN=0", "SEEKD_TCP_TOKEN="+testToken)
+	w.Mode = socket.SelfStarted
+	w.Start()
+	w.Status()
+	idle := w.Daemon.IdleTask()
 	for range 3 {
-		w.move(time.Hour)
+		w.Move(time.Hour)
 		idle()
 	}
-	w.want("miss", `{"query": "q"}`)
-	if strings.Contains(w.log.String(), "stopping") {
-		t.Error(w.log.String())
+	w.Want("miss", `{"query": "q"}`)
+	if strings.Contains(w.Log.String(), "stopping") {
+		t.Error(w.Log.String())
 	}
 }
 
 func TestStopFinishesSearchesOverTCP(t *testing.T) {
 	w, url := newTCPWorld(t)
-	release, client, failed := w.hold(), remoteClient(t, url, testToken), make(chan error)
+	release, client, failed := w.Hold(), remoteClient(t, url, testToken), make(chan error)
 	go func() {
 		_, err := client.Search(t.Context(), socket.Request{Query: "q"})
 		failed <- err
 	}()
-	w.await("the call", func() bool { return w.engine.Calls() == 1 })
-	w.call(http.MethodPost, "/v1/stop", "")
-	w.await("the port to close", func() bool { return !w.daemon.tcp.isOpen() })
+	w.Await("the call", func() bool { return w.Engine.Calls() == 1 })
+	w.Call(http.MethodPost, "/v1/stop", "")
+	w.Await("the port to close", func() bool { return !w.Daemon.TCPOpen() })
 	if release(); <-failed != nil {
 		t.Error("the search was cut short")
 	}

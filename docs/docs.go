@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed *.md
 var Pages embed.FS
+
+// OpenAPI describes the socket API. The daemon's tests check every reply against it.
+//
+//go:embed openapi.yaml
+var OpenAPI []byte

@@ -10,7 +10,7 @@ paths:
   /v1/search:
     post:
       summary: Search, from the cache if it can. Open to every caller.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: &caller [{$ref: "#/components/parameters/Variables"}, {$ref: "#/components/parameters/Values"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}
@@ -23,7 +23,7 @@ paths:
   /v1/search/batch:
     post:
       summary: Several searches at once. One that fails does not fail the others. Open to every caller.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: true
         content:
@@ -52,7 +52,7 @@ paths:
   /v1/recall:
     post:
       summary: Search the queries, titles, snippets and URLs in the cache, expired entries too. No engine is asked.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: true
         content:
@@ -87,7 +87,7 @@ paths:
   /v1/anytxt/search:
     post:
       summary: List the local files that hold a pattern, each checked against its text. Never cached.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: true
         content:
@@ -145,7 +145,7 @@ paths:
   /v1/anytxt/fragments:
     post:
       summary: The index's passages from one file, with a warning if they lack the pattern.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: true
         content:
@@ -175,7 +175,7 @@ paths:
   /v1/anytxt/sync:
     post:
       summary: Have a folder indexed, and wait to learn whether it was.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: false
         content:
@@ -214,7 +214,7 @@ paths:
   /v1/anytxt/ocr:
     post:
       summary: Read the text in an image. Needs AnyTXT's OCR edition.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         required: true
         content:
@@ -249,7 +249,7 @@ paths:
   /v1/status:
     get:
       summary: Whether searches can be expected to work. It makes none. Open to every user of the socket.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       responses:
         "200":
           description: The status.
@@ -259,15 +259,6 @@ paths:
   /v1/stop:
     post:
       summary: Finish the requests in flight, and leave.
-      requestBody:
-        content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                handover:
-                  type: boolean
-                  description: A self-started daemon leaves its variables in SOCKET.handover, for its successor.
       responses:
         "200":
           description: The daemon is leaving.
@@ -283,7 +274,7 @@ paths:
   /v1/cache/list:
     post:
       summary: The entries that pass a filter, newest first.
-      parameters: [{$ref: "#/components/parameters/Variables"}]
+      parameters: *caller
       requestBody:
         content:
           application/json:
@@ -379,6 +370,11 @@ components:
       name: Seekd-Variables
       in: header
       description: The settings in the caller's environment, as `seekd start --json` prints them.
+      schema: {type: string}
+    Values:
+      name: Seekd-Values
+      in: header
+      description: The owner's own URLs, keys and proxy, as a URL query of the variables that `seekd start --json` names.
       schema: {type: string}
 
   responses:
@@ -485,7 +481,6 @@ components:
         upstreamStatus: {type: integer, description: "The engine's HTTP status, if it gave one."}
         retryAfterSeconds: {type: integer, minimum: 1}
         staleAvailable: {type: boolean, description: The same request with allowStale would be answered.}
-        replaceable: {type: boolean, description: "With settings_conflict: seekd search would replace this daemon."}
 
     Mode:
       type: string
@@ -499,6 +494,7 @@ components:
         status: {type: string, enum: [ok]}
         version: {type: string}
         built: {type: string, format: date-time}
+        busy: {type: boolean, description: "An export, import or the like is under way."}
         pid: {type: integer}
         mode: {$ref: "#/components/schemas/Mode"}
 
@@ -528,6 +524,7 @@ components:
             reason: {type: string, description: Why it is not available.}
             engines: {type: array, items: {type: string}, description: Those in use whose answers go there.}
             hits: {type: integer, description: Answers taken from it since the daemon joined.}
+        read: {type: boolean, description: This caller may read pages.}
         tcp: {type: string, description: "The URL of the TCP listener, if one is open."}
         notes: {type: array, items: {type: string}, description: Things amiss that do not stop searches.}
 
@@ -542,6 +539,19 @@ components:
         configured: {type: boolean, description: It has the settings that it needs.}
         available: {type: boolean, description: "It is also not held off, and did not fail when last contacted."}
         reason: {type: string}
+        offered: {type: boolean, description: A model may use it.}
+        budgets:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [period, limit, used, resetsAt]
+            properties:
+              period: {type: string, enum: [day, month]}
+              limit: {type: integer}
+              used: {type: integer}
+              resetsAt: {type: string, format: date-time}
+        remaining: {type: integer, description: The calls that the engine last reported as left.}
         stored: {type: boolean, description: Its answers are kept on disk.}
         retryAfterSeconds: {type: integer}
         rate: {type: number, description: Searches a second; 0 is no bound.}

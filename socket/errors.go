@@ -1,8 +1,11 @@
 package socket
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"time"
 
 	"seekd/search"
 )
@@ -19,6 +22,18 @@ type Error struct {
 	// StaleAvailable says that the same request with AllowStale would be answered.
 	StaleAvailable bool `json:"staleAvailable,omitempty"`
 }
+
+// AsError returns err in the form of a reply. The result is the caller's to change.
+func AsError(err error) *Error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return new(*failure)
+	}
+	e := search.Classify(err, search.Internal)
+	return &Error{Code: e.Kind, Message: e.Message, UpstreamStatus: e.Status, RetryAfterSeconds: Seconds(e.RetryAfter)}
+}
+
+// Seconds rounds a wait up, so that a caller who waits so long has waited enough.
+func Seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
 
 // Error returns the daemon's message, with the wait if there is one.
 func (e *Error) Error() string {

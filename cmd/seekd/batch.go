@@ -23,22 +23,26 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 	}
 	progress := a.errOut.Progress("Searching")
 	defer progress.Stop()
-	f, err := a.newFeeder(ctx, req)
+	client, err := a.client(ctx)
 	if err != nil {
 		return err
 	}
 
 	var done tally
-	for round := range slices.Chunk(lines, f.size) {
+	for round := range slices.Chunk(lines, socket.MaxBatchSize) {
 		progress.Set(int64(done.total()), int64(len(lines)))
-		outcomes, err := f.feed(ctx, round)
+		reqs := slices.Repeat([]socket.Request{req}, len(round))
+		for i, line := range round {
+			reqs[i].Query = line.Query
+		}
+		outcomes, err := client.Batch(ctx, reqs)
 		if err != nil {
 			return fmt.Errorf("stopped at line %d: %w", round[0].Line, err)
 		}
 		for i, outcome := range outcomes {
 			var related []socket.Recalled
 			if outcome.Err != nil {
-				related = f.client.Related(ctx, round[i].Query, outcome.Err)
+				related = client.Related(ctx, round[i].Query, outcome.Err)
 			}
 			progress.Above(func() {
 				a.printOutcome(round[i], outcome, asJSON)

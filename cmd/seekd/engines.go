@@ -1,7 +1,6 @@
 package main
 
 import (
-	"seekd/daemon"
 	"seekd/search"
 	"seekd/search/anytxt"
 	"seekd/search/brave"
@@ -25,11 +24,6 @@ func engines() []search.Descriptor {
 		opencodestyle.Descriptor(),
 		anytxt.Descriptor(),
 	}
-}
-
-// engineRoutes are the routes that engines have beside searching.
-func engineRoutes() []daemon.Route {
-	return anytxtRoutes()
 }
 
 func engineIDs() (ids []string) {

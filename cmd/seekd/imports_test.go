@@ -8,6 +8,9 @@ import (
 	"testing"
 )
 
+// belowAPI are the packages that do the daemon's work.
+const belowAPI = "daemon/caller daemon/config daemon/lookup daemon/manage daemon/pace daemon/source daemon/status daemon/team daemon/usage"
+
 // importRules say what each package may import from the module, tests aside. The
 // first rule that matches a package applies.
 var importRules = []struct {
@@ -25,13 +28,24 @@ var importRules = []struct {
 	{"cache/...", "search search/match cache/internal/...", "storage knows no policy and no wire"},
 	{"socket", "search", "a client must not link the daemon"},
 	{"socket/...", "search search/match socket socket/plugins/...", "they are clients of the socket, and hold no policy"},
-	{"daemon", "search cache socket daemon/config", "policy knows engines and tiers only by their interfaces"},
+	{"daemon", "cache socket daemon/api " + belowAPI, "the wiring knows engines and tiers only by their interfaces"},
+	{"daemon/api", "search search/match cache socket " + belowAPI, "handlers only translate"},
+	{"daemon/api/anytxt", "search socket search/anytxt daemon/api", "they are one engine's handlers"},
+	{"daemon/flight", "", "it knows only a key and a function"},
+	{"daemon/pace", "", "it knows only names and time"},
+	{"daemon/source", "search daemon/flight daemon/pace daemon/usage", "its wrappers serve any request"},
+	{"daemon/caller", "search cache socket daemon/config daemon/pace daemon/source daemon/usage", "it describes, and calls nobody"},
+	{"daemon/lookup", "search cache socket daemon/caller daemon/config daemon/flight daemon/source", "it knows its source only by the interface"},
+	{"daemon/team", "search cache socket daemon/caller daemon/config daemon/lookup daemon/pace daemon/source", "it wraps the source"},
+	{"daemon/manage", "search cache socket daemon/caller daemon/lookup daemon/team", "it works on the cache, and calls no engine"},
+	{"daemon/status", "search cache socket daemon/caller daemon/config daemon/pace daemon/team daemon/usage", "it only reads"},
 	{"daemon/config", "search socket", "clients read settings too"},
 	{"daemon/policy", "search socket", "rules are checks on text and counts"},
 	{"daemon/usage", "search socket", "counting and logging decide nothing"},
 	{"daemon/service", "search socket daemon/config", "installing a daemon needs none of its workings"},
-	{"daemon/valkey", "search cache", "a tier stores entries, and holds no policy"},
+	{"daemon/team/valkey", "search", "a tier stores text, and holds no policy"},
 	{"daemon/daemontest", "...", "it wires a daemon together, as a command does"},
+	{"daemon/internal/testbed", "...", "so does this, for tests"},
 }
 
 func matchesAny(patterns, pkg string) bool {
@@ -57,6 +71,9 @@ func TestImportRules(t *testing.T) {
 		for _, imported := range fields[1:] {
 			if ours, ok := strings.CutPrefix(imported, "seekd/"); ok && !matchesAny(importRules[i].may, ours) {
 				t.Errorf("%s imports %s, but %s", pkg, ours, importRules[i].why)
+			}
+			if imported == "net/http" && matchesAny("daemon/lookup daemon/manage daemon/status daemon/team", pkg) {
+				t.Errorf("%s imports net/http, but only daemon/api speaks it", pkg)
 			}
 			if strings.HasPrefix(imported, "go.etcd.io/bbolt") && !matchesAny("cache/...", pkg) {
 				t.Errorf("%s imports bbolt, but only cache may", pkg)

@@ -16,6 +16,7 @@ import (
 
 	"seekd/cmd/internal/launch"
 	"seekd/daemon"
+	"seekd/daemon/api/anytxt"
 	"seekd/daemon/config"
 	"seekd/daemon/service"
 	"seekd/socket"
@@ -58,7 +59,7 @@ finish; SIGHUP reads the settings again.`,
 		return serve(cmd.Context(), daemon.Options{
 			Settings: a.sourceAt(paths, map[string]string{"cache.dir": *cacheDir, "log.level": *logLevel}),
 			Version:  version, Built: launch.Built(), Mode: mode,
-			Log: log, LogLevel: level, Routes: engineRoutes(), OpenTier: openTier, WatchCrashes: true,
+			Log: log, LogLevel: level, Routes: anytxt.Routes(), OpenTier: openTier, WatchCrashes: true,
 			EraseLoggedQueries: func(socketPath string) (bool, error) {
 				// An earlier daemon may have been self-started, whatever this one is.
 				return *logFile != "", eraseLoggedQueries(*logFile, launch.LogPath(socketPath))

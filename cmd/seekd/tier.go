@@ -9,13 +9,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"seekd/daemon"
-	"seekd/daemon/valkey"
+	"seekd/daemon/team"
+	"seekd/daemon/team/valkey"
 	"seekd/search"
 	"seekd/socket"
 )
 
-func openTier(url string, password search.Secret, roots *x509.CertPool) (daemon.Tier, error) {
+func openTier(url string, password search.Secret, roots *x509.CertPool) (team.Tier, error) {
 	return valkey.Open(url, password, roots)
 }
 

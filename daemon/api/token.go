@@ -1,0 +1,47 @@
+package api
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"strings"
+
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// RequireToken returns h for callers from the network. One without tcp.token is told
+// nothing else, not even what routes there are. One with it may set only the
+// variables that are defaults of a request.
+func (h *Handler) RequireToken(settings *config.Source) http.Handler {
+	serve := func(c *Call) error {
+		header := c.Request.Header
+		if err := checkToken(header, h.Callers.Snapshot().TCP.Token); err != nil {
+			c.Writer.Header().Set("WWW-Authenticate", `Bearer realm="seekd"`)
+			c.Writer.Header().Set("Connection", "close")
+			return err
+		}
+		defaults, err := settings.RequestDefaults(header.Get(socket.VariablesHeader))
+		if err != nil {
+			return search.Classify(err, search.InvalidRequest)
+		}
+		header.Set(socket.VariablesHeader, defaults)
+		header.Del(socket.ValuesHeader)
+		return h.dispatch(c)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { h.serve(w, r, serve) })
+}
+
+func checkToken(header http.Header, token search.Secret) error {
+	scheme, given, _ := strings.Cut(header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return search.Errorf(search.Unauthorized, "seekd needs its tcp.token as the API key, in the header Authorization: Bearer TOKEN")
+	}
+	// Comparing digests takes a time that tells nothing, not even the length.
+	a, b := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token.Reveal()))
+	if subtle.ConstantTimeCompare(a[:], b[:]) != 1 || token == "" {
+		return search.Errorf(search.Unauthorized, "the token is not this daemon's tcp.token")
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package caller
+
+import (
+	"net"
+	"os"
+	"strconv"
+
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A Role is a caller's rights. Each role may do all that the later ones may.
+type Role int
+
+// The roles, from most rights to fewest.
+const (
+	// Owner is root and the user whom the daemon runs as. Only they may see
+	// history, manage the daemon, or search local files.
+	Owner Role = iota
+	// Member is any other user whom the socket lets in.
+	Member
+	// Remote is a caller who is no known user of this machine.
+	Remote
+)
+
+// An Identity is who is at the other end of a connection.
+type Identity struct {
+	Role Role
+	UID  string // empty if Remote
+}
+
+// Identify identifies the caller by the connection's peer credentials.
+func Identify(conn net.Conn) Identity {
+	switch uid, err := socket.PeerUID(conn); {
+	case err != nil:
+		return Identity{Role: Remote}
+	case uid == 0 || uid == os.Geteuid():
+		return Identity{Role: Owner, UID: strconv.Itoa(uid)}
+	default:
+		return Identity{Role: Member, UID: strconv.Itoa(uid)}
+	}
+}
+
+// Require is the one check of rights. action completes "only the owner may".
+func (id Identity) Require(role Role, action string) error {
+	switch {
+	case id.Role <= role:
+		return nil
+	case id.Role == Remote:
+		return search.Errorf(search.Forbidden, "nobody may %s over TCP; do it on the daemon's machine, through its socket", action)
+	default:
+		return search.Errorf(search.Forbidden, "only root and the daemon's owner may %s", action)
+	}
+}
+
+// A Caller is an identity with its settings.
+type Caller struct {
+	Identity
+	*Config
+}

@@ -1,0 +1,135 @@
+package caller
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"seekd/cache"
+	"seekd/daemon/config"
+	"seekd/daemon/pace"
+	"seekd/daemon/source"
+	"seekd/daemon/usage"
+	"seekd/search"
+)
+
+// A Config is one caller's settings, with the engines that they describe. It does not change.
+type Config struct {
+	Settings *config.Settings
+	// Warnings go with every reply to the owner.
+	Warnings []string
+
+	engines map[string]*Engine
+}
+
+// An Engine is an engine as one caller has it set up.
+type Engine struct {
+	*config.Engine
+	Config    search.Config
+	Namespace string // of its entries in the cache
+	Server    source.Server
+
+	// Client calls the engine, unless Unavailable says why it cannot.
+	Client      search.Engine
+	Unavailable error
+	// Conflict is set if the caller has another URL or option for the engine than
+	// the daemon may use, so that not even a hit would be the answer that they mean.
+	Conflict error
+
+	inherited []string // variables of the daemon's starter that are in effect
+}
+
+func newConfig(s *config.Settings, fileErr error, counts *usage.Counts) *Config {
+	c := &Config{Settings: s, engines: map[string]*Engine{}}
+	if fileErr != nil {
+		c.Warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(fileErr.Error())}
+	}
+	for _, e := range s.Engines {
+		c.engines[e.Descriptor.ID] = newEngine(s, e, counts)
+	}
+	return c
+}
+
+func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts) *Engine {
+	e, id := &Engine{Engine: settings, Config: s.Config(settings), inherited: s.Inheritance(settings)}, settings.Descriptor.ID
+	if e.Descriptor.Pick != nil {
+		return e
+	}
+	e.Namespace = namespace(settings)
+	e.Server = source.Server{
+		ID: id, Name: e.Descriptor.Name, Key: cache.Namespace(id, e.URL, e.Key.Reveal()), Meter: counts.Meter(id),
+		Limits: pace.Limits{Rate: e.Rate, Concurrency: e.Concurrency, AdoptRate: s.Value(id+".rate").Origin == config.Default},
+	}
+	e.Client, e.Unavailable = e.Descriptor.Open(e.Config)
+	if err := s.Conflict(settings); err != nil {
+		e.Unavailable = search.Classify(err, search.SettingsConflict)
+	}
+	if err := s.HitConflict(settings); err != nil {
+		e.Conflict = search.Classify(err, search.SettingsConflict)
+	}
+	return e
+}
+
+// namespace digests what decides e's results beside the query. Its key and
+// password do not.
+func namespace(e *config.Engine) string {
+	place := "id:" + e.CacheID
+	if u, err := url.Parse(e.URL); err == nil && e.CacheID == "" {
+		u.User = nil
+		place = u.String()
+	}
+	// Options at their defaults are left out, so that a new one empties no cache.
+	changed := map[string]string{}
+	for _, option := range e.Descriptor.Options {
+		if value := e.Options[option.Name]; option.ChangesResults && value != option.Default {
+			changed[option.Name] = value
+		}
+	}
+	parts := []string{place}
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		parts = append(parts, name, changed[name])
+	}
+	return cache.Namespace(parts...)
+}
+
+// Engine returns the engine with the given ID, in any case.
+func (c *Config) Engine(id string) (*Engine, error) {
+	if e, ok := c.engines[strings.ToLower(strings.TrimSpace(id))]; ok {
+		return e, nil
+	}
+	_, err := c.Settings.Engine(id)
+	return nil, err
+}
+
+// EngineFor returns the engine that answers q when id is asked for, which may stand for others.
+func (c *Config) EngineFor(id string, q search.Query) (*Engine, error) {
+	e, err := c.Engine(id)
+	if err != nil || e.Descriptor.Pick == nil {
+		return e, err
+	}
+	return c.Engine(e.Descriptor.Pick(e.Config, q))
+}
+
+// Stored reports whether the engine's answers are kept on disk.
+func (e *Engine) Stored() bool { return e.Store && !e.Descriptor.Local }
+
+// CacheKey returns the key of q, which must be normalized, for the user with the given ID.
+func (e *Engine) CacheKey(q search.Query, uid string) cache.Key {
+	key := cache.Key{Engine: e.Descriptor.ID, Namespace: e.Namespace, Query: q.KeyText(), Lang: q.Lang, TBS: q.TBS, Limit: q.Limit}
+	if !e.Descriptor.MayShare {
+		key.Owner = uid
+	}
+	return key
+}
+
+// Hint explains a failure that settings out of the caller's sight may have caused. It may be empty.
+func (e *Engine) Hint(kind search.Kind) string {
+	switch {
+	case e.KeyWithheld && (kind == search.EngineAuth || kind == search.EngineUnavailable):
+		return " (the key that seekd has is for another URL, so it was not sent)"
+	case len(e.inherited) > 0 && (kind == search.EngineAuth || kind == search.EngineUnreachable):
+		return " (the daemon has " + strings.Join(e.inherited, " and ") + " from the command that started it; seekd stop ends that)"
+	}
+	return ""
+}

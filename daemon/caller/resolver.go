@@ -1,0 +1,84 @@
+package caller
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"seekd/daemon/config"
+	"seekd/daemon/usage"
+	"seekd/search"
+)
+
+// maxConfigs bounds how many callers' environments are remembered.
+const maxConfigs = 128
+
+// A Resolver gives each caller its [Config], as of the last [Resolver.Refresh].
+// It is safe for concurrent use.
+type Resolver struct {
+	watcher  *config.Watcher
+	counts   *usage.Counts
+	onChange func(snapshot *config.Snapshot, fileErr error)
+
+	refreshing sync.Mutex
+	current    atomic.Pointer[configs]
+}
+
+// configs are the settings of all callers at one reading of the files.
+type configs struct {
+	snapshot *config.Snapshot
+	fileErr  error // what is wrong with the files as they are now
+	own      *Config
+
+	mu    sync.Mutex
+	byEnv map[config.CallerEnv]*Config
+}
+
+// NewResolver returns a resolver that must be refreshed before its first use.
+// onChange gets each new reading of the files before any caller does.
+func NewResolver(watcher *config.Watcher, counts *usage.Counts, onChange func(snapshot *config.Snapshot, fileErr error)) *Resolver {
+	return &Resolver{watcher: watcher, counts: counts, onChange: onChange}
+}
+
+// Refresh takes up the settings as they are now, if their files have changed.
+func (r *Resolver) Refresh() {
+	if r.current.Load().areFrom(r.watcher.Current()) {
+		return
+	}
+	r.refreshing.Lock()
+	defer r.refreshing.Unlock()
+	snapshot, fileErr := r.watcher.Current()
+	if !r.current.Load().areFrom(snapshot, fileErr) {
+		r.onChange(snapshot, fileErr)
+		own := newConfig(snapshot.Settings, fileErr, r.counts)
+		r.current.Store(&configs{snapshot: snapshot, fileErr: fileErr, own: own, byEnv: map[config.CallerEnv]*Config{}})
+	}
+}
+
+func (c *configs) areFrom(snapshot *config.Snapshot, fileErr error) bool {
+	return c != nil && c.snapshot == snapshot && c.fileErr == fileErr //nolint:errorlint // the very same reading
+}
+
+// Snapshot returns the daemon's own settings.
+func (r *Resolver) Snapshot() *config.Snapshot { return r.current.Load().snapshot }
+
+// For returns the settings of a caller with the given environment.
+func (r *Resolver) For(env config.CallerEnv) (*Config, error) {
+	all := r.current.Load()
+	if env.Variables == "" && env.Values == "" {
+		return all.own, nil
+	}
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if c, ok := all.byEnv[env]; ok {
+		return c, nil
+	}
+	settings, err := all.snapshot.For(env)
+	if err != nil {
+		return nil, search.Classify(err, search.InvalidRequest)
+	}
+	if len(all.byEnv) >= maxConfigs {
+		clear(all.byEnv)
+	}
+	all.byEnv[env] = newConfig(settings, all.fileErr, r.counts)
+	return all.byEnv[env], nil
+}

@@ -1,0 +1,199 @@
+package lookup
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"seekd/cache"
+	"seekd/daemon/config"
+	"seekd/daemon/flight"
+	"seekd/daemon/source"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A SearchSource answers misses. Its answer is a [socket.Miss] if the engine has
+// just given it, and otherwise came from another daemon.
+type SearchSource = source.Source[*Search, Answer]
+
+// A SharedCache has the answers of other daemons.
+type SharedCache interface {
+	// Shares reports whether the source may answer s with another daemon's entry.
+	Shares(s *Search) bool
+	// Get returns a fresh answer to s without asking the engine.
+	Get(s *Search) (Answer, bool)
+}
+
+// Searches answers searches. It is safe for concurrent use once its fields are set.
+type Searches struct {
+	Cache  *cache.Cache
+	Shared SharedCache
+	Source SearchSource
+	Misses *Quota
+	Log    *slog.Logger
+
+	Flights  flight.Group[flightKey, Answer]
+	bypasses atomic.Uint64
+}
+
+// A flightKey has all that must be equal for two searches to share a call. So one
+// caller's bad key or proxy fails no other.
+type flightKey struct {
+	id      cache.ID
+	server  string
+	network config.Network
+	maxAge  time.Duration // set where the answer may be another daemon's, and so be old
+	bypass  uint64        // set for a search that shares with no other
+}
+
+// Search answers s, from the cache if it can. The rows of a hit are put in buf if they fit.
+func (l *Searches) Search(ctx context.Context, s *Search, buf []byte) (Answer, error) {
+	if answer, done, err := l.Cached(s, buf); done {
+		return answer, err
+	}
+	return l.Fetch(ctx, s)
+}
+
+// Cached is the part of Search that needs no waiting. If done is false, Fetch must follow.
+func (l *Searches) Cached(s *Search, buf []byte) (answer Answer, done bool, err error) {
+	if err = s.resolve(); err == nil {
+		answer, done = l.fromCache(s, buf)
+	}
+	if done || err != nil {
+		return answer, true, l.finish(s, &answer, err)
+	}
+	return answer, false, nil
+}
+
+func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
+	if !s.Cacheable() || s.Mode == socket.Refresh {
+		return Answer{}, false
+	}
+	entry, found := l.Cache.Get(s.Key, buf)
+	switch {
+	case found && s.Accepts(entry):
+		return Answer{Entry: entry, Status: socket.Hit}, true
+	case found && s.Mode == socket.Only && entry.Age < s.MaxAge:
+		return Answer{Entry: entry, Status: socket.Stale}, true
+	case s.Similar:
+		entry, found = l.Cache.Similar(s.Key, s.Accepts)
+		return Answer{Entry: entry, Status: socket.Similar}, found
+	}
+	return Answer{}, false
+}
+
+// Fetch answers a miss. If that fails, an expired entry answers a search that allows it.
+func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
+	answer, err := l.join(ctx, s)
+	if err != nil && ctx.Err() == nil && s.Cacheable() && s.Mode != socket.Only {
+		old, found := l.Cache.Get(s.Key, nil)
+		failure := socket.AsError(err)
+		failure.StaleAvailable, err = found, failure
+		if found && s.AllowStale {
+			answer, err = Answer{Entry: old, Status: socket.Stale, Notes: []string{failure.Error()}}, nil
+		}
+	}
+	return answer, l.finish(s, &answer, err)
+}
+
+// join waits for the one flight of s's key, and begins it if need be.
+func (l *Searches) join(ctx context.Context, s *Search) (Answer, error) {
+	if text := s.Query.Text; s.Mode != socket.Only && s.Engine.Config.Secrets.Redact(text) != text {
+		s.Mode = socket.Bypass // it holds one of our keys, which no cache may
+	}
+	if s.Mode == socket.Only || s.Engine.Unavailable != nil {
+		return l.withoutEngine(s)
+	}
+	if err := l.Misses.Take(); err != nil {
+		return Answer{}, err
+	}
+	defer l.Misses.Release()
+	answer, joined, err := l.Flights.Do(ctx, l.flightKey(s), !s.Batch, func(ctx context.Context, f *flight.Flight) (Answer, error) {
+		return l.load(ctx, f, s)
+	})
+	if joined && answer.Status != socket.Hit {
+		answer.Status = socket.Shared
+	}
+	return answer, err
+}
+
+func (l *Searches) flightKey(s *Search) flightKey {
+	key := flightKey{id: s.Key.ID(), server: s.Engine.Server.Key, network: s.Caller.Settings.Network}
+	if s.Mode == socket.Bypass {
+		key.bypass = l.bypasses.Add(1)
+	} else if l.Shared.Shares(s) {
+		key.maxAge = s.maxHitAge()
+	}
+	return key
+}
+
+// load is a flight. It looks in the cache again, since the flight before it may
+// have ended after the miss, and then asks the source and stores its answer.
+func (l *Searches) load(ctx context.Context, f *flight.Flight, s *Search) (Answer, error) {
+	if entry, found := l.Cache.Get(s.Key, nil); found && s.Cacheable() && s.Accepts(entry) {
+		return Answer{Entry: entry, Status: socket.Hit}, nil
+	}
+	answer, err := l.Source.Fetch(ctx, &source.Call[*Search]{Request: s, Server: &s.Engine.Server, Flight: f})
+	if err != nil {
+		return Answer{}, err
+	}
+	return l.store(s, answer), nil
+}
+
+// withoutEngine answers a search that may not or cannot go to its engine.
+func (l *Searches) withoutEngine(s *Search) (Answer, error) {
+	switch answer, found := l.Shared.Get(s); {
+	case found:
+		return l.store(s, answer), nil
+	case s.Mode == socket.Only:
+		return Answer{}, search.Errorf(search.NotCached, "the cache has no answer to this search")
+	}
+	return Answer{}, s.Engine.Unavailable
+}
+
+func (l *Searches) store(s *Search, answer Answer) Answer {
+	if s.Mode == socket.Bypass {
+		answer.Status = socket.Bypassed
+	}
+	if s.Cacheable() && answer.Count > 0 {
+		if _, err := l.Cache.Put(answer.Entry); err != nil {
+			answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
+		}
+	}
+	return answer
+}
+
+// finish logs and counts a search that has ended, and returns err as its caller is told it.
+func (l *Searches) finish(s *Search, answer *Answer, err error) error {
+	if l.Log.Enabled(context.Background(), slog.LevelDebug) {
+		query := s.Caller.Settings.Secrets.Scrub(s.Query.Text)
+		l.Log.Debug("search", "engine", s.Key.Engine, "query", query, "cache", answer.Status, "error", err)
+	}
+	if s.Engine == nil {
+		return err
+	}
+	s.Engine.Server.Meter.Answered(answer.Status, answer.Took, err)
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	failure := socket.AsError(err)
+	failure.Engine = s.Key.Engine
+	failure.Message += s.Engine.Hint(failure.Code)
+	return failure
+}
+
+// AskEngine returns the innermost source of searches: the one call to the engine.
+func AskEngine(now func() time.Time) SearchSource {
+	return source.Func[*Search, Answer](func(ctx context.Context, call *source.Call[*Search]) (_ Answer, err error) {
+		s, began := call.Request, time.Now()
+		if call.Feedback, err = s.Engine.Client.Search(ctx, s.Query); err != nil {
+			return Answer{}, err
+		}
+		entry, err := cache.NewEntry(s.Key, call.Feedback, now())
+		entry.Took = time.Since(began)
+		return Answer{Entry: entry, Status: socket.Miss}, err
+	})
+}

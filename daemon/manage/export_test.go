@@ -1,0 +1,3 @@
+package manage
+
+const ImportBatch = importBatch

@@ -1,0 +1,66 @@
+package pace
+
+import (
+	"slices"
+	"time"
+)
+
+// MaxHoldOff is when sending resumes, however long the server asked for.
+const MaxHoldOff = 15 * time.Minute
+
+// A HoldOff is a pause that a server asked for. It is also the error of a call
+// that the pause refuses.
+type HoldOff struct {
+	// Kind and Message say why the server refused a call. They are empty if it only
+	// said that its allowance is used up.
+	Kind, Message string
+	// RetryAfter is what is left of the time that the server asked for. Left is the
+	// part of that during which no call is sent.
+	RetryAfter, Left time.Duration
+	// At is when those were measured.
+	At time.Time
+}
+
+func (*HoldOff) Error() string { return "the server has asked for a pause" }
+
+// Hold begins a hold-off of h.RetryAfter, or of h.Left if that is set, unless a longer
+// one is in effect. It refuses the queued calls. Only those that are not urgent wait
+// out a short pause that no refusal began.
+func (l *Limiter) Hold(h HoldOff) {
+	if h.Left == 0 {
+		h.Left = h.RetryAfter
+	}
+	h.Left, h.At = min(h.Left, MaxHoldOff), l.now().Round(0)
+	l.change(func() {
+		if h.Left <= l.holdOff().Left {
+			return
+		}
+		l.hold = h
+		l.queue = slices.DeleteFunc(l.queue, func(t *ticket) bool {
+			if t.urgent || h.Kind != "" || h.Left > MaxWait {
+				t.refusal = &h
+				t.signal()
+			}
+			return t.refusal != nil
+		})
+	})
+	l.save()
+}
+
+// HoldOff returns the hold-off in effect, or else the zero value.
+func (l *Limiter) HoldOff() HoldOff {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.holdOff()
+}
+
+func (l *Limiter) holdOff() HoldOff {
+	h, now := l.hold, l.now().Round(0)
+	passed := now.Sub(h.At)
+	// A clock that was set far back would stretch the pause without end, so that ends it.
+	if passed >= h.Left || h.Left-passed > MaxHoldOff+time.Minute {
+		return HoldOff{}
+	}
+	h.RetryAfter, h.Left, h.At = h.RetryAfter-passed, h.Left-passed, now
+	return h
+}

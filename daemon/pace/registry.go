@@ -1,0 +1,89 @@
+package pace
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"time"
+)
+
+// maxLimiters is the number past which a registry forgets its idle limiters.
+const maxLimiters = 1024
+
+// A Registry has one limiter for each name. It is safe for concurrent use.
+type Registry struct {
+	path string
+	now  func() time.Time
+
+	saving   sync.Mutex // keeps an older state from overwriting a newer
+	mu       sync.Mutex
+	limiters map[string]*Limiter
+}
+
+// state is what the file has of one limiter.
+type state struct {
+	Starts  []time.Time   `json:",omitempty"`
+	Span    time.Duration // for which those count
+	HoldOff HoldOff       `json:",omitzero"`
+}
+
+// NewRegistry returns a registry that keeps its state in the file at path, unless
+// that is empty. now is the wall clock. If the file cannot be read or written,
+// pacing goes on, but not across a restart.
+func NewRegistry(path string, now func() time.Time) *Registry {
+	r := &Registry{path: path, now: now, limiters: map[string]*Limiter{}}
+	var saved map[string]state
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(data, &saved)
+	for name, s := range saved {
+		l := r.Limiter(name)
+		l.hold, l.window = s.HoldOff, window{starts: slices.DeleteFunc(s.Starts, time.Now().Before), span: s.Span}
+	}
+	return r
+}
+
+// Limiter returns the limiter with the given name.
+func (r *Registry) Limiter(name string) *Limiter {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.limiters[name] == nil {
+		if len(r.limiters) >= maxLimiters {
+			maps.DeleteFunc(r.limiters, func(_ string, l *Limiter) bool { _, inUse := l.state(); return !inUse })
+		}
+		r.limiters[name] = &Limiter{now: r.now, save: r.save}
+	}
+	return r.limiters[name]
+}
+
+// save does not sync the file: it is for a process that is killed, and a machine
+// takes longer to restart than a window lasts.
+func (r *Registry) save() {
+	if r.path == "" {
+		return
+	}
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	states := map[string]state{}
+	r.mu.Lock()
+	for name, l := range r.limiters {
+		if s, inUse := l.state(); inUse {
+			states[name] = s
+		}
+	}
+	r.mu.Unlock()
+	data, _ := json.Marshal(states)
+	if os.WriteFile(r.path+".new", data, 0o600) == nil {
+		_ = os.Rename(r.path+".new", r.path)
+	}
+}
+
+// state counts a call that is about to be sent as starting now.
+func (l *Limiter) state() (_ state, inUse bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	s := state{append(l.window.recent(now), slices.Repeat([]time.Time{now}, l.window.unsent)...), l.window.span, l.holdOff()}
+	return s, len(s.Starts) > 0 || s.HoldOff.Left > 0 || l.active+len(l.queue) > 0
+}

@@ -1,0 +1,31 @@
+package source
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"seekd/daemon/usage"
+	"seekd/search"
+)
+
+// Counted times, counts and logs each call, and records its outcome in health.
+// It goes directly around the source that sends.
+func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.Time, next Source[R, A]) Source[R, A] {
+	return Func[R, A](func(ctx context.Context, call *Call[R]) (A, error) {
+		server, began := call.Server, time.Now()
+		call.Sent = true
+		answer, err := next.Fetch(ctx, call)
+		call.Took = time.Since(began)
+		server.Meter.Called(call.Took, err)
+		health.Record(server.Key, now(), err)
+		if err != nil {
+			// Not its text, in which the server may have repeated the query.
+			failure := search.Classify(err, search.Internal)
+			log.Warn("search failed", "engine", server.ID, "code", failure.Kind, "status", failure.Status, "took", call.Took)
+		} else {
+			log.Info("searched", "engine", server.ID, "rows", len(call.Feedback.Results), "took", call.Took.Round(time.Microsecond))
+		}
+		return answer, err
+	})
+}

@@ -1,0 +1,78 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"time"
+
+	"seekd/daemon/caller"
+	"seekd/daemon/config"
+	"seekd/daemon/pace"
+	"seekd/search"
+	"seekd/socket"
+)
+
+func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked search.Descriptor) (socket.EngineStatus, error) {
+	e, err := c.EngineFor(asked.ID, search.Query{})
+	if err != nil {
+		return socket.EngineStatus{}, err
+	}
+	limiter := r.Limiters.Limiter(e.Server.Key)
+	limits, hold := limiter.Effective(e.Server.Limits), limiter.HoldOff()
+	s := socket.EngineStatus{
+		ID: asked.ID, Name: asked.Name, URL: e.Config.ShownURL(), Configured: e.Client != nil, Stored: e.Stored(),
+		RetryAfterSeconds: socket.Seconds(hold.RetryAfter), Rate: limits.Rate, Concurrency: limits.Concurrency,
+	}
+	s.Available, s.Reason = r.availability(ctx, c, e, hold)
+	if asked.Pick != nil {
+		s.Reason = "with no session it is " + e.Descriptor.ID + ": " + s.Reason
+	}
+	if s.Configured && !s.Stored {
+		s.Reason += "; its answers are never kept on disk"
+	}
+	if e.Descriptor.Local && c.Role != caller.Owner {
+		s.Configured, s.Available, s.Reason = false, false, "it is for the daemon's owner only"
+	}
+	s.Reason = c.Settings.Secrets.Scrub(s.Reason)
+	return s, nil
+}
+
+// availability says whether a search on e can be expected to work, and why.
+func (r *Reporter) availability(ctx context.Context, c caller.Caller, e *caller.Engine, hold pace.HoldOff) (available bool, reason string) {
+	if err := cmp.Or(e.Conflict, e.Unavailable); err != nil {
+		return false, err.Error() + e.Hint(search.Classify(err, search.Internal).Kind)
+	}
+	if hold.Left > 0 {
+		return false, fmt.Sprintf("it has asked for a pause, with %d s left; cached searches still work", socket.Seconds(hold.RetryAfter))
+	}
+	local, listening := listensLocally(ctx, e.URL)
+	switch last := r.Health.Last(e.Server.Key); {
+	case local && !listening && !e.Descriptor.Local: // a local-files engine may have another port
+		return false, fmt.Sprintf("nothing is listening at %s; start the server, or run seekd config set %s.url URL", e.Config.ShownURL(), e.Descriptor.ID)
+	case last.At.IsZero(), listening && last.Err != nil && last.Err.Kind == search.EngineUnreachable && last.Err.Status == 0:
+		return true, "no search has reached it yet, at " + e.Config.ShownURL()
+	case last.Err == nil:
+		return true, "it answered " + r.ago(last.At)
+	case c.Role != caller.Owner: // the message may repeat another user's query
+		return false, fmt.Sprintf("its last search failed %s (%s)", r.ago(last.At), last.Err.Kind)
+	default:
+		return false, fmt.Sprintf("its last search failed %s: %s", r.ago(last.At), last.Err.Message)
+	}
+}
+
+// listensLocally reports whether an engine is on loopback, and if so whether its
+// port is open, which costs nothing to find out.
+func listensLocally(ctx context.Context, engineURL string) (local, listening bool) {
+	u, err := url.Parse(engineURL)
+	if err != nil || !config.IsLoopback(u.Hostname()) {
+		return false, false
+	}
+	conn, err := (&net.Dialer{Timeout: time.Second}).DialContext(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), u.Scheme)))
+	if err == nil {
+		conn.Close()
+	}
+	return true, err == nil
+}

@@ -1,0 +1,92 @@
+package status
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"seekd/cache"
+	"seekd/daemon/caller"
+	"seekd/daemon/pace"
+	"seekd/daemon/team"
+	"seekd/daemon/usage"
+	"seekd/socket"
+)
+
+// A Reporter reports on one daemon. It is safe for concurrent use.
+type Reporter struct {
+	Identity socket.Health
+	Cache    *cache.Cache
+	Team     *team.Team
+	Counts   *usage.Counts
+	Health   *usage.Health
+	Limiters *pace.Registry
+	Now      func() time.Time
+	// Describe adds what only the daemon's wiring knows: its listeners and files.
+	Describe func(caller.Caller, *socket.Status)
+}
+
+// Status returns the daemon's state as it affects the caller.
+func (r *Reporter) Status(ctx context.Context, c caller.Caller) (socket.Status, error) {
+	summary := r.Cache.Summary()
+	status := socket.Status{
+		Engine: c.Settings.DefaultEngine, Version: r.Identity.Version, PID: r.Identity.PID, Mode: r.Identity.Mode,
+		Cache: r.cacheSummary(c, summary),
+	}
+	for _, e := range c.Settings.Engines {
+		engine, err := r.engineStatus(ctx, c, e.Descriptor)
+		if err != nil {
+			return status, err
+		}
+		status.Engines = append(status.Engines, engine)
+		if engine.ID == status.Engine {
+			status.Available, status.Reason = engine.Available, engine.Reason
+		}
+	}
+	tier, tierNotes := r.Team.Status(c.Config)
+	status.Tier, status.Notes = tier, slices.Concat(c.Warnings, tierNotes, r.cacheNotes(summary))
+	if c.Role == caller.Owner {
+		status.Notes = append(status.Notes, c.Settings.Notes...)
+	}
+	r.Describe(c, &status)
+	for i, note := range status.Notes {
+		status.Notes[i] = c.Settings.Secrets.Scrub(note)
+	}
+	return status, nil
+}
+
+// Stats returns what the daemon has done and saved.
+func (r *Reporter) Stats(c caller.Caller) socket.Stats {
+	r.Counts.Collect()
+	stats := r.Counts.Stats()
+	stats.Cache = r.cacheSummary(c, r.Cache.Summary())
+	return stats
+}
+
+func (r *Reporter) cacheSummary(c caller.Caller, s cache.Summary) socket.CacheSummary {
+	summary := socket.CacheSummary{Path: r.Cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.Settings.Cache.MaxSize}
+	if s.Trouble != nil {
+		summary.Trouble = s.Trouble.Error()
+	}
+	return summary
+}
+
+func (r *Reporter) cacheNotes(s cache.Summary) (notes []string) {
+	if s.Trouble != nil {
+		notes = append(notes, "answers are not being cached: "+s.Trouble.Error())
+	}
+	if s.SetAside != "" {
+		notes = append(notes, fmt.Sprintf("a damaged cache was set aside %s as %s, and a new one begun; you may delete it", r.ago(s.SetAsideAt), s.SetAside))
+	}
+	return notes
+}
+
+func (r *Reporter) ago(t time.Time) string {
+	if r.Now().Sub(t) < time.Second {
+		return "just now"
+	}
+	return humanize.RelTime(t, r.Now(), "ago", "from now")
+}

@@ -1,0 +1,113 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"time"
+
+	"seekd/socket"
+)
+
+const (
+	tasksEvery = time.Second
+	// saveCountsEvery is the most counting that a crash can lose.
+	saveCountsEvery = 5 * time.Minute
+)
+
+// every runs tasks at once, and then at each interval until ctx ends.
+func every(ctx context.Context, interval time.Duration, tasks ...func()) {
+	for ticks := time.Tick(interval); ; {
+		for _, task := range tasks {
+			task()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+	}
+}
+
+// socketTask binds the socket again if it was deleted, and makes way for a
+// daemon at another.
+func (d *Daemon) socketTask(l net.Listener) func() {
+	own, ok := l.(*socket.Listener)
+	if !ok {
+		return func() {} // it is the service manager's
+	}
+	report, setting := d.errorLog("the socket"), d.settings().Socket
+	return func() {
+		if d.options.Mode == socket.SelfStarted && d.settings().Socket != setting {
+			d.stop(errMoved)
+			return
+		}
+		repaired, err := own.Repair()
+		if errors.Is(err, socket.ErrRunning) {
+			d.stop(err)
+			return
+		}
+		report(err)
+		if repaired {
+			d.log.Warn("the socket was deleted, and has been bound again")
+		}
+	}
+}
+
+// idleTask stops a self-started daemon that nobody has used for a while.
+func (d *Daemon) idleTask() func() {
+	var seen uint64
+	since := d.options.Now()
+	return func() {
+		now, limit := d.options.Now(), d.settings().IdleExit
+		// A caller over TCP could not start it again.
+		if begun := d.begun.Load(); begun != seen || begun != d.ended.Load() || d.tcp.isOpen() {
+			seen, since = begun, now
+		} else if d.options.Mode == socket.SelfStarted && limit > 0 && now.Sub(since) >= limit {
+			d.stop(errIdle)
+		}
+	}
+}
+
+func (d *Daemon) tcpTask() func() {
+	report := d.errorLog("the TCP listener")
+	return func() {
+		_, err := d.followTCP()
+		report(err)
+	}
+}
+
+func (d *Daemon) cacheTask(ctx context.Context) func() {
+	report := d.errorLog("the cache")
+	return func() {
+		if err := d.cache.Maintain(ctx); ctx.Err() == nil {
+			report(err)
+		}
+		d.keepCacheDir()
+	}
+}
+
+// keepCacheDir makes the cache's folder the user's for good, once it has entries.
+func (d *Daemon) keepCacheDir() {
+	if d.cache.Summary().Entries > 0 {
+		d.watcher.KeepCacheDir()
+	}
+}
+
+// errorLog returns a function that logs an error only when it changes.
+func (d *Daemon) errorLog(subject string) func(error) {
+	var mu sync.Mutex
+	var last string
+	return func(err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if err == nil && last != "" {
+			last = ""
+			d.log.Info(subject + " works again")
+		} else if err != nil && err.Error() != last {
+			last = err.Error()
+			d.log.Warn("trouble with "+subject, "error", err)
+		}
+	}
+}

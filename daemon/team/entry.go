@@ -1,0 +1,60 @@
+package team
+
+import (
+	"encoding/json"
+	"time"
+
+	"seekd/cache"
+	"seekd/daemon/lookup"
+	"seekd/search"
+)
+
+const (
+	// entryPrefix is followed by a [cache.ID]. Its number is that of the format.
+	entryPrefix = "entry1:"
+	// maxEntrySize is more than the rows of any answer take.
+	maxEntrySize = 1 << 20
+	// maxClockSkew is how far ahead of ours a teammate's clock may be.
+	maxClockSkew = time.Minute
+)
+
+// A sharedEntry is a [cache.Entry] as the tier has it.
+type sharedEntry struct {
+	Key       cache.Key
+	FetchedAt time.Time
+	Took      time.Duration
+	Warnings  []string `json:",omitempty"`
+	Rows      []search.Result
+}
+
+func encodeEntry(e cache.Entry) string {
+	rows, _ := e.Rows() // we have just encoded them
+	return encode(sharedEntry{e.Key, e.FetchedAt.UTC(), e.Took, e.Warnings, rows})
+}
+
+func encode(v any) string {
+	data, _ := json.Marshal(v) // all our types can be encoded
+	return string(data)
+}
+
+func decodeEntry(value string) (e sharedEntry, ok bool) {
+	ok = len(value) <= maxEntrySize && json.Unmarshal([]byte(value), &e) == nil
+	return e, ok
+}
+
+// readEntry returns the entry in a value from the tier, if it answers s. Anyone
+// on the team can write there, so it is trusted no more than an engine is.
+func readEntry(s *lookup.Search, value string, now time.Time) (cache.Entry, bool) {
+	shared, ok := decodeEntry(value)
+	if !ok || shared.Key != s.Key || shared.FetchedAt.After(now.Add(maxClockSkew)) {
+		return cache.Entry{}, false
+	}
+	if shared.FetchedAt.After(now) {
+		shared.FetchedAt = now
+	}
+	engine := s.Engine.Descriptor
+	found := engine.Clean(search.Answer{Results: shared.Rows, Warnings: shared.Warnings}, s.Key.Limit, s.Engine.Config.Secrets)
+	entry, err := cache.NewEntry(s.Key, found, shared.FetchedAt)
+	entry.Took, entry.Age = min(max(shared.Took, 0), engine.Timeout), now.Sub(shared.FetchedAt)
+	return entry, err == nil && entry.Count > 0
+}

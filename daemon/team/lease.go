@@ -1,0 +1,166 @@
+package team
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+
+	"seekd/daemon/lookup"
+	"seekd/daemon/pace"
+	"seekd/socket"
+)
+
+const (
+	// A lease is renewed while its holder lives, so its term is only how long the
+	// others wait for one that has died.
+	leaseTerm    = 5 * time.Second
+	leaseRenewal = time.Second
+	// The pause between looks at another's lease doubles from the first to the last.
+	firstLeasePause = 5 * time.Millisecond
+	lastLeasePause  = 100 * time.Millisecond
+)
+
+// A miss is one search's use of the tier.
+type miss struct {
+	team     *Team
+	link     *link
+	search   *lookup.Search
+	timeLeft time.Duration // of valkey.timeout
+
+	name   string // of the entry; empty if the answer must stay on this machine
+	holder string // our name on its lease
+	known  string // its value, if we have seen one that is no use
+	leased bool   // we have the lease, or may have
+}
+
+// newMiss returns nil if the tier has no part in s.
+func (t *Team) newMiss(s *lookup.Search) *miss {
+	l := t.link.Load()
+	if l == nil || !isCommon(s.Engine) {
+		return nil
+	}
+	m := &miss{team: t, link: l, search: s}
+	if err := l.err(); err == nil || errors.Is(err, errConnecting) {
+		m.timeLeft = l.settings.Timeout
+	}
+	if sharesAnswers(s.Engine) && s.Cacheable() {
+		m.name, m.holder = entryPrefix+s.Key.ID().String(), rand.Text()
+	}
+	return m
+}
+
+// await returns the tier's answer, or that of a daemon that is making the same
+// call. If done is false, the call is ours to make.
+func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error) {
+	var awaited string // the holder for whom we wait
+	pause, giveUp := firstLeasePause, time.Now().Add(pace.MaxWait+m.search.Engine.Descriptor.Timeout)
+	for m.name != "" && m.timeLeft > 0 && time.Now().Before(giveUp) {
+		found, ok := ask(m.link, &m.timeLeft, m.claim())
+		m.leased = !ok || found.heldBy == m.holder
+		if !ok {
+			break
+		}
+		if found.value != "" {
+			if a, ok := m.accept(found.value, awaited != ""); ok {
+				return a, true, nil
+			}
+			m.known = found.value
+			continue
+		}
+		if awaited != "" && found.heldBy != awaited {
+			if a, done, err := m.outcomeOf(awaited); done {
+				return a, true, err
+			}
+		}
+		if m.leased {
+			break
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return lookup.Answer{}, true, err
+		}
+		// That wait was for the engine, not for the tier.
+		awaited, pause, m.timeLeft = found.heldBy, min(2*pause, lastLeasePause), m.link.settings.Timeout
+	}
+	return lookup.Answer{}, false, nil
+}
+
+type claimed struct{ value, heldBy string }
+
+func (m *miss) claim() func(context.Context, Tier) (claimed, error) {
+	known := m.known
+	return func(ctx context.Context, t Tier) (c claimed, err error) {
+		c.value, c.heldBy, err = t.Claim(ctx, m.name, known, m.holder, leaseTerm)
+		return c, err
+	}
+}
+
+// accept makes an answer of a value from the tier, if it is sound and fresh. One
+// that was awaited is as new as our own call's would be.
+func (m *miss) accept(value string, awaited bool) (lookup.Answer, bool) {
+	entry, ok := readEntry(m.search, value, m.team.Now())
+	if !ok || !awaited && !m.search.Accepts(entry) {
+		return lookup.Answer{}, false
+	}
+	m.link.hits.Add(1)
+	if awaited {
+		return lookup.Answer{Entry: entry, Status: socket.Shared}, true
+	}
+	return lookup.Answer{Entry: entry, Status: socket.Hit}, true
+}
+
+// keepLease renews our lease, if we have one, until release is called.
+func (m *miss) keepLease() (release func()) {
+	if !m.leased {
+		return func() {}
+	}
+	ctx, release := context.WithCancel(context.Background())
+	m.team.background.Go(func() {
+		for sleep(ctx, leaseRenewal) == nil {
+			m.link.tell(func(ctx context.Context, t Tier) error {
+				_, err := m.claim()(ctx, t)
+				return err
+			})
+		}
+		m.link.tell(func(ctx context.Context, t Tier) error { return t.Release(ctx, m.name, m.holder) })
+	})
+	return release
+}
+
+// publish tells the team how a call ended, and then calls release. It waits for
+// that as long as valkey.timeout allows, so that whoever hears of the answer finds it there.
+func (m *miss) publish(a lookup.Answer, sent bool, err error, release func()) {
+	told := make(chan struct{})
+	m.team.background.Go(func() {
+		defer close(told)
+		defer release()
+		if sent {
+			m.publishHoldOff()
+		}
+		switch {
+		case m.name == "":
+		case err == nil && a.Count > 0:
+			m.put(m.name, encodeEntry(a.Entry), lookup.Lifetime(a.Entry, time.Duration(m.team.ttl.Load())))
+		case m.leased:
+			m.publishOutcome(a, err)
+		}
+	})
+	if m.link.err() == nil {
+		select {
+		case <-told:
+		case <-time.After(m.timeLeft):
+		}
+	}
+}
+
+// get returns the value of name, or "" if there is none or the tier fails.
+func (m *miss) get(name string) string {
+	value, _ := ask(m.link, &m.timeLeft, func(ctx context.Context, t Tier) (string, error) { return t.Get(ctx, name) })
+	return value
+}
+
+func (m *miss) put(name, value string, life time.Duration) {
+	if life > 0 {
+		m.link.tell(func(ctx context.Context, t Tier) error { return t.Put(ctx, name, value, life) })
+	}
+}

@@ -1,0 +1,64 @@
+package team
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"seekd/cache"
+	"seekd/daemon/lookup"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// outcomePrefix is followed by a lease's holder, whom only those who waited know.
+const outcomePrefix = "verdict:"
+
+// An outcome is how a call ended that left no entry. Without it, each daemon that
+// waited would make the call in its turn.
+type outcome struct {
+	Warnings []string // of an empty answer
+
+	// Of a failure, whose own words are left out: they may be about the holder's account.
+	Gate       string
+	Kind       search.Kind
+	Status     int
+	RetryAfter time.Duration
+}
+
+// publishOutcome passes on only what the engine said. That it could not be reached
+// may be this machine's fault alone.
+func (m *miss) publishOutcome(a lookup.Answer, err error) {
+	o := outcome{Warnings: a.Warnings}
+	if e, ok := errors.AsType[*search.Error](err); ok && e.Status != 0 {
+		o = outcome{Gate: m.paceName(), Kind: e.Kind, Status: e.Status, RetryAfter: e.RetryAfter}
+	} else if err != nil {
+		return
+	}
+	m.put(outcomePrefix+m.holder, encode(o), leaseTerm)
+}
+
+// outcomeOf returns the outcome of holder's call, if it holds for us too. A failure
+// does only with the same key, so that one daemon's bad key fails no other.
+func (m *miss) outcomeOf(holder string) (_ lookup.Answer, done bool, _ error) {
+	var o outcome
+	if json.Unmarshal([]byte(m.get(outcomePrefix+holder)), &o) != nil {
+		return lookup.Answer{}, false, nil //nolint:nilerr // there is none
+	}
+	engine := m.search.Engine
+	switch o.Kind {
+	case "":
+		empty := engine.Descriptor.Clean(search.Answer{Warnings: o.Warnings}, 0, engine.Config.Secrets)
+		entry, err := cache.NewEntry(m.search.Key, empty, m.team.Now())
+		return lookup.Answer{Entry: entry, Status: socket.Shared}, true, err
+	case search.InvalidRequest, search.RateLimited, search.QuotaExhausted, search.EngineAuth, search.EngineUnreachable,
+		search.EngineError, search.BadResponse, search.EngineUnavailable, search.EngineDegraded, search.Timeout:
+		return lookup.Answer{}, o.Gate == m.paceName(), &search.Error{
+			Kind: o.Kind, Status: o.Status, RetryAfter: o.RetryAfter,
+			Message: fmt.Sprintf("%s %d %s: another daemon of the team has just had this answer to the same search", engine.Descriptor.Name, o.Status, o.Kind),
+		}
+	default:
+		return lookup.Answer{}, false, nil
+	}
+}

@@ -1,0 +1,5 @@
+// Package usage records what the daemon has done. It decides nothing.
+//
+// [Counts] sums outcomes and calls by engine and by day, for seekd stats and the
+// metrics. [Health] keeps the last outcome of each engine, for seekd status.
+package usage
