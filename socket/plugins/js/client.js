@@ -7,96 +7,132 @@ import { text } from "node:stream/consumers";
 
 const binary = "seekd"; // seekd:binary
 
-/** A search gives up after this many seconds: before its host would, after its engine would. */
+/** Seconds to wait for an answer: less than the host waits, and more than the daemon waits for an engine. */
 const defaultTimeout = 55;
 
-/** Our own, since the global one may be set to go through a proxy. It holds no process open. */
+/** Milliseconds between checks on a daemon that has not answered yet. */
+const checkInterval = 2000;
+
+/** The global agent may be set to use a proxy. This one's idle sockets do not keep the process alive. */
 const agent = new Agent({ keepAlive: true });
 
-/** The system errors that mean that the daemon has left, or is leaving. */
-const gone = new Set(["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE", "FailedToOpenSocket"]);
+/** Errors after which seekd start is run again. It starts a new daemon, or names the cause, such as a sandbox. */
+const connectErrors = new Set(["ENOENT", "ECONNREFUSED", "EPERM", "EACCES", "EAGAIN", "FailedToOpenSocket"]);
+const hangUpErrors = new Set(["ECONNRESET", "EPIPE"]);
 
 /**
- * @typedef {{socket: string, variables?: string}} Daemon What seekd start prints.
+ * @typedef {{socket: string, variables?: string, values?: string[]}} Daemon What seekd start prints.
  * @typedef {{url: string, title: string, snippet: string, publishedDate?: string}} Row
  * @typedef {Row & {query: string, ageSeconds: number}} RecalledRow
- * @typedef {{id: string, configured: boolean}} Engine
+ * @typedef {{url: string, title: string, heading?: string, markdown: string, ageSeconds: number}} Passage
+ * @typedef {{level: number, heading: string}} Heading
+ * @typedef {{url: string, title: string, markdown: string, totalTokens: number, nextOffset?: number, outline?: Heading[]}} Page
+ * @typedef {{read: boolean, engines: {id: string, configured: boolean}[]}} Status
  *
- * @typedef {object} Reply
- * @property {{status: string, ageSeconds: number, query?: string}} cache
- * @property {{results: Row[]}} data
- * @property {string[]} [warnings]
+ * @typedef {{cache: {status: string, ageSeconds: number, query?: string}, warnings?: string[]}} Cached
+ * @typedef {Cached & {data: {results: Row[]}}} Reply
+ * @typedef {Cached & {data: Page}} ReadReply
+ * @typedef {{data: {results: RecalledRow[], passages?: Passage[]}, warnings?: string[]}} RecallReply
  *
- * @typedef {{signal?: AbortSignal, timeout?: number}} Bounds The timeout is in seconds.
+ * @typedef {Record<string, unknown>} Fields Fields of a request. Those that are null or "" are left out.
+ *
+ * @typedef {object} CallOptions
+ * @property {AbortSignal} [signal]
+ * @property {number} [timeout] In seconds.
+ * @property {string} [staleAdvice] How to get an expired answer, for an error that has one.
  */
 
-/** A failure whose message is written for the model or the person. */
+/** A failure whose message is written for the model or the user. */
 export class SeekdError extends Error {
   /**
    * @param {string} message
    * @param {string} [code] The daemon's errorCode.
+   * @param {number} [upstreamStatus] The HTTP status that the engine or the site gave.
    */
-  constructor(message, code) {
+  constructor(message, code, upstreamStatus) {
     super(`seekd: ${message}`);
     this.code = code;
+    this.upstreamStatus = upstreamStatus;
   }
 }
 
-/** A Client finds or starts the daemon on first use, and again if it has gone. */
+/** A Client finds or starts the daemon on first use, and again if the daemon has stopped. */
 export class Client {
   /** @type {Daemon | undefined} */
   #daemon;
   #options;
+  #origin;
 
-  /** @param {import("./options.js").Options} options */
-  constructor(options) {
+  /**
+   * @param {string} name The host, for the activity log.
+   * @param {import("./options.js").Options} options
+   * @param {string} [project] The host's folder, for the activity log.
+   */
+  constructor(name, options, project = process.cwd()) {
     this.#options = options;
+    this.#origin = { client: name, project, agent: true };
   }
 
   /**
-   * Searches the web. The fields of the request beat the plugin's options.
-   * @param {{query: string, session?: string, limit?: number, lang?: string, tbs?: string, cache?: string}} fields
-   * @param {AbortSignal} [signal]
+   * Searches the web. The fields override the plugin's options.
+   * @param {Fields} fields
+   * @param {CallOptions} [callOptions]
    * @returns {Promise<Reply>}
    */
-  search(fields, signal) {
-    const { limit, lang, tbs, engine, allowStale, similar } = this.#options;
-    const given = Object.entries(fields).filter(([, value]) => value != null && value !== "");
-    const body = { limit, lang, tbs, engine, allowStale, similar, ...Object.fromEntries(given) };
-    return this.call("/v1/search", body, { signal });
+  search(fields, callOptions) {
+    const { limit, lang, tbs, engine, sites, excludeSites, allowStale, similar } = this.#options;
+    const defaults = { limit, lang, tbs, engine, sites, excludeSites, allowStale, similar };
+    return this.call("/v1/search", { ...defaults, ...this.#body(fields) }, callOptions);
+  }
+
+  /**
+   * Reads a page.
+   * @param {Fields} fields
+   * @param {CallOptions} [callOptions]
+   * @returns {Promise<ReadReply>}
+   */
+  read(fields, callOptions) {
+    return this.call("/v1/read", { allowStale: this.#options.allowStale, ...this.#body(fields) }, callOptions);
   }
 
   /**
    * Searches the cache.
-   * @param {{query: string, limit?: number}} fields
-   * @param {AbortSignal} [signal]
-   * @returns {Promise<RecalledRow[]>}
+   * @param {Fields} fields
+   * @param {CallOptions} [callOptions]
+   * @returns {Promise<RecallReply>}
    */
-  async recall({ query, limit }, signal) {
-    return (await this.call("/v1/recall", { query, limit }, { signal })).data.results;
+  recall(fields, callOptions) {
+    return this.call("/v1/recall", this.#body(fields), callOptions);
+  }
+
+  /** @param {Fields} fields */
+  #body(fields) {
+    return { ...this.#origin, ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null && value !== "")) };
   }
 
   /**
-   * Posts body to a route, or gets the route if there is none. It rejects with
-   * the signal's own reason if the caller aborts, and else with a SeekdError.
+   * Posts body to a route, or gets the route if there is no body. The promise rejects
+   * with the signal's own reason if the caller aborts, and otherwise with a SeekdError.
    * @param {string} route
-   * @param {object | undefined} body
-   * @param {Bounds} [bounds]
+   * @param {Fields | undefined} body
+   * @param {CallOptions} [callOptions]
    * @returns {Promise<any>}
    */
-  async call(route, body, { signal, timeout = this.#options.timeout ?? defaultTimeout } = {}) {
+  async call(route, body, { signal, timeout = this.#options.timeout ?? defaultTimeout, staleAdvice } = {}) {
     const deadline = AbortSignal.timeout(Math.ceil(timeout * 1000));
     const either = signal ? AbortSignal.any([signal, deadline]) : deadline;
-    const attempt = async () => {
-      this.#daemon ??= JSON.parse(await this.run(["start", "--auto", "--json"], either));
-      return exchange(/** @type {Daemon} */ (this.#daemon), route, body, either);
-    };
     try {
-      return await attempt().catch((error) => {
-        if (either.aborted || !gone.has(error.code)) throw error;
+      const { status, reply } = await this.#send(route, body, either).catch(async (error) => {
+        if (either.aborted || !(connectErrors.has(error.code) || hangUpErrors.has(error.code))) throw error;
         this.#daemon = undefined;
-        return attempt();
+        const second = await this.#send(route, body, either);
+        if (hangUpErrors.has(error.code)) (second.reply.warnings ??= []).push("the daemon stopped before it answered, so this was sent again");
+        return second;
       });
+      if (status === 200) return reply;
+      const wait = reply.retryAfterSeconds ? ` (retry in ${reply.retryAfterSeconds} s)` : "";
+      const stale = reply.staleAvailable ? `\nAn expired answer is cached. ${staleAdvice ?? ""}`.trimEnd() : "";
+      throw new SeekdError(`${reply.error ?? `HTTP ${status}`}${wait}${stale}`, reply.errorCode, reply.upstreamStatus);
     } catch (error) {
       signal?.throwIfAborted();
       if (deadline.aborted) throw new SeekdError(`no answer in ${timeout} s`, "timeout");
@@ -106,7 +142,43 @@ export class Client {
   }
 
   /**
-   * Runs the seekd program, with no shell, and returns what it printed.
+   * Makes one attempt at a request. While the answer is late, seekd start is run
+   * now and then: it succeeds for a daemon that is busy, and fails for a frozen one.
+   * @param {string} route
+   * @param {Fields | undefined} body
+   * @param {AbortSignal} signal
+   */
+  async #send(route, body, signal) {
+    const daemon = (this.#daemon ??= await this.#start(signal));
+    const frozen = new AbortController();
+    let waiting = true;
+    const check = () =>
+      this.#start(signal).then(
+        () => waiting && timer.refresh(),
+        (error) => waiting && frozen.abort(error),
+      );
+    /** @type {NodeJS.Timeout} */
+    const timer = setTimeout(check, checkInterval);
+    try {
+      return await exchange(daemon, route, body, AbortSignal.any([signal, frozen.signal]));
+    } catch (error) {
+      throw frozen.signal.reason ?? error;
+    } finally {
+      waiting = false;
+      clearTimeout(timer);
+    }
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<Daemon>}
+   */
+  async #start(signal) {
+    return JSON.parse(await this.run(["start", "--auto", "--json"], signal));
+  }
+
+  /**
+   * Runs the seekd program, with no shell, and returns its output.
    * @param {string[]} args
    * @param {AbortSignal} [signal]
    * @returns {Promise<string>}
@@ -128,20 +200,35 @@ export class Client {
 /**
  * @param {Daemon} daemon
  * @param {string} path
- * @param {object | undefined} body
+ * @param {Fields | undefined} body
  * @param {AbortSignal} signal
+ * @returns {Promise<{status?: number, reply: any}>}
  */
-async function exchange({ socket, variables }, path, body, signal) {
+async function exchange(daemon, path, body, signal) {
   /** @type {import("node:http").IncomingMessage} */
   const response = await new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const headers = { "Content-Type": "application/json", ...(variables && { "Seekd-Variables": variables }) };
-    request({ socketPath: socket, agent, method: body ? "POST" : "GET", path, headers, signal }, resolve)
+    const headers = requestHeaders(daemon, body?.engine);
+    request({ socketPath: daemon.socket, agent, method: body ? "POST" : "GET", path, headers, signal }, resolve)
       .on("error", reject)
       .end(JSON.stringify(body));
   });
-  const reply = JSON.parse(await text(response));
-  if (response.statusCode === 200) return reply;
-  const wait = reply.retryAfterSeconds ? ` (retry in ${reply.retryAfterSeconds} s)` : "";
-  throw new SeekdError(`${reply.error ?? `HTTP ${response.statusCode}`}${wait}`, reply.errorCode);
+  return { status: response.statusCode, reply: JSON.parse(await text(response)) };
+}
+
+/**
+ * Returns the headers that carry the settings in this process's environment.
+ * @param {Daemon} daemon
+ * @param {unknown} engine The plugin's engine option. The user chose it, so it is
+ *   sent as this caller's default engine, which the daemon lets an agent use.
+ */
+function requestHeaders({ variables, values }, engine) {
+  const settings = new URLSearchParams(variables);
+  if (engine) settings.set("SEEKD_ENGINE", String(engine));
+  const secrets = new URLSearchParams(values?.map((name) => [name, process.env[name] ?? ""]));
+  return {
+    "Content-Type": "application/json",
+    ...(settings.size > 0 && { "Seekd-Variables": settings.toString() }),
+    ...(secrets.size > 0 && { "Seekd-Values": secrets.toString() }),
+  };
 }

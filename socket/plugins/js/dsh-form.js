@@ -8,12 +8,17 @@ window.__ModuleLoader__.load({
   factory(hostModule) {
     const { createElement: h, useState, useSyncExternalStore } = hostModule("react");
 
+    /** @param {string} text */
+    const list = (text) => text.split(/[\s,]+/).filter(Boolean);
+
     /** @type {{name: string, label: string, choices?: string[], parse: (text: string) => unknown}[]} */
     const fields = [
       { name: "limit", label: "Results, 1 to 20", parse: Number },
       { name: "lang", label: "Language, such as en or pt-BR", parse: String },
       { name: "tbs", label: "Age of results", choices: ["qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y"], parse: String },
       { name: "engine", label: "Engine, such as fastcrw", parse: String },
+      { name: "sites", label: "Only these domains, separated by commas", parse: list },
+      { name: "excludeSites", label: "Not these domains", parse: list },
       { name: "allowStale", label: "Use an expired answer if the engine fails", choices: ["true", "false"], parse: JSON.parse },
       { name: "similar", label: "Use the cached answer to a rewording", choices: ["true", "false"], parse: JSON.parse },
       { name: "socket", label: "Path of the daemon's socket", parse: String },
@@ -40,8 +45,8 @@ window.__ModuleLoader__.load({
           const saved = () => scope.getSnapshot().value?.[name];
           if (text === String(saved() ?? "")) continue;
           await (text ? scope.set(name, parse(text)) : scope.unset(name));
-          // The host validates, and says no by leaving the value as it was.
-          if (text && saved() !== parse(text)) refused.push(`${name} = ${text}`);
+          // The host validates, and refuses by leaving the value as it was.
+          if (text && String(saved()) !== String(parse(text))) refused.push(name);
         }
         setMessage(refused.length > 0 ? `Not accepted: ${refused.join(", ")}` : "Saved.");
       }

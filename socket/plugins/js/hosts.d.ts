@@ -1,5 +1,5 @@
 // The parts of each host's API that the plugins use. The hosts' own type
-// packages run to hundreds of megabytes; the end-to-end tests keep these honest.
+// packages run to hundreds of megabytes; the end-to-end tests check these against the hosts.
 
 type Args = Record<string, unknown>;
 type Transform<Editor> = (edit: (editor: Editor) => void) => Promise<unknown>;
@@ -67,6 +67,7 @@ interface V1ToolContext {
 /** What opencode 1 expects from server. */
 export interface V1Hooks {
   tool: Record<string, { description: string; args: Args; execute(args: Args, ctx: V1ToolContext): Promise<string> }>;
+  "chat.message"(input: unknown, output: { message: { tools?: Record<string, boolean> } }): Promise<void>;
   config(config: { command?: Record<string, { description: string; template: string }> }): Promise<void>;
   "command.execute.before"(
     input: { command: string; arguments: string },
@@ -84,9 +85,12 @@ interface DshSettings {
 
 /** What DeepSeek Harness passes to apply. */
 export interface DshContext {
-  web: { registerSearchProvider(provider: import("@deepseek-ai/dsh-web").WebSearchProvider): unknown };
+  web: {
+    registerSearchProvider(provider: import("@deepseek-ai/dsh-web").WebSearchProvider): unknown;
+    registerFetchProvider(provider: import("@deepseek-ai/dsh-web").WebFetchProvider): unknown;
+  };
   inject(services: ["settings"], ready: (ctx: { settings: DshSettings }) => void): unknown;
-  get(service: "agents"): { currentInitiator(): { session: { id: string } } | undefined } | undefined;
+  get(service: "agents"): { currentInitiator(): { session: { id: string; header?: { cwd?: string } } } | undefined } | undefined;
 }
 
 /** One namespace of DeepSeek Harness's settings, as the browser sees it. */

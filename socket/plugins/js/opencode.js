@@ -1,11 +1,13 @@
 // seekd for opencode. Version 2 calls setup, and version 1 calls server.
 
 import { Client, SeekdError } from "./client.js";
-import { caveats, linkParts } from "./format.js";
-import { anytxtTools, commands, historyTool, searchTool } from "./opencode-tools.js";
-import { badOption, parseOptions } from "./options.js";
+import { caveats, fenced, isProse, linkParts } from "./format.js";
+import { anytxtTools } from "./opencode-anytxt.js";
+import { commands } from "./opencode-commands.js";
+import { historyTool, readTool, searchTool, toolArguments } from "./opencode-tools.js";
+import { badOption, parseOptions, providerSnippetLength } from "./options.js";
 
-/** @import { Engine, Reply } from "./client.js" */
+/** @import { Reply, Status } from "./client.js" */
 /** @import { V1Hooks, V2Context } from "./hosts.js" */
 
 const id = "seekd";
@@ -18,13 +20,15 @@ export default { id, setup, server };
  */
 async function setup(ctx) {
   if (!ctx.websearch) return; // version 1 calls this too
-  const { client, options, tools } = await load(ctx.options);
+  const { client, options, tools } = await load(ctx.options, ctx.location.directory);
+  const { snippetLength = providerSnippetLength } = options;
+  const staleAdvice = "To see it, call search_history with the same words.";
 
   await ctx.websearch.transform((providers) => {
     providers.add({
       id,
       name: "seekd",
-      execute: async ({ query }, { signal }) => providerRows(await client.search({ query }, signal)),
+      execute: async ({ query }, { signal }) => providerRows(await client.search({ query, snippetLength }, { signal, staleAdvice })),
     });
     providers.default.set(id);
   });
@@ -36,7 +40,8 @@ async function setup(ctx) {
   });
 
   await ctx.tool.transform((registry) => {
-    for (const { name, description, properties, required, permission, run } of tools) {
+    for (const tool of tools) {
+      const { name, description, properties, required, permission } = tool;
       registry.add({
         name,
         description,
@@ -47,7 +52,8 @@ async function setup(ctx) {
           /** @param {string} resource */
           const ask = (resource) =>
             ctx.permission.assert({ action: permission, resources: [resource], save: ["*"], metadata: args, sessionID, agent, source });
-          return { content: await run(args, { session: sessionID, directory: ctx.location.directory, signal, ask }) };
+          const call = { session: sessionID, directory: ctx.location.directory, signal, ask };
+          return { content: await tool.run(toolArguments(tool, args), call) };
         },
       });
     }
@@ -68,41 +74,46 @@ async function setup(ctx) {
 
 /**
  * Version 1 has no providers, so the search is a tool of its own.
- * @param {unknown} _input
+ * @param {{directory: string}} context
  * @param {Record<string, unknown>} [given]
  * @returns {Promise<V1Hooks>}
  */
-async function server(_input, given) {
-  const { client, options, tools } = await load(given);
-  const ours = commands(client, options);
+async function server({ directory }, given) {
+  const { client, options, tools } = await load(given, directory);
+  const slashCommands = commands(client, options);
 
   /** @type {V1Hooks["tool"]} */
-  const tool = {};
-  for (const { name, description, properties, required, permission, run } of [searchTool(client), ...tools]) {
+  const registry = {};
+  for (const tool of [searchTool(client, options), ...tools]) {
+    const { name, description, properties, required, permission } = tool;
     // Version 1 makes every argument required, so the optional ones accept null.
     const args = Object.entries(properties).map(([key, schema]) => [
       key,
       required.includes(key) ? schema : { anyOf: [schema, { type: "null" }] },
     ]);
-    tool[name] = {
+    registry[name] = {
       description,
       args: Object.fromEntries(args),
       execute(input, ctx) {
         /** @param {string} resource */
         const ask = (resource) => ctx.ask({ permission, patterns: [resource], always: ["*"], metadata: input });
-        return run(input, { session: ctx.sessionID, directory: ctx.directory, signal: ctx.abort, ask });
+        return tool.run(toolArguments(tool, input), { session: ctx.sessionID, directory: ctx.directory, signal: ctx.abort, ask });
       },
     };
   }
 
   return {
-    tool,
+    tool: registry,
+    // Denying the built-in search in the config would deny web_search too: they share a permission.
+    async "chat.message"(_input, { message }) {
+      if (!options.keepBuiltin) message.tools = { ...message.tools, websearch: false };
+    },
     async config(config) {
       config.command ??= {};
-      for (const { name, description } of ours) config.command[name] = { description, template: description };
+      for (const { name, description } of slashCommands) config.command[name] = { description, template: description };
     },
     async "command.execute.before"(input, { parts }) {
-      const command = ours.find(({ name }) => name === input.command);
+      const command = slashCommands.find(({ name }) => name === input.command);
       if (command) parts.splice(0, parts.length, { type: "text", text: await command.run(input.arguments) });
     },
   };
@@ -110,31 +121,35 @@ async function server(_input, given) {
 
 /**
  * Checks the options and picks the tools that both versions get.
- * @param {Record<string, unknown>} [given]
+ * @param {Record<string, unknown> | undefined} given
+ * @param {string} directory
  */
-async function load(given) {
+async function load(given, directory) {
   const options = parseOptions(given);
-  const client = new Client(options);
+  const client = new Client("opencode", options, directory);
   // A daemon that cannot start must not fail the plugin: each search will say why.
-  /** @type {{engines: Engine[]} | undefined} */
+  /** @type {Status | undefined} */
   const status = await client.call("/v1/status", undefined, { timeout: 10 }).catch(() => undefined);
   const ids = status?.engines.map((engine) => engine.id);
   if (options.engine && ids && !ids.includes(options.engine)) {
     throw badOption("engine", options.engine, `one of ${ids.join(", ")}`);
   }
-  const anytxt = status?.engines.some((engine) => engine.id === "anytxt" && engine.configured);
-  return { client, options, tools: [historyTool(client), ...(anytxt ? anytxtTools(client) : [])] };
+  const tools = [historyTool(client, options)];
+  if ((options.read || options.pages) && status?.read !== false) tools.push(readTool(client, options));
+  if (status?.engines.some((engine) => engine.id === "anytxt" && engine.configured)) tools.push(...anytxtTools(client));
+  return { client, options, tools };
 }
 
 /**
- * opencode refuses all the rows if one has a key that is null or undefined, and
- * has no place for a caveat but a row's content.
+ * opencode refuses all the rows if one has a key that is null or undefined. Its only
+ * place for caveats is a row's content, so they get a mark that no unfenced snippet has.
  * @param {Reply} reply
  */
 function providerRows(reply) {
+  const notes = caveats(reply).map((note) => `[seekd] ${note}`);
   return reply.data.results.map((row, i) => ({
     ...linkParts(row),
-    content: [...(i === 0 ? caveats(reply) : []), row.snippet].join("\n"),
+    content: [...(i === 0 ? notes : []), isProse(row.snippet) ? row.snippet : fenced(row.snippet)].join("\n"),
     time: row.publishedDate ? { published: Date.parse(row.publishedDate) } : {},
   }));
 }
