@@ -1,13 +1,14 @@
-;;; seekd.el --- Web search through the seekd daemon  -*- lexical-binding: t; -*-
+;;; seekd.el --- Search and read the web through seekd  -*- lexical-binding: t; -*-
 
 ;; Package-Requires: ((emacs "27.1"))
 ;; Keywords: comm, hypermedia
 
 ;;; Commentary:
 
-;; `seekd-search' searches the web, and `seekd-recall' what earlier searches
-;; found.  Both share one cache with your shell and your coding agents.  The
-;; daemon is started when it is needed.  Lisp code can call `seekd-results'.
+;; `seekd-search' searches the web, `seekd-read' shows a page as Markdown, and
+;; `seekd-recall' searches what was found and read before.  They share one cache
+;; with your shell and your coding agents.  The daemon is started when it is
+;; needed.  Lisp code can call `seekd-results'.
 
 ;;; Code:
 
@@ -15,6 +16,7 @@
 (require 'let-alist)
 (require 'seq)
 (require 'subr-x)
+(require 'url-util)
 
 (declare-function org-link-make-string "ol" (link &optional description))
 
@@ -52,6 +54,14 @@ An option that is nil follows the daemon's settings."
   "The engine to ask.  The shell command \"seekd status\" lists them."
   :type '(choice (const :tag "Default" nil) string))
 
+(defcustom seekd-sites nil
+  "The domains that results must come from, or nil for any."
+  :type '(repeat string))
+
+(defcustom seekd-exclude-sites nil
+  "The domains that results must not come from."
+  :type '(repeat string))
+
 (defcustom seekd-allow-stale nil
   "Whether to take an expired answer when the engine fails: t, `no' or nil."
   :type '(choice (const :tag "Default" nil) (const :tag "Yes" t) (const no)))
@@ -66,7 +76,7 @@ An option that is nil follows the daemon's settings."
 
 (defcustom seekd-action nil
   "What to do with the chosen result, or nil to ask each time."
-  :type '(choice (const :tag "Ask" nil) (const open) (const insert) (const copy)))
+  :type '(choice (const :tag "Ask" nil) (const open) (const insert) (const copy) (const read)))
 
 ;;;; Text
 
@@ -106,7 +116,13 @@ It is an Org link in Org mode, and a Markdown link elsewhere."
 ;;;; The daemon
 
 (defvar seekd--daemons nil
-  "What \"seekd start\" last printed, by the value of `seekd-socket'.")
+  "What \"seekd start\" printed, by `seekd-socket' and `process-environment'.")
+
+(defconst seekd--check-seconds 2
+  "The time between checks on a daemon that has not answered yet.")
+
+(defconst seekd--snippet-length 100
+  "The number of characters of a snippet that the picker shows.")
 
 (defun seekd--decode (bytes)
   "Return the JSON object in BYTES as an alist, or nil if there is none."
@@ -114,16 +130,20 @@ It is an Org link in Org mode, and a Markdown link elsewhere."
     (let ((value (ignore-error json-error (json-read-from-string (decode-coding-string bytes 'utf-8)))))
       (and (consp value) value))))
 
-(defun seekd--read-all (process &optional input)
+(defun seekd--read-all (process &optional input check)
   "Send INPUT to PROCESS and return all that it writes.
-On a quit or a timeout PROCESS is deleted, which the daemon notices."
-  (let (chunks)
+While waiting, call CHECK every `seekd--check-seconds'.
+On a quit or a timeout PROCESS is deleted, which cancels the request."
+  (let ((checked (float-time)) chunks)
     (set-process-filter process (lambda (_ chunk) (push chunk chunks)))
     (unwind-protect
         (progn
           ;; The daemon may refuse a request before it has read all of it.
           (when input (ignore-errors (process-send-string process input)))
-          (while (or (accept-process-output process 0.1) (process-live-p process))))
+          (while (or (accept-process-output process 0.1) (process-live-p process))
+            (when (and check (> (- (float-time) checked) seekd--check-seconds))
+              (funcall check)
+              (setq checked (float-time)))))
       (delete-process process))
     (apply #'concat (nreverse chunks))))
 
@@ -143,53 +163,70 @@ On a quit or a timeout PROCESS is deleted, which the daemon notices."
          (output (seekd--read-all process))
          (daemon (and (string-match "^{" output) (seekd--decode (substring output (match-beginning 0))))))
     (unless (alist-get 'socket daemon)
-      (seekd--fail "cannot start the daemon: %s"
-                   (string-remove-prefix "seekd: " (decode-coding-string output 'utf-8))))
+      (seekd--fail "%s" (if (string-empty-p output)
+                            "seekd start failed; run: seekd doctor"
+                          (string-remove-prefix "seekd: " (decode-coding-string output 'utf-8)))))
     daemon))
 
-(defun seekd--exchange (route body)
-  "Post the bytes BODY to ROUTE and return the response, or nil if none came.
+(defun seekd--request (daemon route body)
+  "Return the bytes of a request that posts the bytes BODY to ROUTE of DAEMON.
 HTTP/1.0 is used because its replies are never chunked."
-  (let ((daemon (or (alist-get seekd-socket seekd--daemons nil nil #'equal) (seekd--start)))
-        (response ""))
-    (let-alist daemon
-      (ignore-error file-error
-        (setq response
-              (seekd--read-all
-               (make-network-process :name "seekd" :family 'local :service .socket
-                                     :coding 'binary :noquery t :sentinel #'ignore)
-               (concat (encode-coding-string
-                        (format "POST %s HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n"
-                                route (length body)
-                                (if (member .variables '(nil "")) "" (format "Seekd-Variables: %s\r\n" .variables)))
-                        'utf-8)
-                       body)))))
-    (let ((answered (not (string-empty-p response))))
-      (setf (alist-get seekd-socket seekd--daemons nil t #'equal) (and answered daemon))
-      (and answered response))))
+  (let-alist daemon
+    (let ((values (mapconcat (lambda (name) (concat name "=" (url-hexify-string (getenv name)))) .values "&")))
+      (concat (encode-coding-string
+               (concat (format "POST %s HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: %d\r\n"
+                               route (length body))
+                       (unless (member .variables '(nil "")) (format "Seekd-Variables: %s\r\n" .variables))
+                       (and .values (format "Seekd-Values: %s\r\n" values))
+                       "\r\n")
+               'utf-8)
+              body))))
+
+(defun seekd--exchange (route body)
+  "Post the bytes BODY to ROUTE and return the response.
+The response is empty if the daemon hung up, and nil if none was listening."
+  (let* ((key (cons seekd-socket (copy-sequence process-environment)))
+         (daemon (or (alist-get key seekd--daemons nil nil #'equal) (seekd--start)))
+         (response (ignore-error file-error
+                     (seekd--read-all
+                      (make-network-process :name "seekd" :family 'local :service (alist-get 'socket daemon)
+                                            :coding 'binary :noquery t :sentinel #'ignore)
+                      (seekd--request daemon route body)
+                      ;; This succeeds for a daemon that is busy, and fails for a frozen one.
+                      #'seekd--start))))
+    (setf (alist-get key seekd--daemons nil t #'equal) (and (> (length response) 0) daemon))
+    response))
 
 (defun seekd--call (route fields)
-  "Post the alist FIELDS, but for nil values, to ROUTE and return the reply."
-  (let* ((body (encode-coding-string
+  "Post the alist FIELDS, without nil values, to ROUTE and return the reply."
+  (let* ((project (unless (file-remote-p default-directory)
+                    (directory-file-name (expand-file-name default-directory))))
+         (body (encode-coding-string
                 (let ((json-false 'no) (json-encoding-pretty-print nil))
-                  (json-encode (seq-filter #'cdr fields)))
+                  (json-encode (seq-filter #'cdr `((client . "emacs") (project . ,project) ,@fields))))
                 'utf-8))
-         (response (with-timeout (seekd-timeout (seekd--fail "no answer within %g s" seekd-timeout))
-                     ;; If the daemon has left, its successor gets one try.
-                     (or (seekd--exchange route body)
-                         (seekd--exchange route body)
-                         (seekd--fail "the daemon does not answer; run: seekd doctor"))))
+         (responses (with-timeout (seekd-timeout (seekd--fail "no answer within %g s" seekd-timeout))
+                      (let ((first (seekd--exchange route body)))
+                        ;; The retry starts a new daemon, or names the cause, such as a sandbox.
+                        (if (> (length first) 0) (list first) (list (seekd--exchange route body) first)))))
+         (response (or (car responses) ""))
          (reply (and (string-match "\r\n\r\n" response) (seekd--decode (substring response (match-end 0))))))
     (let-alist reply
-      (cond (.success reply)
-            (.retryAfterSeconds (seekd--fail "%s (retry in %d s)" .error .retryAfterSeconds))
-            (t (seekd--fail "%s" (or .error "the daemon's reply was cut short or is not seekd's")))))))
+      (unless .success
+        (seekd--fail "%s%s%s" (or .error "the daemon gave no valid answer; run: seekd doctor")
+                     (if .retryAfterSeconds (format " (retry in %d s)" .retryAfterSeconds) "")
+                     (if .staleAvailable "; an expired answer is cached, which seekd-allow-stale accepts" ""))))
+    (when (cadr responses)
+      (push "the daemon stopped before it answered, so this was sent again" (alist-get 'warnings reply)))
+    reply))
 
-(defun seekd--search (query refresh)
-  "Return the daemon's reply to QUERY.  With REFRESH, ask the engine again."
+(defun seekd--search (query &optional refresh snippet-length)
+  "Return the daemon's reply to QUERY.
+With REFRESH, ask the engine again.  With SNIPPET-LENGTH, shorten the snippets."
   (seekd--call "/v1/search"
                `((query . ,query) (limit . ,seekd-limit) (lang . ,seekd-lang) (tbs . ,seekd-tbs)
-                 (engine . ,seekd-engine) (cache . ,(and refresh "refresh"))
+                 (sites . ,seekd-sites) (excludeSites . ,seekd-exclude-sites)
+                 (engine . ,seekd-engine) (cache . ,(and refresh "refresh")) (snippetLength . ,snippet-length)
                  (allowStale . ,seekd-allow-stale) (similar . ,seekd-similar))))
 
 ;;;; Choosing a result
@@ -212,7 +249,8 @@ HTTP/1.0 is used because its replies are never chunked."
   "Return the completion candidate for ROW, which is at INDEX."
   (let-alist row
     (seekd--plain (concat (format "%d. %s — %s" (1+ index) .title .url)
-                          (and .query (format " (from \"%s\", %s)" .query (seekd--age .ageSeconds)))))))
+                          (cond (.query (format " (from \"%s\", %s)" .query (seekd--age .ageSeconds)))
+                                (.markdown (format " (a page that was read, %s)" (seekd--age .ageSeconds))))))))
 
 ;; A candidate begins with its number, so a word of its title is never a prefix.
 (add-to-list 'completion-category-defaults '(seekd-result (styles basic substring)))
@@ -223,7 +261,7 @@ HTTP/1.0 is used because its replies are never chunked."
          (completion-ignore-case t)
          (annotate (lambda (label)
                      (let-alist (cdr (assoc label choices))
-                       (concat "  " (truncate-string-to-width (seekd--plain .snippet) 100 nil nil "…")))))
+                       (concat "  " (seekd--plain (or .snippet .markdown))))))
          (table (lambda (input predicate action)
                   (if (eq action 'metadata)
                       `(metadata (category . seekd-result) (annotation-function . ,annotate)
@@ -247,14 +285,16 @@ Nobody can type the title of a page that they have not seen."
                           (intern (cadr (read-multiple-choice
                                          "Result" '((?o "open" "Open in the browser")
                                                     (?i "insert" "Insert as a link")
-                                                    (?c "copy" "Copy the URL"))))))
+                                                    (?c "copy" "Copy the URL")
+                                                    (?r "read" "Read in a buffer"))))))
       ('open (browse-url .url))
+      ('read (seekd-read .url))
       ('insert (insert (seekd--link row)))
       ('copy (kill-new .url) (message "seekd: copied %s" (seekd--plain .url))))))
 
 (defun seekd--show (query reply)
   "Let the user choose from REPLY, the answer to QUERY, and act on the choice."
-  (let ((rows (let-alist reply .data.results))
+  (let ((rows (let-alist reply (append .data.results .data.passages)))
         (heading (seekd--plain (format "\"%s\" (%s)" query (seekd--origin reply)))))
     (if rows
         (seekd--act (seekd--choose (concat heading ": ") rows))
@@ -275,22 +315,48 @@ Nobody can type the title of a page that they have not seen."
 (defun seekd-results (query)
   "Search the web for QUERY and return the results, best first.
 Each is an alist with `url', `title' and `snippet'."
-  (let-alist (seekd--search query nil) .data.results))
+  (let-alist (seekd--search query) .data.results))
 
 ;;;###autoload
 (defun seekd-search (query &optional refresh)
   "Search the web for QUERY, or the region, and choose a result.
 With REFRESH, the prefix argument, ask the engine even if the answer is cached.
-\\[keyboard-quit] gives up the search."
+\\[keyboard-quit] cancels the search."
   (interactive (list (seekd--read-query "Search the web: ") current-prefix-arg))
-  (seekd--show query (with-temp-message "seekd: searching…" (seekd--search query refresh))))
+  (seekd--show query (with-temp-message "seekd: searching…"
+                       (seekd--search query refresh seekd--snippet-length))))
 
 ;;;###autoload
 (defun seekd-recall (words)
-  "Look for WORDS, or the region, in the results that are cached.
+  "Look for WORDS, or the region, in the cached results and pages.
 This needs no network."
   (interactive (list (seekd--read-query "Search earlier results: ")))
-  (seekd--show words (seekd--call "/v1/recall" `((query . ,words) (limit . ,seekd-limit)))))
+  (seekd--show words (seekd--call "/v1/recall" `((query . ,words) (limit . ,seekd-limit)
+                                                 (snippetLength . ,seekd--snippet-length)))))
+
+;;;###autoload
+(defun seekd-read (url &optional question)
+  "Show the page at URL in a Markdown buffer.
+With QUESTION, which a prefix argument asks for, show only the passages
+that answer it."
+  (interactive (list (read-string "Read URL: " (thing-at-point 'url t))
+                     (and current-prefix-arg (read-string "Question: "))))
+  (let-alist (with-temp-message "seekd: reading…"
+               (seekd--call "/v1/read" `((url . ,url) (question . ,question) (allowStale . ,seekd-allow-stale))))
+    (with-current-buffer (get-buffer-create (format "*seekd: %s*" (seekd--plain .data.url)))
+      (let ((inhibit-read-only t))
+        (erase-buffer)
+        (insert .data.markdown))
+      ;; The mode is set by name, so that a page's file-local variables have no effect.
+      (funcall (if (fboundp 'markdown-mode) 'markdown-mode 'text-mode))
+      (set-buffer-modified-p nil)
+      (goto-char (point-min))
+      (view-mode)
+      (pop-to-buffer (current-buffer)))
+    (when (equal .cache.status "stale")
+      (push (format "this is an expired copy, cached %s" (seekd--age .cache.ageSeconds)) .warnings))
+    (when .warnings
+      (message "seekd: %s" (seekd--plain (string-join .warnings "; "))))))
 
 (provide 'seekd)
 

@@ -8,6 +8,10 @@ vim.api.nvim_create_user_command("SeekdRecall", function(command)
   require("seekd.command").recall(command)
 end, { nargs = "*", range = true, desc = "Search what earlier searches found" })
 
+vim.api.nvim_create_user_command("SeekdRead", function(command)
+  require("seekd.command").read(command)
+end, { nargs = "+", bang = true, desc = "Read a web page, or what it says on a question, in a buffer" })
+
 vim.api.nvim_create_user_command("SeekdCancel", function()
-  require("seekd.command").cancel()
-end, { bar = true, desc = "Give up the search in progress" })
+  require("seekd.pending").cancel()
+end, { bar = true, desc = "Cancel the search or read in progress" })

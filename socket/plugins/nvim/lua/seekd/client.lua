@@ -6,14 +6,19 @@ local M = {}
 
 M.binary = "seekd" -- seekd:binary
 
+---Milliseconds between checks on a daemon that has not answered yet.
+local check_ms = 2000
+
 ---@class seekd.Error
 ---@field message string what failed, with the wait if there is one
 ---@field code? string the daemon's errorCode, such as "rate_limited"
 ---@field retry_after? integer seconds
+---@field stale_available? boolean whether allow_stale would get an expired answer
 
 ---@class seekd.Daemon
 ---@field socket string
 ---@field variables? string the value of the Seekd-Variables header
+---@field values? string[] the names of the variables to send in the Seekd-Values header
 
 ---@alias seekd.Callback fun(err: seekd.Error?, reply: table?)
 ---@alias seekd.Cancel fun()
@@ -50,8 +55,8 @@ local function start(socket, callback)
       if status == 0 and daemon and daemon.socket then
         return callback(nil, daemon)
       end
-      local cause = output.stderr ~= "" and output.stderr or ("exit status " .. status)
-      callback({ message = "cannot start the daemon: " .. cause:gsub("^seekd: ", "") })
+      local cause = output.stderr ~= "" and output.stderr or ("seekd start ended with status " .. status)
+      callback({ message = (cause:gsub("^seekd: ", "")) })
     end,
   })
   if not ok or job <= 0 then
@@ -65,18 +70,34 @@ local function start(socket, callback)
   end
 end
 
----Sends one request. The callback gets all that came back, which may be nothing.
+---Returns the named environment variables as a URL query.
+---@param names string[]
+---@return string
+local function encode_values(names)
+  local fields = vim.tbl_map(function(name)
+    local value = (os.getenv(name) or ""):gsub("[^0-9A-Za-z]", function(char)
+      return ("%%%02X"):format(char:byte())
+    end)
+    return name .. "=" .. value
+  end, names)
+  return table.concat(fields, "&")
+end
+
+---Sends one request. The callback gets the whole response, which may be empty.
 ---@param daemon seekd.Daemon
 ---@param route string such as "GET /health"
 ---@param body string
----@param callback fun(response: string, cause: string?)
+---@param callback fun(response: string, cause: string?, connected: boolean)
 ---@return seekd.Cancel
 local function exchange(daemon, route, body, callback)
   local head = { route .. " HTTP/1.0", "Content-Type: application/json", "Content-Length: " .. #body }
   if (daemon.variables or "") ~= "" then
     table.insert(head, "Seekd-Variables: " .. daemon.variables)
   end
-  local pipe, chunks = uv.new_pipe(false), {}
+  if daemon.values and daemon.values[1] then
+    table.insert(head, "Seekd-Values: " .. encode_values(daemon.values))
+  end
+  local pipe, chunks, connected = uv.new_pipe(false), {}, false
   local function close()
     if not pipe:is_closing() then
       pipe:close()
@@ -85,20 +106,21 @@ local function exchange(daemon, route, body, callback)
   local function finish(cause)
     close()
     vim.schedule(function()
-      callback(table.concat(chunks), cause)
+      callback(table.concat(chunks), cause, connected)
     end)
   end
   pipe:connect(daemon.socket, function(refused)
     if refused or pipe:is_closing() then
       return finish(refused)
     end
+    connected = true
     pipe:read_start(function(broken, chunk)
       if not chunk then
         return finish(broken)
       end
       table.insert(chunks, chunk)
     end)
-    -- Our half stays open: the daemon takes its closing to mean that we gave up.
+    -- The write side stays open: the daemon would take a shutdown for a cancelled request.
     pipe:write(table.concat(head, "\r\n") .. "\r\n\r\n" .. body)
   end)
   return close
@@ -121,6 +143,7 @@ local function parse(response)
     message = wait and ("%s (retry in %d s)"):format(reply.error, wait) or reply.error,
     code = reply.errorCode,
     retry_after = wait,
+    stale_available = reply.staleAvailable,
   }
 end
 
@@ -132,31 +155,40 @@ end
 ---@return seekd.Cancel
 function M.call(route, body, options, callback)
   local key, json = options.socket or "", body and vim.json.encode(body) or ""
-  local ended, timer, cancel_step
+  local deadline, checks = uv.new_timer(), uv.new_timer()
+  local ended, resent, cancel_step, cancel_check
 
   local function cancel()
     if not ended then
       ended = true
-      timer:close()
+      deadline:close()
+      checks:close()
       cancel_step()
+      if cancel_check then
+        cancel_check()
+      end
     end
   end
 
   local function finish(err, reply)
     if not ended then
       cancel()
+      if reply and resent then
+        reply.warnings = reply.warnings or {}
+        table.insert(reply.warnings, "the daemon stopped before it answered, so this was sent again")
+      end
       callback(err, reply)
     end
   end
 
-  ---@param last boolean
+  ---@param last boolean whether this is the retry
   local function attempt(last)
     local function send(err, daemon)
       if err or ended then
         return finish(err)
       end
       daemons[key] = daemon
-      cancel_step = exchange(daemon, route, json, function(response, cause)
+      cancel_step = exchange(daemon, route, json, function(response, cause, connected)
         if response ~= "" or ended then
           return finish(parse(response))
         end
@@ -164,7 +196,8 @@ function M.call(route, body, options, callback)
         if last then
           return finish({ message = ("no answer at %s: %s"):format(daemon.socket, cause or "connection closed") })
         end
-        attempt(true) -- The daemon has left. Its successor gets one try.
+        resent = connected
+        attempt(true) -- seekd start brings up a new daemon, or names the cause, such as a sandbox
       end)
     end
     if daemons[key] then
@@ -174,12 +207,24 @@ function M.call(route, body, options, callback)
     end
   end
 
+  -- seekd start succeeds for a daemon that is busy, and fails for one that is frozen.
+  local function check()
+    if not ended and not cancel_check and daemons[key] then
+      cancel_check = start(options.socket, function(err)
+        cancel_check = nil
+        if err then
+          finish(err)
+        end
+      end)
+    end
+  end
+
   local function expire()
     finish({ message = ("no answer within %g s"):format(options.timeout), code = "timeout" })
   end
 
-  timer = uv.new_timer()
-  timer:start(math.ceil(options.timeout * 1000), 0, vim.schedule_wrap(expire))
+  deadline:start(math.ceil(options.timeout * 1000), 0, vim.schedule_wrap(expire))
+  checks:start(check_ms, check_ms, vim.schedule_wrap(check))
   attempt(false)
   return cancel
 end

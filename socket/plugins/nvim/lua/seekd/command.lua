@@ -1,5 +1,8 @@
--- What :Seekd, :SeekdRecall and :SeekdCancel do.
+-- What :Seekd, :SeekdRecall and :SeekdRead do.
 
+local options = require("seekd.options")
+local page = require("seekd.page")
+local pending = require("seekd.pending")
 local picker = require("seekd.picker")
 local seekd = require("seekd")
 local text = require("seekd.text")
@@ -13,12 +16,7 @@ local M = {}
 ---@field line1 integer
 ---@field line2 integer
 
-local poll_ms = 50
-
----@type seekd.Cancel?
-local cancel_pending
-
----Returns the last visual selection. Only a yank knows every kind of selection.
+---Returns the last visual selection. Only a yank handles every kind of selection.
 ---@return string selected
 ---@return integer[] last the line and byte column of its last character
 local function selection()
@@ -28,7 +26,7 @@ local function selection()
   vim.fn.setreg("z", z)
   vim.fn.setreg('"', unnamed)
   vim.fn.winrestview(view)
-  if last[1] > vim.fn.line("'>") then -- it ends with a line break
+  if last[1] > vim.fn.line("'>") then -- the selection ends with a line break
     last = { last[1] - 1, math.huge }
   end
   return selected, last
@@ -82,55 +80,29 @@ local function origin(reply)
   return reply.engine
 end
 
----Calls back once the user is in Normal mode, where a picker takes no keys that were meant for a text.
----It polls, since ModeChanged misses the end of a prompt.
----@param callback fun()
-local function when_idle(callback)
-  local cancelled = false
-  cancel_pending = function()
-    cancelled = true
-  end
-  local function try()
-    local mode = vim.api.nvim_get_mode().mode
-    if cancelled then
-      return
-    elseif mode == "n" or mode == "nt" then
-      return callback()
-    end
-    vim.defer_fn(try, poll_ms)
-  end
-  try()
-end
-
----Runs a search in place of any that is still in progress, and shows its outcome.
+---Runs a search and lets the user choose a result.
 ---@param call fun(query: string, overrides: seekd.Options?, callback: seekd.Callback): seekd.Cancel
 ---@param query string
 ---@param anchor seekd.Anchor?
----@param overrides seekd.Options?
-local function run(call, query, anchor, overrides)
-  M.cancel()
-  cancel_pending = call(query, overrides, function(err, reply)
-    vim.api.nvim_echo({}, false, {})
-    if err then
-      return text.notify(err.message, vim.log.levels.ERROR)
+---@param refresh boolean?
+local function run(call, query, anchor, refresh)
+  local overrides = { refresh = refresh, snippet_length = options.get().snippet_length or picker.snippet_length }
+  pending.run("searching…", call, query, overrides, function(reply)
+    local rows = reply.data.results
+    for _, passage in ipairs(reply.data.passages or {}) do
+      table.insert(rows, vim.tbl_extend("force", passage, { snippet = passage.markdown }))
     end
-    for _, warning in ipairs(reply.warnings or {}) do
-      text.notify(warning, vim.log.levels.WARN)
-    end
-    if #reply.data.results == 0 then
+    if #rows == 0 then
       return text.notify(('no results for "%s" (%s)'):format(query, origin(reply)))
     end
-    when_idle(function()
-      picker.pick(("%s (%s)"):format(query, origin(reply)), reply.data.results, anchor)
-    end)
+    picker.pick(("%s (%s)"):format(query, origin(reply)), rows, anchor)
   end)
-  vim.api.nvim_echo({ { "seekd: searching…" } }, false, {})
 end
 
 ---@param command seekd.Command
 function M.search(command)
   with_query(command, "Search the web: ", function(query, anchor)
-    run(seekd.search, query, anchor, { refresh = command.bang or nil })
+    run(seekd.search, query, anchor, command.bang or nil)
   end)
 end
 
@@ -141,11 +113,10 @@ function M.recall(command)
   end)
 end
 
-function M.cancel()
-  if cancel_pending then
-    cancel_pending()
-    vim.api.nvim_echo({}, false, {})
-  end
+---@param command seekd.Command
+function M.read(command)
+  local url, question = vim.trim(command.args):match("^(%S*)%s*(.*)")
+  page.open(url, { refresh = command.bang or nil, question = question ~= "" and question or nil })
 end
 
 return M

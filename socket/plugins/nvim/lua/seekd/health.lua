@@ -27,7 +27,7 @@ local function report_engine(status, engine)
       return e.id == engine
     end, status.engines)[1]
     if not chosen then
-      return report("error", "the engine option names no engine: " .. engine, "seekd status lists them.")
+      return report("error", "the engine option names no engine", "seekd status lists them.")
     end
     status = { engine = engine, available = chosen.available, reason = chosen.reason }
   end

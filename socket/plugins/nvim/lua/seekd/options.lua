@@ -7,18 +7,26 @@ local M = {}
 ---@field lang? string
 ---@field tbs? string
 ---@field engine? string
+---@field sites? string[]
+---@field exclude_sites? string[]
+---@field snippet_length? integer characters
+---@field question? string for a read
 ---@field refresh? boolean
 ---@field allow_stale? boolean
 ---@field similar? boolean
 ---@field socket? string
 ---@field timeout? number seconds
----@field action? "open"|"insert"|"copy"
+---@field action? "open"|"insert"|"copy"|"read"
 
 local types = {
   limit = "number",
   lang = "string",
   tbs = "string",
   engine = "string",
+  sites = "table",
+  exclude_sites = "table",
+  snippet_length = "number",
+  question = "string",
   refresh = "boolean",
   allow_stale = "boolean",
   similar = "boolean",
@@ -34,17 +42,30 @@ local current = defaults
 
 ---@param name string
 ---@param value any
----@return string? fault
+---@return string? problem
 local function check(name, value)
-  if not types[name] then
+  if not types[name] and (name:lower():find("key$") or name:lower():find("token$")) then
+    return "is not an option; run: seekd auth set ENGINE"
+  elseif not types[name] and name:lower():find("url") then
+    return "is not an option; run: seekd config set ENGINE.url URL"
+  elseif not types[name] then
     return "is not an option; see :help seekd-options"
   elseif type(value) ~= types[name] then
     return "must be a " .. types[name]
   elseif name == "timeout" and not (0 < value and value < math.huge) then
     return "must be a positive number of seconds"
-  elseif name == "action" and not vim.tbl_contains({ "open", "insert", "copy" }, value) then
-    return 'must be "open", "insert" or "copy"'
+  elseif name == "action" and not vim.tbl_contains({ "open", "insert", "copy", "read" }, value) then
+    return 'must be "open", "insert", "copy" or "read"'
   end
+end
+
+---Returns " = value" for an error message, or "" if the value might be a key.
+---@param name string
+---@param value any
+---@return string
+local function shown(name, value)
+  local is_short_text = type(value) == "string" and #value <= 10 and types[name]
+  return (is_short_text or type(value) == "number" or type(value) == "boolean") and " = " .. vim.inspect(value) or ""
 end
 
 ---@param base seekd.Options
@@ -52,9 +73,9 @@ end
 ---@return seekd.Options
 local function merge(base, options)
   for name, value in pairs(options or {}) do
-    local fault = check(name, value)
-    if fault then
-      error(("seekd: %s = %s %s"):format(name, vim.inspect(value), fault), 0)
+    local problem = check(tostring(name), value)
+    if problem then
+      error(("seekd: %s%s %s"):format(name, shown(name, value), problem), 0)
     end
   end
   return vim.tbl_extend("force", base, options or {})

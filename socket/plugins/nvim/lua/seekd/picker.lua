@@ -1,6 +1,7 @@
 -- Lets the user choose a row, and what to do with it.
 
 local options = require("seekd.options")
+local page = require("seekd.page")
 local text = require("seekd.text")
 
 local M = {}
@@ -9,12 +10,15 @@ local M = {}
 ---@field url string
 ---@field title string
 ---@field snippet string
----@field query? string in recall, the query that found it
+---@field query? string in recall, the query that found the row; a passage of a page has none
 ---@field ageSeconds? integer in recall
 
 ---@class seekd.Anchor the character that a link is to follow, wherever edits move it
 ---@field buffer integer
 ---@field mark integer
+
+---How many characters of a snippet are shown by default.
+M.snippet_length = 120
 
 local namespace = vim.api.nvim_create_namespace("seekd")
 
@@ -63,10 +67,16 @@ local function copy(row)
   text.notify("copied " .. row.url)
 end
 
+---@param row seekd.Row
+local function read(row)
+  page.open(row.url)
+end
+
 local actions = {
   open = { label = "Open in the browser", run = open },
   insert = { label = "Insert as a link", run = insert },
   copy = { label = "Copy the URL", run = copy },
+  read = { label = "Read in a buffer", run = read },
 }
 
 ---@param row seekd.Row
@@ -84,8 +94,8 @@ local function act(row, anchor)
   if chosen then
     return run(chosen)
   end
-  vim.cmd("redraw") -- or the built-in picker goes on in the last one's line
-  vim.ui.select({ actions.open, actions.insert, actions.copy }, {
+  vim.cmd("redraw") -- otherwise the built-in picker continues on the previous one's line
+  vim.ui.select({ actions.open, actions.insert, actions.copy, actions.read }, {
     prompt = text.plain(row.title),
     kind = "seekd.action",
     format_item = function(action)
@@ -97,8 +107,10 @@ end
 ---@param row seekd.Row
 ---@return string
 local function label(row)
-  local origin = row.query and (' (from "%s", %s)'):format(row.query, text.age(row.ageSeconds)) or ""
-  return text.plain(("%s — %s%s"):format(row.title, row.url, origin))
+  local source = row.query and ('from "%s"'):format(row.query) or "a page that was read"
+  local origin = row.ageSeconds and (" (%s, %s)"):format(source, text.age(row.ageSeconds)) or ""
+  local snippet = row.snippet ~= "" and " — " .. row.snippet or ""
+  return text.plain(("%s — %s%s%s"):format(row.title, row.url, origin, snippet))
 end
 
 ---@param prompt string
