@@ -81,8 +81,29 @@ func (f *settingsFiles) authSetCommand() *cobra.Command {
 				return err
 			}
 		}
-		return f.save(setting, key)
+		if err := f.save(setting, key); err != nil {
+			return err
+		}
+		f.suggestBudget(setting.Engine)
+		return nil
 	})
+}
+
+// suggestBudget names the limit to set on an engine whose calls can now cost money.
+func (f *settingsFiles) suggestBudget(id string) {
+	settings, err := f.source().Load()
+	if err != nil {
+		return
+	}
+	e, err := settings.Engine(id)
+	if err != nil || !e.Descriptor.PaidKey || e.DailyLimit != nil || e.MonthlyLimit != nil {
+		return
+	}
+	command := "seekd config set"
+	if f.system {
+		command = "sudo " + command + " --system"
+	}
+	f.out.Printf("Calls with this key can cost money. To set a budget: %s %s.monthly_limit 1000\n", command, id)
 }
 
 // generateToken prints the token alone on standard output, for a script to take.

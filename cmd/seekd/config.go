@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"seekd/cmd/internal/term"
 	"seekd/daemon/config"
+	"seekd/daemon/service"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -84,7 +85,7 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 		f.warn("it has no effect until this is put right: " + err.Error())
 		return nil //nolint:nilerr // the setting was saved
 	}
-	if v := after.Value(setting.Key); v.Origin == config.Environment {
+	if v := after.Value(setting.Key); v.Origin == config.Environment && !after.Loosens(v) {
 		f.warn(v.Where + " is set in this shell, and overrides the file here")
 	}
 	if err := after.TCP.Check(); err != nil && setting.Section() == "tcp" {
@@ -110,49 +111,6 @@ func (a *app) configCommand() *cobra.Command {
 	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.setCommand(), f.unsetCommand(), f.editCommand())
 }
 
-func (f *settingsFiles) showCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "show", Short: "Show each setting's value and where it comes from", Args: cobra.NoArgs}
-	asJSON := jsonFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		source := f.source()
-		settings, err := source.Load()
-		if err != nil {
-			return err
-		}
-		var rows [][]string
-		var list []map[string]string
-		for _, v := range settings.Values {
-			value := search.Plain(v.Shown())
-			if v.Setting.Key == "engine" {
-				value = settings.DefaultEngine
-			}
-			rows = append(rows, []string{v.Setting.Key, cmp.Or(value, "-"), cmp.Or(v.Where, string(v.Origin))})
-			list = append(list, map[string]string{
-				"key": v.Setting.Key, "value": value, "origin": string(v.Origin), "from": cmp.Or(v.Where, string(v.Origin)),
-				"variable": v.Setting.Variable(), "help": v.Setting.Help,
-			})
-		}
-		for _, note := range settings.Notes {
-			defer f.warn(note) // after the table, where it is seen
-		}
-		if f.usesSystemDaemon() {
-			defer f.warn("your searches go to the system's daemon, whose settings are shown by --system")
-		}
-		if *asJSON {
-			return f.out.JSON(map[string]any{"daemon": f.whose(), "path": source.Paths.Config, "settings": list})
-		}
-		f.out.Printf("Settings of %s, in %s\n\n", f.whose(), source.Paths.Config)
-		f.out.Table(rows, func(row, _ int, cell string) string {
-			if settings.Values[row].Origin == config.Default {
-				return f.out.Paint(term.Dim, cell)
-			}
-			return cell
-		})
-		return nil
-	}
-	return cmd
-}
-
 func (f *settingsFiles) pathCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "path", Short: "Print the path of config.toml", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
@@ -172,7 +130,7 @@ func (f *settingsFiles) setCommand() *cobra.Command {
 		Use: "set KEY VALUE", Short: "Save a setting; it applies from the next search",
 		Example: "  seekd config set fastcrw.url http://localhost:3002\n  seekd config set cache.ttl 12h\n  seekd config set block_sites example.com,example.org",
 		Args:    cobra.MinimumNArgs(2), ValidArgsFunction: f.completeKey,
-		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0], args[1:]...) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.set(cmd.Context(), args[0], args[1:]...) },
 	}
 }
 
@@ -180,11 +138,11 @@ func (f *settingsFiles) unsetCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "unset KEY", Short: "Put a setting back to its default",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: f.completeKey,
-		RunE: func(_ *cobra.Command, args []string) error { return f.set(args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.set(cmd.Context(), args[0]) },
 	}
 }
 
-func (f *settingsFiles) set(key string, values ...string) error {
+func (f *settingsFiles) set(ctx context.Context, key string, values ...string) error {
 	source, text := f.source(), strings.Join(values, ",")
 	setting, err := source.Lookup(key)
 	if err == nil && len(values) > 1 && !setting.IsList() {
@@ -199,7 +157,13 @@ func (f *settingsFiles) set(key string, values ...string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	return f.save(setting, text)
+	if err := f.save(setting, text); err != nil {
+		return err
+	}
+	if setting.Key == "tcp.listen" && !f.system && service.UserInstalled() {
+		f.serveTCPFromBoot(ctx, service.New(service.Native(), service.User))
+	}
+	return nil
 }
 
 func (f *settingsFiles) completeKey(_ *cobra.Command, args []string, _ string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {

@@ -115,6 +115,14 @@ func listen(ctx context.Context, path string, o daemon.Options) (_ net.Listener,
 	if err != nil {
 		return nil, nil, err
 	}
+	// A client starts a daemon of its own while the user's manager is not running.
+	// Under systemd, nothing answers at the activated socket until this returns.
+	own := cmp.Or(path, socket.DefaultPath())
+	if o.Mode == socket.UserService && (activated == nil || activated.Addr().String() != own) && daemonAt(ctx, own).Mode == socket.SelfStarted {
+		if _, err := launch.Stop(ctx, own); err != nil {
+			return nil, nil, err
+		}
+	}
 	usual := path == "" && o.Mode != socket.SystemService
 	switch {
 	case activated != nil:

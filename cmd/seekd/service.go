@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -62,14 +63,18 @@ func (c *serviceCommands) await(s *service.Service, doing, done string, work fun
 }
 
 func (c *serviceCommands) start(ctx context.Context, s *service.Service) error {
-	return c.await(s, "Starting", "Started", func() error { return bringUp(ctx, s, s.Start) })
+	return c.await(s, "Starting", "Started", func() error { return c.bringUp(ctx, s, s.Start) })
 }
 
 func (c *serviceCommands) restart(ctx context.Context, s *service.Service) error {
-	return c.await(s, "Restarting", "Restarted", func() error { return bringUp(ctx, s, s.Restart) })
+	return c.await(s, "Restarting", "Restarted", func() error { return c.bringUp(ctx, s, s.Restart) })
 }
 
-func bringUp(ctx context.Context, s *service.Service, start func(context.Context) error) error {
+func (c *serviceCommands) bringUp(ctx context.Context, s *service.Service, start func(context.Context) error) error {
+	// The manager would only keep trying a daemon that has a bad setting.
+	if _, err := c.settings().Load(); err != nil && s.Installed() && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
 	if s.Installed() && s.Scope == service.User {
 		if err := takeOver(ctx, s); err != nil {
 			return err

@@ -74,10 +74,25 @@ func (c *serviceCommands) install(ctx context.Context, s *service.Service, withK
 		c.out.Printf("It is for members of the group %s. To add a user, who must then log in again:\n  %s\n",
 			socket.SystemGroup, s.Platform.JoinCommand(cmp.Or(sudoUser(), "USER")))
 	}
+	c.serveTCPFromBoot(ctx, s)
 	if err := probeDefault(ctx, c.settings()); err != nil {
 		c.warn(err.Error())
 	}
 	return nil
+}
+
+// serveTCPFromBoot starts the user's service at boot if it has a TCP listener,
+// whose callers can neither log the user in nor start a daemon.
+func (a *app) serveTCPFromBoot(ctx context.Context, s *service.Service) {
+	if settings, err := a.source().Load(); err != nil || settings.TCP.Listen == "" {
+		return
+	}
+	switch changed, err := s.StartAtBoot(ctx); {
+	case err != nil:
+		a.warn("after a boot, nothing is served over TCP until you log in: " + err.Error())
+	case changed:
+		a.out.Printf("Your services now start at boot, for callers over TCP; loginctl disable-linger undoes that.\n")
+	}
 }
 
 // settings returns the source of the settings of the scope's daemon.
@@ -172,10 +187,12 @@ func (c *serviceCommands) purge(ctx context.Context, s *service.Service) error {
 			return err
 		}
 	}
-	if err := cache.Remove(settings.Cache.Dir); err != nil {
-		return err
+	for _, dir := range append(settings.Paths.OtherCaches, settings.Cache.Dir) {
+		if err := cache.Remove(dir); err != nil {
+			return err
+		}
+		c.out.Printf("Deleted the cache in %s\n", dir)
 	}
-	c.out.Printf("Deleted the cache in %s\n", settings.Cache.Dir)
 	if source.Paths.Exist() {
 		c.out.Printf("Settings and keys stay in %s\n", filepath.Dir(source.Paths.Config))
 	}

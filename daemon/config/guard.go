@@ -51,6 +51,9 @@ func fewerEngines(inForce, asked string) string {
 	return cmp.Or(intersection(inForce, asked), inForce, asked)
 }
 
+// Loosens reports whether a variable goes against a rule or bound in the files.
+func (sn *Snapshot) Loosens(v Value) bool { return v.loosens(sn.source.valueIn(sn.files, v.Setting)) }
+
 // loosens reports whether v goes against the rule or bound that is in force: whether
 // the guard drops any of it.
 func (v Value) loosens(inForce Value) bool {

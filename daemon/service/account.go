@@ -46,15 +46,21 @@ func (s *Service) ensureAccount(ctx context.Context, undo *journal) (owner, erro
 			return owner{}, err
 		}
 	}
-	account, err := user.Lookup(s.account())
-	if err != nil {
+	if _, err := user.Lookup(s.account()); err != nil {
 		undo.add(s.deleteUser)
 		if err := s.createUser(ctx, group.Gid); err != nil {
 			return owner{}, err
 		}
-		if account, err = user.Lookup(s.account()); err != nil {
-			return owner{}, err
-		}
+	}
+	return lookupOwner(s.account())
+}
+
+// lookupOwner returns the account with the given name, in seekd's group.
+func lookupOwner(name string) (owner, error) {
+	account, accountErr := user.Lookup(name)
+	group, groupErr := user.LookupGroup(socket.SystemGroup)
+	if err := errors.Join(accountErr, groupErr); err != nil {
+		return owner{}, err
 	}
 	uid, uidErr := strconv.Atoi(account.Uid)
 	gid, gidErr := strconv.Atoi(group.Gid)

@@ -174,7 +174,8 @@ func (s *Service) Uninstall(ctx context.Context) error {
 	if !s.Installed() {
 		return nil
 	}
-	if err := s.permitted(ctx, "uninstall"); err != nil {
+	// With nobody at the desktop, launchd has no job to stop, and only the plist to lose.
+	if err := s.permitted(ctx, "uninstall"); err != nil && (s.Platform != Launchd || !errors.Is(err, ErrNoManager)) {
 		return err
 	}
 	if err := s.manager.stop(ctx); err != nil {

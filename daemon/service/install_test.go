@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"seekd/socket"
 )
@@ -48,7 +49,7 @@ func newMac(t *testing.T) *mac {
 		os.RemoveAll(sockets)
 	})
 	m.Service = newService(Launchd, User, m.launchctl)
-	m.manager = atSocket{m.manager, filepath.Join(sockets, "s")}
+	m.manager = atSocket{launchd{User, m.launchctl, 100 * time.Millisecond}, filepath.Join(sockets, "s")}
 	m.register = func(f File) error { return os.WriteFile(f.Path, []byte(f.Text), fileMode) }
 	m.plan = m.planFor("/v1/seekd")
 	return m
@@ -214,6 +215,21 @@ func TestInstallWithoutADesktopSession(t *testing.T) {
 	wantError(t, m.Install(t.Context(), m.plan), "logged in at the desktop", "--system")
 	if tree := m.tree(); len(tree) != 1 {
 		t.Errorf("left behind: %q", tree)
+	}
+}
+
+func TestStartAtBootTurnsOnLingeringOnce(t *testing.T) {
+	linger := "no"
+	s := newService(Systemd, User, func(_ context.Context, argv ...string) (string, error) {
+		if slices.Contains(argv, "enable-linger") {
+			linger = "yes"
+		}
+		return linger, nil
+	})
+	for _, want := range []bool{true, false} {
+		if changed, err := s.StartAtBoot(t.Context()); changed != want || err != nil {
+			t.Errorf("changed = %v, %v; want %v", changed, err, want)
+		}
 	}
 }
 

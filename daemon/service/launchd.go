@@ -10,13 +10,15 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"seekd/socket"
 )
 
 type launchd struct {
-	scope Scope
-	run   runner
+	scope    Scope
+	run      runner
+	retryFor time.Duration // of a bootstrap that fails
 }
 
 func (m launchd) library() string {
@@ -72,8 +74,8 @@ func (m launchd) loaded(ctx context.Context) bool { return m.do(ctx, "print", m.
 func (m launchd) reachable(ctx context.Context) error {
 	err := m.do(ctx, "print", m.domain())
 	if err != nil && m.scope == User {
-		return fmt.Errorf("launchd runs agents only for a user who is logged in at the desktop (%w). "+
-			"Log in there, or serve the whole machine with: %s", err, System.Command("install"))
+		return fmt.Errorf("%w: launchd runs agents only for a user who is logged in at the desktop (%w). "+
+			"Log in there, or serve the whole machine with: %s", ErrNoManager, err, System.Command("install"))
 	}
 	return err
 }
@@ -88,11 +90,37 @@ func (launchd) disable(context.Context) error { return nil }
 func (launchd) reread(context.Context) error { return nil }
 
 func (m launchd) start(ctx context.Context) error {
-	// Loading fails if the job is loaded, perhaps by another client a moment ago.
-	if err := m.do(ctx, "bootstrap", m.domain(), m.plist()); err != nil && !m.loaded(ctx) {
+	if err := m.makeLogDir(); err != nil {
+		return err
+	}
+	err := poll(ctx, m.retryFor, func(context.Context) error {
+		// Loading fails if the job is loaded, perhaps by another client a moment ago.
+		if err := m.do(ctx, "bootstrap", m.domain(), m.plist()); err != nil && !m.loaded(ctx) {
+			return err
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return m.do(ctx, "kickstart", m.job())
+}
+
+// makeLogDir replaces a log folder that has been deleted. Without it, launchd
+// fails the job and gives no reason.
+func (m launchd) makeLogDir() error {
+	dir := filepath.Dir(m.logFile())
+	if exists(dir) {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil || m.scope == User {
+		return err
+	}
+	account, err := lookupOwner(macAccount)
+	if err != nil {
+		return err
+	}
+	return account.take(dir)
 }
 
 func (m launchd) restart(ctx context.Context) error {

@@ -69,7 +69,9 @@ const (
 	// stopTimeout is a little longer than the daemon takes to finish its requests.
 	stopTimeout  = socket.DrainTimeout + 5*time.Second
 	startTimeout = time.Minute
-	pollInterval = 20 * time.Millisecond
+	// bootstrapTimeout allows for launchd, which refuses a job for a while after unloading it.
+	bootstrapTimeout = 10 * time.Second
+	pollInterval     = 20 * time.Millisecond
 )
 
 // A manager is systemd or launchd, in one scope.
@@ -97,6 +99,10 @@ type manager interface {
 	state(context.Context) (State, error)
 }
 
+// ErrNoManager means that no manager runs this user's services just now, because
+// the user is not logged in.
+var ErrNoManager = errors.New("the user's service manager is not running")
+
 // A runner runs a program to its end and returns what it printed.
 type runner func(ctx context.Context, argv ...string) (string, error)
 
@@ -121,7 +127,7 @@ func newService(platform Platform, scope Scope, run runner) *Service {
 	s.register = s.registerFile
 	s.manager = systemd{scope, run}
 	if platform == Launchd {
-		s.manager = launchd{scope, run}
+		s.manager = launchd{scope, run, bootstrapTimeout}
 	}
 	return s
 }

@@ -88,10 +88,26 @@ func (m systemd) do(ctx context.Context, args ...string) error {
 func (m systemd) reachable(ctx context.Context) error {
 	err := m.do(ctx, "show", "--property=Version")
 	if err != nil && m.scope == User {
-		return fmt.Errorf("systemd runs no manager for this user (%w). Log in directly, not through su or sudo, "+
-			"or have it always run with: sudo loginctl enable-linger %d", err, os.Geteuid())
+		return fmt.Errorf("%w (%w). Log in directly, not through su or sudo, "+
+			"or have it always run with: sudo loginctl enable-linger %d", ErrNoManager, err, os.Geteuid())
 	}
 	return err
+}
+
+// StartAtBoot has systemd run this user's service from boot, and not only from
+// login. It reports whether that was a change. Other services need none.
+func (s *Service) StartAtBoot(ctx context.Context) (changed bool, err error) {
+	if s.Platform != Systemd || s.Scope != User {
+		return false, nil
+	}
+	uid := strconv.Itoa(os.Geteuid())
+	if linger, _ := s.run(ctx, "loginctl", "show-user", "--property=Linger", "--value", uid); linger == "yes" {
+		return false, nil
+	}
+	if _, err := s.run(ctx, "loginctl", "--no-ask-password", "enable-linger", uid); err != nil {
+		return false, fmt.Errorf("%w; run: sudo loginctl enable-linger %s", err, uid)
+	}
+	return true, nil
 }
 
 func (m systemd) enable(ctx context.Context) error { return m.do(ctx, "enable", serviceUnit) }

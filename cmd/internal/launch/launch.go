@@ -19,13 +19,14 @@ import (
 // A Launcher stands between one command and the daemon.
 type Launcher struct {
 	config.Caller
+	source  *config.Source
 	version string
 }
 
 // New returns the launcher of a command of the given version.
 func New(source *config.Source, version string) (*Launcher, error) {
 	caller, err := source.Caller()
-	return &Launcher{caller, version}, err
+	return &Launcher{caller, source, version}, err
 }
 
 // Path returns the socket to use. A user with no daemon or settings of their
@@ -74,14 +75,19 @@ func (l *Launcher) Start(ctx context.Context) (string, error) {
 }
 
 // start starts a daemon with our variables, unless one runs by now. Where
-// a service is installed, its manager does.
+// a service is installed, its manager does, if that is running.
 func (l *Launcher) start(ctx context.Context) (string, error) {
 	path := l.Path()
 	if running, err := isRunning(ctx, path); running || err != nil {
 		return path, err
 	}
 	if service.UserInstalled() {
-		if served, err := service.StartUser(ctx); l.Socket == "" || served == l.Socket {
+		// The manager would only keep trying a daemon that has a bad setting.
+		if _, err := l.source.Load(); err != nil {
+			return "", err
+		}
+		served, err := service.StartUser(ctx)
+		if !errors.Is(err, service.ErrNoManager) && (l.Socket == "" || served == l.Socket) {
 			return served, err
 		}
 	}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
+	"seekd/search"
+)
+
+func (f *settingsFiles) showCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "show", Short: "Show what is set, and where", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	all := cmd.Flags().Bool("all", false, "show the defaults too, as --json does")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		settings, err := f.source().Load()
+		if err != nil {
+			return err
+		}
+		defer f.warnOfSettings(settings) // after the table, where it is seen
+		if *asJSON {
+			return f.printSettingsJSON(settings)
+		}
+		f.printSettings(settings, *all)
+		return nil
+	}
+	return cmd
+}
+
+func shownValue(settings *config.Snapshot, v config.Value) string {
+	if v.Setting.Key == "engine" {
+		return settings.DefaultEngine
+	}
+	return search.Plain(v.Shown())
+}
+
+func (f *settingsFiles) printSettings(settings *config.Snapshot, all bool) {
+	values := slices.DeleteFunc(slices.Clone(settings.Values), func(v config.Value) bool {
+		return !all && v.Origin == config.Default && v.Setting.Key != "engine"
+	})
+	var rows [][]string
+	for _, v := range values {
+		rows = append(rows, []string{v.Setting.Key, cmp.Or(shownValue(settings, v), "-"), cmp.Or(v.Where, string(v.Origin))})
+	}
+	f.out.Printf("Settings of %s, in %s\n\n", f.whose(), settings.Paths.Config)
+	f.out.Table(rows, func(row, _ int, cell string) string {
+		if values[row].Origin == config.Default {
+			return f.out.Paint(term.Dim, cell)
+		}
+		return cell
+	})
+	if !all {
+		f.out.Printf("\nThe rest have their defaults, which --all shows.\n")
+	}
+}
+
+func (f *settingsFiles) printSettingsJSON(settings *config.Snapshot) error {
+	var list []map[string]string
+	for _, v := range settings.Values {
+		list = append(list, map[string]string{
+			"key": v.Setting.Key, "value": shownValue(settings, v), "origin": string(v.Origin), "from": cmp.Or(v.Where, string(v.Origin)),
+			"variable": v.Setting.Variable(), "help": v.Setting.Help,
+		})
+	}
+	return f.out.JSON(map[string]any{"daemon": f.whose(), "path": settings.Paths.Config, "settings": list})
+}
+
+func (f *settingsFiles) warnOfSettings(settings *config.Snapshot) {
+	for _, note := range settings.Notes {
+		f.warn(note)
+	}
+	for _, v := range settings.Values {
+		if settings.Loosens(v) {
+			f.warn(v.Where + " would loosen a rule or lower a bound, so it counts only for seekd serve; to apply it, run " + v.Setting.Command())
+		}
+	}
+	if f.usesSystemDaemon() {
+		f.warn("your searches go to the system's daemon, whose settings are shown by --system")
+	}
+}
