@@ -539,6 +539,7 @@ components:
         configured: {type: boolean, description: It has the settings that it needs.}
         available: {type: boolean, description: "It is also not held off, and did not fail when last contacted."}
         reason: {type: string}
+        failure: {type: string, description: The error code that makes it unavailable.}
         offered: {type: boolean, description: A model may use it.}
         budgets:
           type: array

@@ -1,6 +1,10 @@
 package socket
 
-import "time"
+import (
+	"time"
+
+	"seekd/search"
+)
 
 // Health is the reply to GET /health: who the daemon is, not whether its
 // engines work.
@@ -61,6 +65,8 @@ type EngineStatus struct {
 	Configured bool   `json:"configured"`
 	Available  bool   `json:"available"`
 	Reason     string `json:"reason"`
+	// Failure is the kind of error that makes it unavailable, if one does.
+	Failure search.Kind `json:"failure,omitempty"`
 	// Offered says that a model may use it: it is the default engine, or the user
 	// has set it up or listed it in the setting engines.
 	Offered bool `json:"offered"`

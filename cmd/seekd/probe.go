@@ -2,15 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
+	"seekd/cmd/internal/doctor"
 	"seekd/daemon/config"
-	"seekd/search"
 )
-
-const probeTimeout = 10 * time.Second
 
 // probeDefault returns why the default engine of source cannot be used, and how
 // to get one that can, or nil. It needs no daemon and spends no credit.
@@ -19,36 +15,9 @@ func probeDefault(ctx context.Context, source *config.Source) error {
 	if err != nil {
 		return err
 	}
-	if _, err := probeEngine(ctx, snapshot.Settings, snapshot.DefaultEngine); err != nil {
+	if _, err := doctor.Probe(ctx, snapshot.Settings, snapshot.DefaultEngine); err != nil {
 		return fmt.Errorf("the default engine, %s, cannot be used: %w\n"+
 			"seekd config set engine ID chooses another; exa needs no server and no key", snapshot.DefaultEngine, err)
 	}
 	return nil
-}
-
-// probeEngine tries one engine, and returns a few words on what was verified.
-func probeEngine(ctx context.Context, settings *config.Settings, id string) (string, error) {
-	e, err := answeringEngine(settings, id)
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	verified, err := e.Descriptor.Probe(ctx, settings.Config(e))
-	switch {
-	case err == nil:
-		return verified, nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "", search.Errorf(search.Timeout, "%s: no answer within %v", e.Descriptor.Name, probeTimeout)
-	}
-	return "", search.Errorf(search.Classify(err, search.EngineError).Kind, "%s", settings.Secrets.Scrub(err.Error()))
-}
-
-// answeringEngine returns the engine with the given ID, or the one that it stands for.
-func answeringEngine(settings *config.Settings, id string) (*config.Engine, error) {
-	e, err := settings.Engine(id)
-	if err == nil && e.Descriptor.Pick != nil {
-		return answeringEngine(settings, e.Descriptor.Pick(settings.Config(e), search.Query{}))
-	}
-	return e, err
 }

@@ -13,7 +13,6 @@ import (
 	"seekd/cmd/internal/term"
 	"seekd/daemon/service"
 	"seekd/search"
-	"seekd/socket"
 )
 
 // serviceCommands are the verbs of seekd service, which work on the user's
@@ -91,47 +90,10 @@ func (c *serviceCommands) stop(ctx context.Context, s *service.Service) error {
 	return err
 }
 
-// A serviceReport is what seekd service status prints.
-type serviceReport struct {
-	Scope    service.Scope    `json:"scope"`
-	Platform service.Platform `json:"platform"`
-	State    service.State    `json:"state"`
-	Socket   string           `json:"socket,omitempty"`
-	Daemon   *socket.Health   `json:"daemon,omitempty"`
-	Advice   string           `json:"advice,omitempty"`
-}
-
-func (r serviceReport) serving() bool { return r.State == service.Running || r.State == service.Idle }
-
-// inspect reports on a service without starting it.
-func inspect(ctx context.Context, s *service.Service) (serviceReport, error) {
-	state, err := s.State(ctx)
-	report := serviceReport{Scope: s.Scope, Platform: s.Platform, State: state, Socket: s.SocketPath()}
-	switch state {
-	case service.NotInstalled:
-		report.Socket, report.Advice = "", "to install it, run: "+s.Scope.Command("install")
-		if s.Scope == service.User && service.SystemInstalled() {
-			report.Advice = "the machine has one: add --system"
-		}
-	case service.Stopped:
-		report.Advice = "to start it, run: " + s.Scope.Command("start")
-	case service.Failed, service.Changing:
-		report.Advice = "see why with " + s.Scope.Command("logs") + ", then run: " + s.Scope.Command("restart")
-	case service.Running:
-		ctx, cancel := context.WithTimeout(ctx, healthTimeout)
-		defer cancel()
-		var healthErr error
-		if report.Daemon, healthErr = s.Health(ctx); healthErr != nil {
-			report.Advice = "it gave this user no answer: " + healthErr.Error()
-		}
-	}
-	return report, err
-}
-
 func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
 	var asJSON *bool
 	cmd := c.verb("status", "Say whether the service is installed and running", func(ctx context.Context, s *service.Service) error {
-		report, err := inspect(ctx, s)
+		report, err := s.Inspect(ctx)
 		switch {
 		case err != nil:
 			return err
@@ -140,7 +102,7 @@ func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
 		default:
 			c.printServiceReport(report)
 		}
-		if err == nil && !report.serving() {
+		if err == nil && !report.Serving() {
 			return reported{errors.New(string(report.State))}
 		}
 		return err
@@ -150,9 +112,9 @@ func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *serviceCommands) printServiceReport(r serviceReport) {
+func (c *serviceCommands) printServiceReport(r service.Report) {
 	style := term.Red
-	if r.serving() {
+	if r.Serving() {
 		style = term.Green
 	}
 	state := c.out.Paint(style, string(r.State))

@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,10 +18,6 @@ import (
 	"seekd/daemon/service"
 	"seekd/socket"
 )
-
-// healthTimeout bounds a question to a socket that systemd holds open for a
-// daemon that may never come.
-const healthTimeout = 10 * time.Second
 
 func (c *serviceCommands) installCommand() *cobra.Command {
 	var withKeys bool
@@ -146,7 +141,7 @@ func takeOver(ctx context.Context, s *service.Service) error {
 
 // daemonAt returns who answers at path, or the zero value.
 func daemonAt(ctx context.Context, path string) socket.Health {
-	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	ctx, cancel := context.WithTimeout(ctx, service.HealthTimeout)
 	defer cancel()
 	if daemon, err := socket.HealthAt(ctx, path); err == nil {
 		return *daemon

@@ -42,7 +42,7 @@ func (a *app) statsCommand() *cobra.Command {
 }
 
 func (a *app) printStats(s *socket.Stats) {
-	size := []string{"cache", describeCache(s.Cache)}
+	size := []string{"cache", term.DescribeCache(s.Cache)}
 	searches := s.Total.Searches()
 	if searches == 0 {
 		a.out.Table([][]string{{"searches", "none yet"}, size}, nil)

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/launch"
@@ -61,10 +59,10 @@ func (a *app) printStatus(s *socket.Status) {
 	a.out.Printf("%s: %s: %s\n\n", verdict, s.Engine, search.Plain(s.Reason))
 
 	rows := [][]string{
-		{"daemon", fmt.Sprintf("%s, version %s, pid %d", describeMode(s.Mode), s.Version, s.PID)},
+		{"daemon", fmt.Sprintf("%s, version %s, pid %d", term.DescribeMode(s.Mode), s.Version, s.PID)},
 		{"socket", s.Socket},
 		{"settings", s.Config},
-		{"cache", describeCache(s.Cache)},
+		{"cache", term.DescribeCache(s.Cache)},
 	}
 	if s.Tier != nil {
 		rows = append(rows, []string{"shared", describeTier(s.Tier)})
@@ -97,24 +95,5 @@ func (a *app) printStatus(s *socket.Status) {
 	})
 	for _, note := range s.Notes {
 		a.out.Printf("\n%s %s\n", a.out.Paint(term.Yellow, "note:"), a.out.Wrap(search.Plain(note), len("note: ")))
-	}
-}
-
-func describeCache(c socket.CacheSummary) string {
-	return fmt.Sprintf("%s, %s of %s, in %s", english.Plural(c.Entries, "entry", "entries"),
-		humanize.IBytes(uint64(c.Bytes)), humanize.IBytes(uint64(c.MaxBytes)), c.Path)
-}
-
-// describeMode says whose a daemon is.
-func describeMode(mode socket.Mode) string {
-	switch mode {
-	case socket.SystemService:
-		return "the system's service"
-	case socket.UserService:
-		return "your own service"
-	case socket.SelfStarted:
-		return "your own, started by a client"
-	default:
-		return "run in the foreground"
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package doctor
 
 import (
 	"bytes"
@@ -33,6 +33,10 @@ func (d *doctor) checkLive(ctx context.Context, id string) {
 		return
 	}
 	e := d.chosenEngine(id)
+	if !d.allowed(e) || d.settings.Offline || hasLimit(e) {
+		d.checkLiveThroughDaemon(ctx, id) // only the daemon applies the rules and counts calls
+		return
+	}
 	config := d.settings.Config(e)
 	client := *config.Client
 	last := &lastReply{next: client.Transport}
@@ -50,29 +54,33 @@ func (d *doctor) checkLive(ctx context.Context, id string) {
 	case err != nil:
 		d.addEngineFailure("live", e.Descriptor, err)
 	case len(answer.Results) == 0:
-		d.add("live", warned, detail, "check that the engine's own sources are switched on and not blocked")
+		d.add("live", Warned, detail, "check that the engine's own sources are switched on and not blocked")
 	default:
-		d.add("live", passed, detail, "")
+		d.add("live", Passed, detail, "")
 	}
 	if last.response != nil {
-		d.add("shape", passed, search.Truncate(d.settings.Secrets.Scrub(last.describe()), maxShapeLength), "")
+		d.add("shape", Passed, search.Truncate(d.settings.Secrets.Scrub(last.describe()), maxShapeLength), "")
 	}
 }
 
-// checkLiveThroughDaemon serves a user who does not have the engine's settings.
+// checkLiveThroughDaemon makes the search as any client would, so it cannot show the reply's shape.
 func (d *doctor) checkLiveThroughDaemon(ctx context.Context, id string) {
 	if d.status == nil {
-		d.add("live", skipped, "no daemon answered, so no search was made", "")
+		d.add("live", Skipped, "no daemon answered, so no search was made", "")
 		return
 	}
 	client := d.launcher.Client()
 	defer client.Close()
-	reply, err := client.Search(ctx, socket.Request{Query: liveQuery, Engine: id, Cache: socket.Bypass})
+	reply, err := client.Search(ctx, socket.Request{Query: liveQuery, Engine: id, Cache: socket.Bypass, Origin: socket.Origin{Client: "doctor"}})
 	if err != nil {
-		d.add("live", failed, err.Error(), "have the daemon's owner run: seekd doctor --live")
+		fix := "" // a rule's error names its setting
+		if d.settings == nil || d.remote() {
+			fix = "have the daemon's owner run: seekd doctor --live"
+		}
+		d.add("live", Failed, err.Error(), fix)
 		return
 	}
-	d.add("live", passed, fmt.Sprintf("%s gave %s through the daemon; only its owner can see the reply's shape",
+	d.add("live", Passed, fmt.Sprintf("%s gave %s through the daemon, which does not show the reply's shape",
 		reply.Engine, english.Plural(len(reply.Data.Results), "row", "")), "")
 }
 
