@@ -75,6 +75,10 @@ type Descriptor struct {
 	// few words on what it verified.
 	Probe func(context.Context, Config) (string, error)
 
+	// Scrape, when set, has the engine fetch a page. It ends within Timeout. Every
+	// error but ctx's own is an [*Error].
+	Scrape func(ctx context.Context, c Config, url string) (Scraped, error)
+
 	// Alters, when set, reports whether the engine would change q's words if they
 	// were sent as written. The adapter protects such words, but seekd 0.1.0 did
 	// not, so an entry that it stored for q answers a different question.

@@ -34,6 +34,7 @@ func Descriptor() search.Descriptor {
 		MayShare: true,
 		New:      func(c search.Config) (search.Engine, error) { return engine{newClient(c)}, nil },
 		Probe:    probe,
+		Scrape:   scrape,
 	}
 }
 

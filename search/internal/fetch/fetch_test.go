@@ -97,7 +97,7 @@ func TestRetryAfter(t *testing.T) {
 		"99999999999999999999999":          maxWait,
 		"":                                 0, "0": 0, "-1": 0, "NaN": 0, "+Inf": 0, "1e999": 0, "30 seconds": 0,
 	} {
-		if got := retryAfter(http.Header{"Retry-After": {value}, "Date": {"Sat, 02 Jan 2027 07:00:00 GMT"}}); got != want {
+		if got := RetryAfter(http.Header{"Retry-After": {value}, "Date": {"Sat, 02 Jan 2027 07:00:00 GMT"}}); got != want {
 			t.Errorf("%q gives %v, want %v", value, got, want)
 		}
 	}

@@ -122,7 +122,7 @@ func (r *Reply) Failure(kind search.Kind, code, detail string) *search.Error {
 	if detail = r.Quote(detail, maxDetail); detail == "" {
 		detail = "no reason given"
 	}
-	err := &search.Error{Kind: kind, Message: head + ": " + detail, Status: r.Status, RetryAfter: retryAfter(r.Header)}
+	err := &search.Error{Kind: kind, Message: head + ": " + detail, Status: r.Status, RetryAfter: RetryAfter(r.Header)}
 	switch {
 	case kind == search.EngineAuth:
 		return Advise(err, r.client.IfKeyRefused)

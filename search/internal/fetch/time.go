@@ -11,9 +11,9 @@ import (
 // maxWait is the longest window of any engine's allowance.
 const maxWait = 31 * 24 * time.Hour
 
-// retryAfter reads the Retry-After header: seconds, or an HTTP date. It is 0
+// RetryAfter reads the Retry-After header: seconds, or an HTTP date. It is 0
 // when the header is missing, in the past or nonsense.
-func retryAfter(h http.Header) time.Duration {
+func RetryAfter(h http.Header) time.Duration {
 	value := strings.TrimSpace(h.Get("Retry-After"))
 	if at, err := http.ParseTime(value); err == nil {
 		return Until(h, at)

@@ -1,0 +1,45 @@
+package page
+
+import (
+	"context"
+	"net/url"
+
+	"seekd/search"
+)
+
+// CheckPublic returns an error unless a URL from [ParseURL] is fit to hand to
+// another service: its host is public, as far as can be known here, and it is
+// not signed.
+func (f *Fetcher) CheckPublic(ctx context.Context, pageURL string) error {
+	u, err := resolve(new(url.URL), pageURL)
+	if err != nil {
+		return search.Errorf(search.InvalidRequest, "url %v", err)
+	}
+	if isSigned(u) {
+		return search.Errorf(search.Blocked, "the URL is signed or holds a token, so only %s may see it", u.Host)
+	}
+	_, err = f.guard.checkName(ctx, u.Hostname(), false)
+	return err
+}
+
+// FromScrape returns what a service scraped from pageURL as a page, or the
+// site's refusal as the error that [Fetcher.Fetch] would give.
+func FromScrape(pageURL string, s search.Scraped) (Page, error) {
+	u, err := resolve(new(url.URL), pageURL)
+	if err != nil {
+		return Page{}, search.Errorf(search.InvalidRequest, "url %v", err)
+	}
+	if s.Status >= 300 {
+		return Page{}, statusError(u.Host, s.Status, 0)
+	}
+	page := Page{URL: pageURL, Title: s.Title, Document: Document{Markdown: s.Markdown}}
+	for _, warning := range s.Warnings[:min(len(s.Warnings), 10)] {
+		if warning := search.Plain(warning); warning != "" {
+			page.Warnings = append(page.Warnings, search.Truncate(warning, 1000))
+		}
+	}
+	if err := page.clean(u); err != nil {
+		return Page{}, err
+	}
+	return page, nil
+}
