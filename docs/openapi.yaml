@@ -407,6 +407,8 @@ components:
         maxAge: {type: number, minimum: 0, description: Seconds. Older entries are a miss.}
         allowStale: {type: boolean, description: "If the engine fails, answer with an expired entry."}
         similar: {type: boolean, description: "On a miss, a fresh entry for a rewording of the query may answer."}
+        sites: {type: array, items: {type: string}, description: Only rows from these domains and their subdomains.}
+        excludeSites: {type: array, items: {type: string}, description: No rows from these domains or their subdomains.}
 
     Reply:
       type: object

@@ -37,8 +37,14 @@ func Seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
 
 // Error returns the daemon's message, with the wait if there is one.
 func (e *Error) Error() string {
-	if e.RetryAfterSeconds > 0 {
-		return fmt.Sprintf("%s (retry in %d s)", e.Message, e.RetryAfterSeconds)
+	const hour = 3600
+	switch wait := e.RetryAfterSeconds; {
+	case wait > 72*hour:
+		return fmt.Sprintf("%s (retry in %d days)", e.Message, (wait-1)/(24*hour)+1)
+	case wait > 2*hour:
+		return fmt.Sprintf("%s (retry in %d hours)", e.Message, (wait-1)/hour+1)
+	case wait > 0:
+		return fmt.Sprintf("%s (retry in %d s)", e.Message, wait)
 	}
 	return e.Message
 }
@@ -61,7 +67,7 @@ func (e *Error) HTTPStatus() int {
 	case search.RateLimited:
 		return http.StatusTooManyRequests
 	case search.QuotaExhausted:
-		if e.UpstreamStatus == http.StatusTooManyRequests {
+		if heldOff := e.UpstreamStatus == 0 && e.RetryAfterSeconds > 0; heldOff || e.UpstreamStatus == http.StatusTooManyRequests {
 			return http.StatusTooManyRequests
 		}
 		return http.StatusPaymentRequired

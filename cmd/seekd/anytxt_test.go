@@ -15,7 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"seekd/cmd/internal/rig"
-	"seekd/daemon"
+	routes "seekd/daemon/api/anytxt"
+	"seekd/daemon/caller"
 	"seekd/search"
 	"seekd/search/anytxt/anytxttest"
 	"seekd/socket"
@@ -48,8 +49,8 @@ func serveAnyTXT(t *testing.T) (*anytxttest.Server, *socket.Client, anytxttest.F
 }
 
 func TestAnyTXTRoutesAreTheOwners(t *testing.T) {
-	for _, route := range anytxtRoutes() {
-		if route.OpenTo != daemon.Owner {
+	for _, route := range routes.Routes() {
+		if route.OpenTo != caller.Owner {
 			t.Errorf("%s is open to others", route.Path)
 		}
 	}
@@ -119,7 +120,7 @@ func TestAnyTXTIsNotCrowded(t *testing.T) {
 		}
 		io.WriteString(w, `{"result":{"data":{"output":{"text":"Minutes"}}}}`)
 	})
-	const callers = 3 * anytxtTurns
+	const atOnce, callers = 2, 6
 	var searches sync.WaitGroup
 	defer searches.Wait()
 	for range callers {
@@ -131,7 +132,7 @@ func TestAnyTXTIsNotCrowded(t *testing.T) {
 		})
 	}
 	for done := range callers {
-		want := int32(min(done+anytxtTurns, callers))
+		want := int32(min(done+atOnce, callers))
 		rig.Await(t, "the next search", func() bool { return arrived.Load() >= want })
 		if got := arrived.Load(); got > want {
 			t.Errorf("%d searches have begun and %d ended", got, done)

@@ -14,7 +14,7 @@ import (
 
 // searchBatch is seekd search --batch: it makes req for each query in a file.
 func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, asJSON bool) error {
-	if err := checkQuery(search.Query{Text: "any", Lang: req.Lang, TBS: req.TBS}); err != nil {
+	if err := checkQuery(queryOf(req, "any")); err != nil {
 		return err
 	}
 	lines, err := readBatchFile(path)
@@ -71,7 +71,7 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 func worthGoingOn(outcome socket.Outcome) bool {
 	return outcome.Err == nil || !slices.Contains([]search.Kind{
 		search.RateLimited, search.QuotaExhausted, search.EngineAuth,
-		search.EngineUnavailable, search.EngineUnreachable, search.SettingsConflict,
+		search.EngineUnavailable, search.EngineUnreachable, search.SettingsConflict, search.BudgetExhausted,
 	}, outcome.Err.Code)
 }
 

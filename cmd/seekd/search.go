@@ -22,6 +22,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Search the web, from the cache if it can",
 		Example: `  seekd search go bbolt transactions
   seekd search --tbs week --limit 3 --json go release
+  seekd search --site go.dev context cancellation
   seekd search --batch queries.txt
   seekd search -- jaguar -car`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -47,12 +48,17 @@ func (a *app) searchCommand() *cobra.Command {
 			return a.searchBatch(cmd.Context(), *batch, req, *asJSON)
 		}
 		req.Query = strings.Join(words, " ")
-		if err := checkQuery(search.Query{Text: req.Query, Lang: req.Lang, TBS: req.TBS}); err != nil {
+		if err := checkQuery(queryOf(req, req.Query)); err != nil {
 			return a.searchFailed(err, *asJSON)
 		}
 		return a.search(cmd.Context(), req, *asJSON)
 	}
 	return cmd
+}
+
+// queryOf returns a query with req's filters.
+func queryOf(req socket.Request, text string) search.Query {
+	return search.Query{Text: text, Lang: req.Lang, TBS: req.TBS, Sites: req.Sites, ExcludeSites: req.ExcludeSites}
 }
 
 // checkQuery refuses q as the daemon would, so that a mistake does not start one.
@@ -72,6 +78,8 @@ func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
 	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
 	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
 	flags.StringVar(&req.Engine, "engine", "", "the engine's `id`; seekd status lists them")
+	flags.StringSliceVar(&req.Sites, "site", nil, "only results from this `domain` and its subdomains; may be repeated")
+	flags.StringSliceVar(&req.ExcludeSites, "exclude-site", nil, "no results from this `domain` or its subdomains; may be repeated")
 	modes := map[socket.CacheMode]*bool{
 		socket.Refresh: flags.Bool("refresh", false, "ask the engine, and replace what is cached"),
 		socket.Only:    flags.Bool("cached", false, "never ask the engine; expired answers count"),

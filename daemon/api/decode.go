@@ -104,6 +104,17 @@ func setText[T ~string](field *T, name string, value gjson.Result) error {
 	return nil
 }
 
+// setList takes a list of strings, or one alone.
+func setList(field *[]string, name string, value gjson.Result) error {
+	for _, item := range value.Array() {
+		if item.Type != gjson.String {
+			return mustBe(name, "a list of strings", value)
+		}
+		*field = append(*field, item.Str)
+	}
+	return nil
+}
+
 func setBool(field *bool, name string, value gjson.Result) error {
 	if !value.IsBool() {
 		return mustBe(name, "true or false", value)

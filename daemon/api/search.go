@@ -108,6 +108,10 @@ func setSearchField(s *lookup.Search, name string, value gjson.Result) error {
 		return setText(&s.EngineID, name, value)
 	case "similar":
 		return setBool(&s.Similar, name, value)
+	case "sites":
+		return setList(&s.Query.Sites, name, value)
+	case "excludeSites":
+		return setList(&s.Query.ExcludeSites, name, value)
 	case "session":
 		return setSession(&s.Query.Session, value)
 	case "limit":

@@ -59,7 +59,10 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 	e.Namespace = namespace(settings)
 	e.Server = source.Server{
 		ID: id, Name: e.Descriptor.Name, Key: cache.Namespace(id, e.URL, e.Key.Reveal()), Meter: counts.Meter(id),
-		Limits: pace.Limits{Rate: e.Rate, Concurrency: e.Concurrency, AdoptRate: s.Value(id+".rate").Origin == config.Default},
+		Limits: pace.Limits{
+			Rate: e.Rate, AdoptRate: s.Value(id+".rate").Origin == config.Default,
+			Concurrency: e.Concurrency, AdoptConcurrency: s.Value(id+".concurrency").Origin == config.Default,
+		},
 	}
 	e.Client, e.Unavailable = e.Descriptor.Open(e.Config)
 	if err := s.Conflict(settings); err != nil {

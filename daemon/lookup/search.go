@@ -136,7 +136,7 @@ func (l *Searches) load(ctx context.Context, f *flight.Flight, s *Search) (Answe
 	if entry, found := l.Cache.Get(s.Key, nil); found && s.Cacheable() && s.Accepts(entry) {
 		return Answer{Entry: entry, Status: socket.Hit}, nil
 	}
-	answer, err := l.Source.Fetch(ctx, &source.Call[*Search]{Request: s, Server: &s.Engine.Server, Flight: f})
+	answer, err := l.Source.Fetch(ctx, &source.Call[*Search]{Request: s, Server: &s.Engine.Server, Flight: f, Subject: s.Query.Text})
 	if err != nil {
 		return Answer{}, err
 	}

@@ -18,7 +18,7 @@ func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.T
 		answer, err := next.Fetch(ctx, call)
 		call.Took = time.Since(began)
 		server.Meter.Called(call.Took, err)
-		health.Record(server.Key, now(), err)
+		health.Record(server.Key, now(), call.Feedback, err)
 		if err != nil {
 			// Not its text, in which the server may have repeated the query.
 			failure := search.Classify(err, search.Internal)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptrace"
+	"strings"
 	"time"
 
 	"seekd/daemon/pace"
@@ -26,10 +27,14 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 				permit.Abandon()
 				return
 			}
-			if hold := holdOff(call.Feedback, err); hold.RetryAfter > 0 {
+			if hold := holdOff(call, err); hold.RetryAfter > 0 {
 				limiter.Hold(hold)
 			}
-			permit.Done(call.Took, pace.Limits{Rate: call.Feedback.Rate})
+			stated := pace.Limits{Rate: call.Feedback.Rate, Concurrency: call.Feedback.Concurrency}
+			if err != nil {
+				stated.Concurrency = search.Classify(err, search.Internal).Concurrency
+			}
+			permit.Done(call.Took, stated)
 		}()
 		trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { permit.Sent() }}
 		return next.Fetch(httptrace.WithClientTrace(ctx, trace), call)
@@ -55,22 +60,33 @@ func admit[R any](ctx context.Context, limiter *pace.Limiter, call *Call[R]) (*p
 }
 
 // holdOff returns the pause that the outcome of a call asks for, if any.
-func holdOff(feedback search.Answer, err error) pace.HoldOff {
-	if !search.IsRateLimit(err) {
-		return pace.HoldOff{RetryAfter: feedback.Pause}
+func holdOff[R any](call *Call[R], err error) pace.HoldOff {
+	refusal, ok := errors.AsType[*search.Error](err)
+	if !ok || !search.IsRateLimit(err) && refusal.Kind != search.QuotaExhausted {
+		return pace.HoldOff{RetryAfter: call.Feedback.Pause}
 	}
-	refusal := search.Classify(err, search.Internal)
-	return pace.HoldOff{Kind: string(refusal.Kind), RetryAfter: refusal.RetryAfter}
+	hold := pace.HoldOff{Kind: string(refusal.Kind), RetryAfter: refusal.RetryAfter}
+	// Other callers are told the message, and it is saved. A few letters may be there by chance.
+	if len(call.Subject) < 5 || !strings.Contains(refusal.Message, call.Subject) {
+		hold.Message = refusal.Message
+	}
+	return hold
+}
+
+// HeldOff returns the error of a request that a hold-off keeps from the server.
+func (s *Server) HeldOff(hold pace.HoldOff) *search.Error {
+	message := s.Name + " has asked for a pause, so nothing is sent to it; the cache still answers"
+	if hold.Message != "" {
+		message += ". Its last reply was: " + hold.Message
+	}
+	return &search.Error{Kind: cmp.Or(search.Kind(hold.Kind), search.RateLimited), RetryAfter: hold.RetryAfter, Message: message}
 }
 
 // refusal words and counts an error of the limiter's.
 func (s *Server) refusal(err error) error {
 	if hold, ok := errors.AsType[*pace.HoldOff](err); ok {
 		s.Meter.HeldBack()
-		return &search.Error{
-			Kind: cmp.Or(search.Kind(hold.Kind), search.RateLimited), RetryAfter: hold.RetryAfter,
-			Message: s.Name + " has asked for a pause, so this search was not sent; cached searches still work",
-		}
+		return s.HeldOff(*hold)
 	}
 	if busy, ok := errors.AsType[*pace.BusyError](err); ok {
 		s.Meter.HeldBack()

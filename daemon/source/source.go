@@ -27,6 +27,8 @@ type Call[R any] struct {
 	Request R
 	Server  *Server
 	Flight  *flight.Flight
+	// Subject is the query or URL, which must reach no other caller.
+	Subject string
 	// BeforeSend, if set, runs once the local queue has let the call through. An
 	// error ends the call unsent.
 	BeforeSend func(context.Context) error

@@ -15,6 +15,9 @@ import (
 	"seekd/socket"
 )
 
+// suspectEmptyAnswers is the run of empty answers that is no longer put down to the queries.
+const suspectEmptyAnswers = 10
+
 func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked search.Descriptor) (socket.EngineStatus, error) {
 	e, err := c.EngineFor(asked.ID, search.Query{})
 	if err != nil {
@@ -25,6 +28,7 @@ func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked sear
 	s := socket.EngineStatus{
 		ID: asked.ID, Name: asked.Name, URL: e.Config.ShownURL(), Configured: e.Client != nil, Stored: e.Stored(),
 		RetryAfterSeconds: socket.Seconds(hold.RetryAfter), Rate: limits.Rate, Concurrency: limits.Concurrency,
+		Remaining: r.Health.Last(e.Server.Key).Remaining,
 	}
 	s.Available, s.Reason = r.availability(ctx, c, e, hold)
 	if asked.Pick != nil {
@@ -46,7 +50,7 @@ func (r *Reporter) availability(ctx context.Context, c caller.Caller, e *caller.
 		return false, err.Error() + e.Hint(search.Classify(err, search.Internal).Kind)
 	}
 	if hold.Left > 0 {
-		return false, fmt.Sprintf("it has asked for a pause, with %d s left; cached searches still work", socket.Seconds(hold.RetryAfter))
+		return false, socket.AsError(e.Server.HeldOff(hold)).Error()
 	}
 	local, listening := listensLocally(ctx, e.URL)
 	switch last := r.Health.Last(e.Server.Key); {
@@ -54,6 +58,8 @@ func (r *Reporter) availability(ctx context.Context, c caller.Caller, e *caller.
 		return false, fmt.Sprintf("nothing is listening at %s; start the server, or run seekd config set %s.url URL", e.Config.ShownURL(), e.Descriptor.ID)
 	case last.At.IsZero(), listening && last.Err != nil && last.Err.Kind == search.EngineUnreachable && last.Err.Status == 0:
 		return true, "no search has reached it yet, at " + e.Config.ShownURL()
+	case last.EmptyAnswers >= suspectEmptyAnswers:
+		return false, fmt.Sprintf("its last %d answers were all empty, which can mean that its sources block it", last.EmptyAnswers)
 	case last.Err == nil:
 		return true, "it answered " + r.ago(last.At)
 	case c.Role != caller.Owner: // the message may repeat another user's query

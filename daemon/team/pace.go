@@ -2,15 +2,23 @@ package team
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"seekd/cache"
 	"seekd/daemon/pace"
+	"seekd/search"
 )
 
 // recheckAfter is how long a call may wait for its turn without asking again
 // whether the team is held off.
 const recheckAfter = 50 * time.Millisecond
+
+// A sharedHoldOff is the reason for a hold-off, without the engine's own words.
+type sharedHoldOff struct {
+	Quota  bool
+	Beyond time.Duration // how much longer than the hold-off the engine said to wait
+}
 
 // paceName names, in the tier, the engine's URL and key. Its bookings are the
 // team's pace, and a value there is a hold-off.
@@ -66,10 +74,20 @@ func (m *miss) book(rate float64) (time.Duration, error) {
 	if b.held == 0 {
 		return b.wait, nil
 	}
-	hold := pace.HoldOff{RetryAfter: b.held}
+	hold := pace.HoldOff{RetryAfter: b.held, Left: b.held}
+	var reason sharedHoldOff
+	if json.Unmarshal([]byte(m.get(m.paceName())), &reason) == nil {
+		hold.RetryAfter += max(reason.Beyond, 0)
+		if reason.Quota {
+			hold.Kind = string(search.QuotaExhausted)
+		}
+	}
 	m.limiter().Hold(hold)
 	return 0, &hold
 }
 
 // publishHoldOff tells the team of the daemon's hold-off, if it has one.
-func (m *miss) publishHoldOff() { m.put(m.paceName(), "held", m.limiter().HoldOff().Left) }
+func (m *miss) publishHoldOff() {
+	hold := m.limiter().HoldOff()
+	m.put(m.paceName(), encode(sharedHoldOff{hold.Kind == string(search.QuotaExhausted), hold.RetryAfter - hold.Left}), hold.Left)
+}

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -21,11 +22,15 @@ type Health struct {
 type Contact struct {
 	At  time.Time
 	Err *search.Error
+	// EmptyAnswers counts the answers in a row that had no rows.
+	EmptyAnswers int
+	// Remaining is the allowance that the server last reported as left, if it has.
+	Remaining *int
 }
 
 // Record notes the outcome of a call. A refusal of the request itself says nothing
 // about the server, and is ignored.
-func (h *Health) Record(name string, at time.Time, err error) {
+func (h *Health) Record(name string, at time.Time, answer search.Answer, err error) {
 	contact := Contact{At: at}
 	if err != nil {
 		contact.Err = search.Classify(err, search.Internal)
@@ -37,6 +42,10 @@ func (h *Health) Record(name string, at time.Time, err error) {
 	defer h.mu.Unlock()
 	if h.last == nil || len(h.last) >= maxContacts {
 		h.last = map[string]Contact{}
+	}
+	contact.Remaining = cmp.Or(answer.Remaining, h.last[name].Remaining)
+	if err == nil && len(answer.Results) == 0 {
+		contact.EmptyAnswers = h.last[name].EmptyAnswers + 1
 	}
 	h.last[name] = contact
 }

@@ -2,7 +2,10 @@ package stress
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -45,6 +48,17 @@ func TestBadEngineGivesTheRightError(t *testing.T) {
 	s.wantStored("after")
 }
 
+// holdOffSeconds returns how long it is until the daemon sends to the engine again.
+func (s *site) holdOffSeconds() (seconds int) {
+	metrics, err := s.client.Stream(s.ctx(), http.MethodGet, "/metrics", nil)
+	s.must(err)
+	defer metrics.Close()
+	text, _ := io.ReadAll(metrics)
+	_, value, _ := strings.Cut(string(text), `seekd_hold_off_seconds{engine="fastcrw"} `)
+	s.must(errorOf(fmt.Sscan(value, &seconds)))
+	return seconds
+}
+
 func TestPauseOfYearsIsCutToMinutes(t *testing.T) {
 	t.Parallel()
 	for _, retryAfter := range []string{"315360000", "99999999999999999999", "Fri, 31 Dec 9999 23:59:59 GMT"} {
@@ -56,7 +70,7 @@ func TestPauseOfYearsIsCutToMinutes(t *testing.T) {
 			t.Errorf("%s: %v", retryAfter, err)
 		}
 		_, err := s.search("held off")
-		if e := refusal(err); e.RetryAfterSeconds < 1 || e.RetryAfterSeconds > 15*60 || s.Engine.Calls() != 2 {
+		if e := refusal(err); e.RetryAfterSeconds < 1 || s.holdOffSeconds() > 15*60 || s.Engine.Calls() != 2 {
 			t.Errorf("%s: %v, after %d calls", retryAfter, err, s.Engine.Calls())
 		}
 		s.want(socket.Hit, "before")

@@ -1,0 +1,90 @@
+package lookup_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"seekd/daemon/internal/testbed"
+	"seekd/search"
+	"seekd/search/searchtest"
+	"seekd/socket"
+)
+
+func TestLongHoldOffKeepsItsReason(t *testing.T) {
+	w := testbed.New(t)
+	w.Engine.Respond(searchtest.Reply(429, `{"success": false, "error": "daily cap reached"}`, "Retry-After", "46800"))
+	w.Want("rate_limited", `{"query": "first"}`)
+	w.Start()
+	later := w.Want("rate_limited", `{"query": "later"}`).Err
+	if !strings.Contains(later.Error(), "daily cap reached") || !strings.Contains(later.Error(), "retry in 13 hours") {
+		t.Error(later)
+	}
+	w.WantCalls(1)
+	w.Engine.Respond(nil)
+	w.Move(15 * time.Minute)
+	w.Want("miss", `{"query": "later"}`)
+}
+
+func TestHoldOffRepeatsNobodysQuery(t *testing.T) {
+	w := testbed.New(t)
+	w.Engine.Respond(searchtest.Reply(429, `{"success": false, "error": "not now: my illness"}`, "Retry-After", "60"))
+	w.Want("rate_limited", `{"query": "my illness"}`)
+	if r := w.Want("rate_limited", `{"query": "other"}`); strings.Contains(r.Body, "illness") {
+		t.Error(r.Body)
+	}
+}
+
+func TestRunOfEmptyAnswersShowsInStatus(t *testing.T) {
+	w := testbed.New(t, testbed.NoPacing)
+	w.Engine.Respond(searchtest.Reply(200, `{"success": true, "data": []}`))
+	for i := range 10 {
+		if s := w.Status(); !s.Available {
+			t.Fatalf("after %d: %s", i, s.Reason)
+		}
+		w.Want("miss", testbed.Different(i))
+	}
+	if s := w.Status(); s.Available || !strings.Contains(s.Reason, "10 answers were all empty") {
+		t.Error(s.Reason)
+	}
+	w.Engine.Respond(nil)
+	w.Want("miss", `{"query": "q"}`)
+	if s := w.Status(); !s.Available {
+		t.Error(s.Reason)
+	}
+}
+
+func TestSiteFilterIsPartOfTheKey(t *testing.T) {
+	w := testbed.New(t, testbed.NoPacing)
+	w.Engine.Respond(func(rw http.ResponseWriter, _ *http.Request, _ search.Query) {
+		searchtest.WriteRows(rw, search.Results{{URL: "https://pkg.go.dev/a"}, {URL: "https://b.example/"}})
+	})
+	w.Want("miss", `{"query": "q", "limit": 2}`)
+	w.Want("miss", `{"query": "q", "limit": 2, "sites": ["go.dev", "c.example"]}`)
+	if r := w.Want("hit", `{"query": "q", "limit": 2, "sites": ["c.example", "GO.dev"]}`); strings.Contains(r.Body, "b.example") {
+		t.Error(r.Body)
+	}
+	if r := w.Want("miss", `{"query": "q", "limit": 2, "excludeSites": "go.dev"}`); strings.Contains(r.Body, "pkg.go.dev") {
+		t.Error(r.Body)
+	}
+	w.Want("invalid_request", `{"query": "q", "sites": [7]}`)
+}
+
+func TestBatchWaitsWhereASingleSearchIsRefused(t *testing.T) {
+	w := testbed.New(t, "SEEKD_FASTCRW_RATE=0.05")
+	w.Want("miss", `{"query": "first"}`)
+	w.Want("rate_limited", `{"query": "single"}`)
+	var batch []socket.Request
+	for i := range socket.MaxBatchSize {
+		batch = append(batch, socket.Request{Query: fmt.Sprint("q", i)})
+	}
+	ctx, leave := context.WithCancel(t.Context())
+	go func() { _, _ = w.Client.Batch(ctx, batch) }()
+	w.AwaitWaiters(socket.MaxBatchSize)
+	leave()
+	w.AwaitWaiters(0)
+	w.WantCalls(1)
+}
