@@ -92,6 +92,7 @@ func New(o Options) (*Daemon, error) {
 func (d *Daemon) wire(dir string) {
 	o, health := d.options, new(usage.Health)
 	limiters := pace.NewRegistry(filepath.Join(dir, "pace.json"), o.Now)
+	activity := d.openActivityLog(dir)
 	d.counts = usage.NewCounts(d.cache, o.Now)
 	d.team = &team.Team{Open: o.OpenTier, Limiters: limiters, Now: o.Now, Report: d.errorLog("the shared tier")}
 	// Fewer than the connections, so that a stuck engine leaves some for hits.
@@ -107,7 +108,7 @@ func (d *Daemon) wire(dir string) {
 			Identity: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
 			Cache:    d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Now: o.Now, Describe: d.describe,
 		},
-		Stop: func() { d.stop(errAsked) },
+		Activity: activity, Stop: func() { d.stop(errAsked) },
 	}
 }
 

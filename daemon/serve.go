@@ -21,7 +21,7 @@ var (
 // daemon has been idle. Then it finishes what is in flight and closes the cache.
 func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
-	d.socketPath = l.Addr().String()
+	d.socketPath, d.services.Stopping = l.Addr().String(), ctx
 	defer d.team.Close()
 	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
 	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
@@ -39,6 +39,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	})
 	running.Go(func() { every(ctx, tasksEvery, d.services.Callers.Refresh, d.socketTask(l), d.idleTask(), d.tcpTask()) })
 	running.Go(func() { every(ctx, tasksEvery, d.counts.Collect, d.cacheTask(ctx)) })
+	running.Go(func() { every(ctx, tasksEvery, d.activityTask()) })
 	running.Go(func() { every(ctx, saveCountsEvery, d.counts.Save) })
 	d.log.Info("serving", "socket", d.socketPath, "version", d.options.Version, "mode", d.options.Mode,
 		"engine", d.settings().DefaultEngine, "cache", d.cache.Path())
@@ -53,6 +54,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	d.services.Searches.Flights.Wait(drain)
 	running.Wait()
 	d.counts.Save()
+	d.services.Activity.Flush()
 	d.keepCacheDir()
 	return errors.Join(failure, d.cache.Close())
 }

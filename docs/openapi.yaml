@@ -350,6 +350,26 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/activity:
+    post:
+      summary: The lines of the activity log that pass every field given, oldest first.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                since: {type: number, minimum: 0, description: An age in seconds.}
+                client: {type: string, description: In any case.}
+                project: {type: string, description: "An absolute path, with the folders below it."}
+                sent: {type: boolean, description: Only what went to an engine or a site.}
+                follow: {type: boolean, description: Go on with each new line until the daemon stops.}
+      responses:
+        "200":
+          description: JSON Lines; each item is a line. The connection is cut if the log cannot be read, or a follower falls far behind.
+          content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Activity"}}}}
+        default: {$ref: "#/components/responses/Failure"}
+
   /metrics:
     get:
       summary: The counts and the cache's size, in Prometheus's text format. They hold no query text.
@@ -676,6 +696,56 @@ components:
           description: The last 90 in the daemon's time zone, ending with today.
           items: {$ref: "#/components/schemas/Counts"}
         cache: {$ref: "#/components/schemas/CacheSummary"}
+        clients:
+          type: array
+          description: From the activity log, with the most calls first.
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              client: {type: string}
+              project: {type: string}
+              searches: {type: integer}
+              reads: {type: integer}
+              calls: {type: integer, description: The searches and reads that were sent.}
+              cost: {$ref: "#/components/schemas/Cost"}
+        engineDays:
+          type: array
+          description: From the activity log, oldest first.
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              date: {type: string, format: date}
+              engine: {type: string}
+              calls: {type: integer}
+              cost: {$ref: "#/components/schemas/Cost"}
+
+    Activity:
+      type: object
+      additionalProperties: false
+      required: [time, kind, client, project, engine, outcome, sent, seconds]
+      properties:
+        time: {type: string, format: date-time, description: When it ended.}
+        kind: {type: string, enum: [search, read]}
+        query: {type: string}
+        url: {type: string}
+        client: {type: string}
+        project: {type: string}
+        engine: {type: string}
+        outcome: {type: string, description: "A cache status, an error code, or interrupted if the daemon was killed during the call."}
+        empty: {type: boolean, description: The search found nothing.}
+        sent: {type: boolean, description: It went to an engine or a site.}
+        seconds: {type: number}
+        cost: {$ref: "#/components/schemas/Cost"}
+
+    Cost:
+      type: object
+      additionalProperties: false
+      description: As the engine reported it.
+      properties:
+        dollars: {type: number}
+        credits: {type: number}
 
     Counts:
       type: object

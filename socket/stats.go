@@ -19,6 +19,7 @@ type Stats struct {
 	// Days are the last [StatsDays] in the daemon's time zone, ending with today.
 	Days  []Day        `json:"days"`
 	Cache CacheSummary `json:"cache"`
+	ActivitySums
 }
 
 // A Day is the counts of all engines on one date.

@@ -18,7 +18,7 @@ import (
 const chartWidth = 40 // columns, for the longest bar
 
 func (a *app) statsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "stats", Short: "Say what the cache has saved, by engine and by day", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "stats", Short: "Say what the cache has saved, and who made which calls", Args: cobra.NoArgs}
 	days, asJSON := cmd.Flags().Int("days", 14, fmt.Sprintf("how many days to chart, up to %d", socket.StatsDays)), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *days < 1 || *days > socket.StatsDays {
@@ -32,10 +32,13 @@ func (a *app) statsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if stats.Days = stats.Days[max(len(stats.Days)-*days, 0):]; *asJSON {
+		stats.Days = stats.Days[max(len(stats.Days)-*days, 0):]
+		stats.EngineDays = slices.DeleteFunc(stats.EngineDays, func(day socket.EngineDay) bool { return day.Date < stats.Days[0].Date })
+		if *asJSON {
 			return a.out.JSON(stats)
 		}
 		a.printStats(stats)
+		a.printActivitySums(stats.ActivitySums)
 		return nil
 	}
 	return cmd
@@ -73,12 +76,7 @@ func (a *app) printEngineCounts(engines map[string]socket.Counts) {
 		}
 		rows = append(rows, row)
 	}
-	a.out.Table(rows, func(row, _ int, cell string) string {
-		if row == 0 {
-			return a.out.Paint(term.Bold, cell)
-		}
-		return cell
-	})
+	a.out.Table(rows, a.boldHeading)
 }
 
 // printChart draws a bar for each day, from the first with a search.

@@ -12,6 +12,7 @@ import (
 	"seekd/daemon/lookup"
 	"seekd/daemon/manage"
 	"seekd/daemon/status"
+	"seekd/daemon/usage"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -26,7 +27,10 @@ type Services struct {
 	Searches *lookup.Searches
 	Manager  *manage.Manager
 	Reporter *status.Reporter
+	Activity *usage.ActivityLog
 	Stop     func()
+	// Stopping ends when the daemon begins to stop. It is nil until the daemon serves.
+	Stopping context.Context
 }
 
 // A Route is one thing that the daemon serves.
@@ -63,6 +67,7 @@ func NewHandler(services Services, more ...Route) *Handler {
 		{Method: http.MethodGet, Path: "/health", OpenTo: caller.Remote, Serve: h.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: caller.Member, Serve: h.serveStatus},
 		{Method: http.MethodGet, Path: "/v1/stats", Serve: h.serveStats},
+		{Method: http.MethodPost, Path: "/v1/activity", Serve: h.serveActivity},
 		{Method: http.MethodGet, Path: "/metrics", Serve: h.serveMetrics},
 		{Method: http.MethodPost, Path: stopPath, Serve: h.serveStop},
 	}, slices.Concat(h.manageRoutes(), more)...)

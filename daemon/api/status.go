@@ -14,8 +14,6 @@ func (h *Handler) serveStatus(c *Call) error {
 	return c.Reply(status)
 }
 
-func (h *Handler) serveStats(c *Call) error { return c.Reply(h.Reporter.Stats(c.Caller)) }
-
 func (h *Handler) serveMetrics(c *Call) error {
 	c.Writer.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	c.Writer.Write(h.Reporter.Metrics(c.Caller))

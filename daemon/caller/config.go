@@ -9,6 +9,7 @@ import (
 	"seekd/cache"
 	"seekd/daemon/config"
 	"seekd/daemon/pace"
+	"seekd/daemon/policy"
 	"seekd/daemon/source"
 	"seekd/daemon/usage"
 	"seekd/search"
@@ -17,6 +18,7 @@ import (
 // A Config is one caller's settings, with the engines that they describe. It does not change.
 type Config struct {
 	Settings *config.Settings
+	Rules    *policy.Rules
 	// Warnings go with every reply to the owner.
 	Warnings []string
 
@@ -41,7 +43,7 @@ type Engine struct {
 }
 
 func newConfig(s *config.Settings, fileErr error, counts *usage.Counts) *Config {
-	c := &Config{Settings: s, engines: map[string]*Engine{}}
+	c := &Config{Settings: s, Rules: policy.New(s.Secrets, s.BlockWords, s.BlockSites), engines: map[string]*Engine{}}
 	if fileErr != nil {
 		c.Warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(fileErr.Error())}
 	}

@@ -109,3 +109,6 @@ func hostOrRange(s string) (string, error) {
 	}
 	return host, nil
 }
+
+// ActivityKept returns how long the activity log keeps a line. Zero means that there is no log.
+func (s *Settings) ActivityKept() time.Duration { return min(s.ActivityKeep, s.Cache.Keep) }

@@ -87,7 +87,7 @@ func (l *ActivityLog) Begin(a socket.Activity) (end func(socket.Activity)) {
 	l.diskMu.Lock()
 	defer l.diskMu.Unlock()
 	l.calls++
-	path := filepath.Join(l.dir, fmt.Sprintf("call-%012d.json", l.calls))
+	path := filepath.Join(l.dir, fmt.Sprintf("call-%d-%012d.json", os.Getpid(), l.calls))
 	l.inFlight[path] = a
 	l.report(appendToFile(path, appendLine(nil, &a)))
 

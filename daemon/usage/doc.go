@@ -2,4 +2,5 @@
 //
 // [Counts] sums outcomes and calls by engine and by day, for seekd stats and the
 // metrics. [Health] keeps the last outcome of each engine, for seekd status.
+// [ActivityLog] keeps a line for each search and read, for seekd log.
 package usage
