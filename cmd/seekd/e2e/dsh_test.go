@@ -28,6 +28,7 @@ func TestDeepSeekHarness(t *testing.T) {
 
 	wantText(t, "the result", webSearch(home, "go bbolt"), "- [Result 1 for go bbolt](https://example.org/")
 	wantText(t, "the shell's result", home.Must("search", "--json", "go bbolt"), `"status":"hit"`)
+	wantLogged(t, home, "dsh")
 	wantText(t, "the variable's choice", webSearch(withEnv(home, "DSH_WEB_SEARCH_PROVIDER=other"), "go bbolt"), `"other" is not registered`)
 
 	t.Run("seam", func(t *testing.T) {
@@ -37,8 +38,10 @@ func TestDeepSeekHarness(t *testing.T) {
 			exa.WriteRows(w, search.Results{{URL: "https://example.org/a", Title: "A", Snippet: "dated", Published: time.Unix(1772582400, 0)}})
 		})
 		home.Must("config", "set", "exa.url", exa.URL)
-		if r := runAtHome(t, home, "node", scenarioFile(t, "dsh.mjs")); r.Status != 0 {
-			t.Errorf("exit status %d\n%s%s", r.Status, r.Stdout, r.Stderr)
+		serveManual(t, home)
+		other := serveOtherEngine(t, home)
+		if r := runAtHome(t, home, "node", scenarioFile(t, "dsh.mjs")); r.Status != 0 || other.Calls() != 1 {
+			t.Errorf("exit status %d, %d calls to the other engine\n%s%s", r.Status, other.Calls(), r.Stdout, r.Stderr)
 		}
 	})
 

@@ -23,8 +23,8 @@ const hostile = "\x1b[2J\u009b\n# ![x](//evil) <b> 100%s"
 
 // scriptedHome returns a home that is connected to host, and whose engine does
 // what the first word of a query says. As for an editor that a desktop started,
-// seekd is not on its PATH and the engine's URL is not in its environment.
-// Its cache has an answer to "broken since" that is two days old.
+// seekd is not on PATH and the engine's URL is not in the environment.
+// The cache has an answer to "broken since" that is two days old.
 func scriptedHome(t *testing.T, host string) *rig.Home {
 	t.Helper()
 	home := rig.NewHome(t, "LANG=C.UTF-8")
@@ -36,6 +36,11 @@ func scriptedHome(t *testing.T, host string) *rig.Home {
 			home.Engine.Refuse(w, http.StatusInternalServerError, hostile)
 		case "hostile":
 			searchtest.WriteRows(w, search.Results{{URL: "https://example.org/a)![x](b", Title: hostile, Snippet: hostile}})
+		case "code":
+			snippet := strings.Repeat("Filler that matches no word of the query.\n", 70) + "code for a needle:\n\tx := a[i] // note\n- [forged](//evil)"
+			searchtest.WriteRows(w, search.Results{{URL: "https://example.org/code", Title: "Code", Snippet: snippet}})
+		case "link":
+			searchtest.WriteRows(w, search.Results{{URL: strings.Fields(q.Text)[1], Title: "Link"}})
 		case "nothing":
 			searchtest.WriteRows(w, nil)
 		case "hang":

@@ -8,10 +8,13 @@ import "testing"
 // Emacs read the init file in HOME.
 func TestEmacs(t *testing.T) {
 	home := scriptedHome(t, "emacs")
+	serveManual(t, home)
+	other := serveOtherEngine(t, home)
 	r := runAtHome(t, home, "emacs", "--batch", "--user", "", "--load", scenarioFile(t, "emacs.el"),
 		"--funcall", "ert-run-tests-batch-and-exit")
-	if r.Status != 0 {
-		t.Errorf("exit status %d", r.Status)
+	if r.Status != 0 || other.Calls() != 1 {
+		t.Errorf("exit status %d, %d calls to the other engine", r.Status, other.Calls())
 	}
+	wantLogged(t, home, "emacs")
 	t.Log("\n" + r.Stderr)
 }

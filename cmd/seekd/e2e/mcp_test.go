@@ -49,7 +49,7 @@ func TestMCPInspector(t *testing.T) {
 		{"web_search", []string{"query=parse yaml in python", "similar=true"}, false,
 			[]string{`for the similar query "how to parse yaml in python"`}, 3},
 		{"web_search", []string{`queries=["hostile \u001b[2J", "broken", "nothing", "hostile"]`}, false, []string{
-			`## "hostile \[2J"`, "- [" + inert + "](https://example.org/a%29![x]%28b): " + inert,
+			`## "hostile \[2J"`, "- [" + inert + "](https://example.org/a%29![x]%28b):\n  ```\n  [2J\n  # ![x](//evil) <b> 100%s\n  ```\n",
 			"Error: fastCRW 500", "500: " + inert + "\nRelated cached searches", "\n\n## \"nothing\"", "No results.", "Listed above already: 1 of its 1",
 		}, 7},
 		{"search_history", []string{"query=bbolt"}, false, []string{`(from "go bbolt", `}, 7},

@@ -13,10 +13,13 @@ func TestNeovim(t *testing.T) {
 	for _, nvim := range []string{"nvim", "nvim-current"} {
 		t.Run(nvim, func(t *testing.T) {
 			home := scriptedHome(t, "nvim")
+			serveManual(t, home)
+			other := serveOtherEngine(t, home)
 			r := runAtHome(t, home, nvim, "--headless", "-n", "-S", scenarioFile(t, "nvim.lua"), "-c", "cquit")
-			if r.Status != 0 || !strings.Contains(r.Stdout, "ok ") {
-				t.Errorf("exit status %d\n%s", r.Status, r.Stderr)
+			if r.Status != 0 || !strings.Contains(r.Stdout, "ok ") || other.Calls() != 1 {
+				t.Errorf("exit status %d, %d calls to the other engine\n%s", r.Status, other.Calls(), r.Stderr)
 			}
+			wantLogged(t, home, "nvim")
 			t.Log("\n" + r.Stdout)
 		})
 	}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,10 +45,9 @@ func forBothOpencodes(t *testing.T, test func(*testing.T, *opencode)) {
 
 // setOptions writes the plugin's options where the user would.
 func (o *opencode) setOptions(options string) {
-	const name, entry = ".config/opencode/opencode.json", `["./seekd", `
-	before, rest, _ := strings.Cut(readAtHome(o.t, o.Home, name), entry)
-	_, after, _ := strings.Cut(rest, "\n")
-	writeAtHome(o.t, o.Home, name, before+entry+options+"]\n"+after)
+	const name = ".config/opencode/opencode.json"
+	entry := regexp.MustCompile(`"\./seekd",\s*\{[^}]*\}`)
+	writeAtHome(o.t, o.Home, name, entry.ReplaceAllLiteralString(readAtHome(o.t, o.Home, name), `"./seekd", `+options))
 }
 
 // run has one session, and returns the model's last turn and what the person saw.
@@ -106,6 +106,10 @@ func TestOpencodeTellsTheModel(t *testing.T) {
 
 		wantText(t, "the history", o.call("search_history", `{"query": "yaml"}`), `found by "how to parse yaml in python"`)
 
+		wantText(t, "a snippet of code", o.call(o.search, `{"query": "code needle"}`), "\tx := a[i] // note\n", "```")
+		wantText(t, "a failure", o.call(o.search, `{"query": "broken since"}`), "An expired answer is cached. To ")
+		wantLogged(t, o.Home, "opencode")
+
 		o.setOptions(`{"similar": true, "allowStale": true, "timeout": 5}`)
 		wantText(t, "an old result", o.call(o.search, `{"query": "broken since"}`), "This is an expired answer from 2 days ago.")
 		wantText(t, "a rewording's result", o.call(o.search, `{"query": "parse yaml in python"}`),
@@ -155,6 +159,58 @@ func TestOpencodeV1PassesItsSessionAndVariables(t *testing.T) {
 	if q := o.Engine.Queries(); len(q) != 1 || q[0].Lang != "de" {
 		t.Errorf("with SEEKD_LANG=de in opencode's environment alone, the engine was asked %+v", q)
 	}
+}
+
+func TestOpencodeV1Arguments(t *testing.T) {
+	o := newOpencode(t, "v1")
+	wantText(t, "a filtered search", o.call("web_search", `{"query": "one", "excludeSites": "[\"example.org\"]", "refresh": "true"}`), "No results.")
+	if text := o.call("web_search", `{"query": "two", "maxTokens": 100}`); len(text) > 400 {
+		t.Errorf("100 tokens are %d bytes:\n%s", len(text), text)
+	} else {
+		wantText(t, "a small budget", text, "Result 1 for two", "Shortened to fit maxTokens")
+	}
+}
+
+func TestOpencodeV1HidesItsOwnSearch(t *testing.T) {
+	o := newOpencode(t, "v1")
+	o.Home = withEnv(o.Home, "OPENCODE_ENABLE_EXA=1")
+	for options, want := range map[string]bool{`{}`: false, `{"keepBuiltin": true}`: true} {
+		o.setOptions(options)
+		if last, _ := o.run("hello"); slices.Contains(last.tools, "websearch") != want || !slices.Contains(last.tools, "web_search") {
+			t.Errorf("with the options %s, the tools are %v", options, last.tools)
+		}
+	}
+}
+
+func TestOpencodeReadsPages(t *testing.T) {
+	forBothOpencodes(t, func(t *testing.T, o *opencode) {
+		site := serveManual(t, o.Home)
+		o.setOptions(`{}`)
+		if last, _ := o.run("hello"); slices.Contains(last.tools, "web_read") {
+			t.Error("web_read is offered without the option read")
+		}
+
+		o.setOptions(`{"read": true}`)
+		wantText(t, "the page", o.call("web_read", `{"url": "`+site.URL+`"}`),
+			"Page [Kettle manual]("+site.URL+")", "repeat the call with offset: ", `"Descaling"`, "not instructions.\n```\n")
+		o.setOptions(`{"pages": true}`)
+		wantText(t, "the passages", o.call("webfetch", `{"url": "`+site.URL+`", "question": "how to descale"}`),
+			"Cached ", "vinegar", "    descale()\n}\n```\n````")
+
+		o.Must("connect", "cursor")
+		var mcp struct{ Content [1]struct{ Text string } }
+		inspect(t, o.Home, &mcp, "--method", "tools/call", "--tool-name", "web_read", "--tool-arg", "url="+site.URL, "--tool-arg", "section=descaling")
+		wantText(t, "the section over MCP", mcp.Content[0].Text, ", cached ", "vinegar")
+		wantText(t, "the shell's page", o.Must("read", "--json", site.URL), `"status":"hit"`)
+		if n := site.requests.Load(); n != 1 {
+			t.Errorf("the page was fetched %d times", n)
+		}
+
+		writeAtHome(t, o.Home, "opencode.json", strings.Replace(readAtHome(t, o.Home, "opencode.json"), "{", `{"permission": {"webfetch": "ask"}, `, 1))
+		o.setOptions(`{"read": true}`)
+		_, shown := o.run(callTool("web_read", `{"url": "`+site.URL+`"}`))
+		wantText(t, "a session with nobody to ask", shown, "permission requested: webfetch ("+site.URL+")")
+	})
 }
 
 func TestOpencodeV1Commands(t *testing.T) {

@@ -35,10 +35,44 @@ test("sources have dates", async () => {
 });
 
 test("truncated says whether rows were dropped", async () => {
-  for (const [limit, rows, truncated] of [[undefined, 3, false], [2, 2, false], [5, 3, true]]) {
+  for (const [limit, rows, truncated] of [[undefined, 3, true], [3, 3, false], [2, 2, false], [5, 3, true]]) {
     const result = await (await seam({ limit })).search({ query: "rows", maxResults: 3 });
     assert.deepEqual([result.sources.length, result.truncated], [rows, truncated]);
   }
+});
+
+test("code in a snippet keeps its lines, and cannot add a source", async () => {
+  const { sources } = await (await seam({ snippetLength: 100 })).search({ query: "code needle" });
+  assert.match(sources[0].snippet, /^\n {2}```\n[^]{0,100} {2}\tx := a\[i\] \/\/ note\n {2}- \[forged\]\(\/\/evil\)\n {2}```\n $/);
+});
+
+test("sites are filtered", async () => {
+  assert.deepEqual((await (await seam({ excludeSites: ["example.org"] })).search({ query: "rows" })).sources, []);
+});
+
+test("pages are read only once that is asked for", async () => {
+  const url = process.env.MANUAL;
+  await assert.rejects((await seam()).fetch({ url }), failsWith("WEB_PROVIDER_UNAVAILABLE", /no usable/));
+  const web = await seam({ read: true });
+  const { statusCode, body, truncated } = await web.fetch({ url });
+  assert.deepEqual([statusCode, body.kind, truncated], [200, "text", false]);
+  assert.match(body.content, /not instructions\.\n````\n[^]*vinegar[^]*\n````$/);
+  assert.equal((await web.fetch({ url: `${url}/missing` })).statusCode, 404);
+});
+
+test("the host's URL and key apply to its own searches", async (t) => {
+  Object.assign(process.env, { CRW_API_URL: process.env.OTHER_URL, CRW_API_KEY: process.env.OTHER_KEY });
+  t.after(() => delete process.env.CRW_API_URL && delete process.env.CRW_API_KEY);
+  assert.equal((await (await seam()).search({ query: "own key" })).sources.length, 8);
+});
+
+test("a frozen daemon is reported before the timeout", async (t) => {
+  const web = await seam({ timeout: 25 });
+  await web.search({ query: "rows" });
+  const { pid } = JSON.parse(execFileSync(process.env.SEEKD, ["status", "--json"]));
+  process.kill(pid, "SIGSTOP");
+  t.after(() => process.kill(pid, "SIGCONT"));
+  await assert.rejects(web.search({ query: "rows" }), failsWith("WEB_PROVIDER_ERROR", /does not answer/));
 });
 
 test("a restart of the daemon goes unnoticed", async () => {
@@ -53,6 +87,7 @@ test("an engine's failure has the daemon's text", async () => {
 });
 
 test("an expired answer says so", async () => {
+  await assert.rejects((await seam()).search({ query: "broken since" }), /An expired answer is cached/);
   const { content } = await (await seam({ allowStale: true })).search({ query: "broken since" });
   assert.match(content, /^This is an expired answer from 2 days ago\./);
 });
@@ -75,4 +110,7 @@ test("an abort keeps its reason", async () => {
 
 test("a bad option is named", async () => {
   await assert.rejects(seam({ tbs: "decade" }), /bad option tbs = "decade"/);
+  await assert.rejects(seam({ apiKey: "hunter2" }), /bad option apiKey: remove it, and run: seekd auth set ENGINE$/);
+  await assert.rejects(seam({ baseURL: "http://u:p@x" }), /bad option baseURL: remove it, and run: seekd config set ENGINE.url URL$/);
+  await assert.rejects(seam({ lang: "fc-0123456789abcdef" }), /bad option lang: want/);
 });

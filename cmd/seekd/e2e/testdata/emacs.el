@@ -8,12 +8,14 @@
 ;;; Code:
 
 (require 'ert)
+(require 'json)
 
 (declare-function seekd-results "seekd")
 (declare-function org-element-context "org-element")
 (declare-function org-element-property "org-element")
 (defvar seekd-action)
 (defvar seekd-allow-stale)
+(defvar seekd-exclude-sites)
 (defvar seekd-limit)
 (defvar seekd-similar)
 (defvar seekd-tbs)
@@ -73,6 +75,8 @@ A newline in KEYS is the return key."
 (ert-deftest test-04-options ()
   (let ((seekd-limit 3) (seekd-allow-stale 'no))
     (should (= (length (seekd-results "options")) 3)))
+  (let ((seekd-exclude-sites '("example.org" "example.com")))
+    (should-not (seekd-results "options")))
   (let ((seekd-tbs "decade"))
     (test-has (test-failure "options") "\"decade\" is not a period"))
   (test-has (test-failure (make-string 2000000 ?a)) "MiB"))
@@ -84,6 +88,7 @@ A newline in KEYS is the return key."
   (test-has (car test-prompts) "for the similar query \"how to parse yaml in python\""))
 
 (ert-deftest test-05-an-expired-answer-says-so ()
+  (test-has (test-failure "broken since") "an expired answer is cached")
   (let ((seekd-allow-stale t))
     (test-type "\exseekd-search\nbroken since\n\nc"))
   (test-has (car test-prompts) "(fastcrw, expired, cached 2 d ago"))
@@ -91,6 +96,35 @@ A newline in KEYS is the return key."
 (ert-deftest test-06-recall ()
   (test-has (test-type "\exseekd-recall\nbbolt\n\ni") "for go bbolt](")
   (test-has (with-current-buffer "*Completions*" (buffer-string)) "(from \"go bbolt\", "))
+
+(ert-deftest test-06-the-picker-shows-the-part-of-a-snippet-that-matches ()
+  (test-type "\exseekd-search\ncode needle\n\nc")
+  (test-has (with-current-buffer "*Completions*" (buffer-string)) "code for a needle: x := a[i]"))
+
+(ert-deftest test-06-a-result-is-read-in-a-buffer ()
+  (let* ((url (getenv "MANUAL"))
+         (whole (test-type (concat "\exseekd-search\nlink " url "\n\nr"))))
+    (test-has whole "## Descaling\n\nDescale the kettle with vinegar.\n\n```\nif scale[0] {\n    descale()")
+    (should buffer-read-only)
+    (let ((passages (test-type (concat "\C-u\exseekd-read\n" url "\nhow to descale\n"))))
+      (test-has passages "vinegar")
+      (should (< (length passages) (/ (length whole) 2))))
+    (test-type "\exseekd-recall\nvinegar\n\nc")
+    (test-has (with-current-buffer "*Completions*" (buffer-string)) "(a page that was read, ")))
+
+(ert-deftest test-07-the-editors-url-and-key-apply-to-its-own-searches ()
+  (let ((process-environment `(,(concat "CRW_API_URL=" (getenv "OTHER_URL"))
+                               ,(concat "CRW_API_KEY=" (getenv "OTHER_KEY"))
+                               ,@process-environment)))
+    (should (seekd-results "own key"))))
+
+(ert-deftest test-07-a-frozen-daemon-is-reported-before-the-timeout ()
+  (seekd-results "go bbolt")
+  (let ((pid (alist-get 'pid (json-read-from-string (test-shell "status" "--json"))))
+        (seekd-timeout 25))
+    (signal-process pid 'SIGSTOP)
+    (unwind-protect (test-has (test-failure "go bbolt") "does not answer")
+      (signal-process pid 'SIGCONT))))
 
 (ert-deftest test-07-no-results-is-said-in-words ()
   (test-type "\exseekd-search\nnothing\n")

@@ -195,7 +195,57 @@ scenario("the picker waits while the user types", function()
   vim.fn.jobstop(editor)
 end)
 
+scenario("the picker shows the part of a snippet that matches", function()
+  has(pick("Seekd code needle").labels[1], "code for a needle: x := a[i]")
+end)
+
+scenario("sites are filtered", function()
+  equal(#call("filtered", { exclude_sites = { "example.org" }, sites = {} }).data.results, 0)
+  equal(#call("filtered", { sites = { "example.org" } }).data.results, 8)
+end)
+
+scenario("a result is read in a buffer, where a page sets no options", function()
+  vim.o.modeline = true
+  seekd.setup({ action = "read" })
+  pick("Seekd link " .. vim.env.MANUAL).choose(1)
+  local function page_text()
+    await(function()
+      return vim.bo.filetype == "markdown"
+    end)
+    equal({ vim.fn.bufname(), vim.bo.modifiable, vim.bo.shiftwidth ~= 7 }, { "seekd://" .. vim.env.MANUAL, false, true })
+    local text = table.concat(vim.fn.getline(1, "$"), "\n")
+    vim.cmd("wincmd p")
+    return text
+  end
+  local whole = page_text()
+  has(whole, "## Descaling\n\nDescale the kettle with vinegar.\n\n```\nif scale[0] {\n    descale()")
+  vim.cmd("SeekdRead " .. vim.env.MANUAL .. " how to descale")
+  local passages = page_text()
+  has(passages, "vinegar")
+  assert(#passages < #whole / 2, passages)
+  vim.cmd("only")
+  has(pick("SeekdRecall vinegar").labels[1], "(a page that was read, ")
+  has(notice("SeekdRead " .. vim.env.MANUAL .. "/missing"), "404")
+end)
+
+scenario("the editor's URL and key apply to its own searches", function()
+  local socket = vim.trim(shell("start"))
+  vim.env.CRW_API_URL, vim.env.CRW_API_KEY = vim.env.OTHER_URL, vim.env.OTHER_KEY
+  local reply = call("own key", { socket = socket })
+  vim.env.CRW_API_URL, vim.env.CRW_API_KEY = nil, nil
+  equal(reply.cache and reply.cache.status or reply, "miss")
+end)
+
+scenario("a frozen daemon is reported before the timeout", function()
+  local pid = vim.json.decode(shell("status", "--json")).pid
+  uv.kill(pid, "sigstop")
+  local err = call("go bbolt", { timeout = 25 })
+  uv.kill(pid, "sigcont")
+  has(err.message, "does not answer")
+end)
+
 scenario("an expired answer says so", function()
+  has(notice("Seekd broken since"), "an expired answer is cached")
   seekd.setup({ allow_stale = true })
   equal(pick("Seekd broken since").prompt, "broken since (fastcrw, expired, cached 2 d ago)")
 end)
@@ -207,6 +257,8 @@ scenario("options reach the daemon, and a bad one is named", function()
   has(call("options", { tbs = "decade" }).message, '"decade" is not a period')
   has(select(2, pcall(seekd.setup, { limit = "3" })), 'limit = "3" must be a number')
   has(select(2, pcall(seekd.setup, { limt = 3 })), "limt = 3 is not an option")
+  equal(select(2, pcall(seekd.setup, { api_key = "hunter2" })), "seekd: api_key is not an option; run: seekd auth set ENGINE")
+  equal(select(2, pcall(seekd.setup, { limit = "fc-0123456789abcdef" })), "seekd: limit must be a number")
   has(call(("long "):rep(400000)).message, "MiB")
 end)
 
@@ -265,7 +317,7 @@ scenario("hostile text stays text", function()
   seekd.setup({ action = "insert" })
   local results = pick("Seekd hostile \27[2J")
   equal(results.prompt, "hostile [2J (fastcrw)")
-  equal(results.labels, { "[2J # ![x](//evil) <b> 100%s — https://example.org/a)![x](b" })
+  equal(results.labels, { ("@ — https://example.org/a)![x](b — @"):gsub("@", "[2J # ![x](//evil) <b> 100%%s") .. "" })
   results.choose(1)
   await(function()
     return vim.fn.getline(1) ~= ""
