@@ -14,6 +14,9 @@ import (
 	"seekd/search"
 )
 
+// maxInteger is the largest integer that every JSON decoder keeps exactly.
+const maxInteger = 1 << 53
+
 // A property is one argument in a tool's schema.
 type property struct{ Type string }
 
@@ -68,7 +71,7 @@ func coerce(value gjson.Result, wanted string) any {
 		return strings.EqualFold(text, "true")
 	case wanted == "integer":
 		if n, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(n) {
-			return int(min(max(n, math.MinInt32), math.MaxInt32))
+			return int64(min(max(n, -maxInteger), maxInteger))
 		}
 	case wanted == "array" && value.Type == gjson.String:
 		var list []string

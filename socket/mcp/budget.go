@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"seekd/search"
+	"seekd/search/match"
 )
 
 // bytesPerToken estimates a reply's cost. Counting bytes, not characters, keeps
@@ -78,7 +79,7 @@ func (l layout) shorten(r search.Result, query string) search.Result {
 	if l.snippetLength == 0 {
 		r.Snippet = ""
 	} else {
-		r.Snippet = search.Truncate(r.Snippet, l.snippetLength)
+		r.Snippet = match.Snippet(r.Snippet, query, l.snippetLength)
 	}
 	return r
 }

@@ -44,9 +44,17 @@ func TestMaxTokensBoundsTheWholeReply(t *testing.T) {
 	}
 }
 
-func TestMoreOfASnippetCanBeAskedFor(t *testing.T) {
+func TestSnippetsAreCutAroundTheQuery(t *testing.T) {
 	r := row("a")
 	r.Snippet = strings.Repeat("filler words here. ", 100) + "Call Compact to shrink the file."
-	h := connect(t, New(serve(t, map[string]http.HandlerFunc{"POST /v1/search": always(reply(socket.CacheInfo{}, r))}), Options{}))
+	h := connect(t, New(serve(t, map[string]http.HandlerFunc{
+		"POST /v1/search": always(reply(socket.CacheInfo{}, r)),
+		"POST /v1/recall": always(recallReply(socket.Recalled{Result: r, Query: "filler"})),
+	}), Options{}))
+	for _, tool := range []string{"web_search", "search_history"} {
+		if text, _ := h.call(tool, `{"query": "shrinking files"}`); len(text) > 400 || !strings.HasSuffix(text, "Call Compact to shrink the file.") {
+			t.Errorf("%s:\n%s", tool, text)
+		}
+	}
 	h.wantText("web_search", `{"query": "q", "snippetLength": "4000"}`, "From fastcrw.\n- [A](https://e.org/a): "+r.Snippet)
 }

@@ -27,9 +27,9 @@ func (doc *document) warn(indent string, warnings []string) {
 	}
 }
 
-// fenced adds untrusted text, unescaped, in a code fence.
+// fenced adds untrusted text, verbatim, in a code fence. The text must have no
+// control characters but tabs and line feeds.
 func (doc *document) fenced(indent, text string) {
-	text = search.PlainLines(text)
 	fence := fenceFor(text)
 	doc.line(indent, fence)
 	for line := range strings.SplitSeq(text, "\n") {
@@ -65,6 +65,6 @@ func (doc *document) row(r search.Result, note string) {
 		doc.line("- [", title, "](", url, ")", note, ": ", r.Snippet)
 	default:
 		doc.line("- [", title, "](", url, ")", note, ":")
-		doc.fenced("  ", r.Snippet)
+		doc.fenced("  ", search.PlainLines(r.Snippet))
 	}
 }

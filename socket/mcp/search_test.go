@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"seekd/search"
+	"seekd/search/match"
 	"seekd/socket"
 )
 
@@ -58,7 +59,7 @@ func TestWebSearchText(t *testing.T) {
 		"nothing": {reply(socket.CacheInfo{Status: socket.Miss}), "From fastcrw. No results. Try other words or fewer filters."},
 		"capped": {
 			reply(socket.CacheInfo{Status: socket.Miss}, long),
-			"From fastcrw.\n- [" + strings.Repeat("t", 149) + "…](https://e.org/l): " + strings.Repeat("é", 299) + "…",
+			"From fastcrw.\n- [" + strings.Repeat("t", 149) + "…](https://e.org/l): " + match.Snippet(long.Snippet, "q", 300),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
