@@ -70,8 +70,8 @@ func (c *Client) Search(ctx context.Context, q search.Query) (search.Answer, err
 	if err != nil {
 		return search.Answer{}, err
 	}
-	filters := fit.New(name, search.Query{Lang: q.Lang})
-	filters.DropFilters()
+	filters := fit.New(name, q)
+	filters.DropLang()
 	answer := search.Answer{Warnings: append(filters.Warnings, found.Warnings...)}
 	if found.Dropped > 0 || len(found.Files) == 0 { // the summary names the folder
 		answer.Warnings = append(answer.Warnings, found.Summary())

@@ -70,7 +70,7 @@ func newRPC(c search.Config, urls []string) *rpc {
 	r := new(rpc)
 	for _, c.URL = range urls {
 		endpoint := fetch.New(Descriptor(), c)
-		endpoint.IfUnreachable = "start AnyTXT Searcher with its API switched on, or set ANYTXT_URL to where it runs"
+		endpoint.IfNotRunning = "start AnyTXT Searcher with its API switched on, or set ANYTXT_URL to where it runs"
 		endpoint.IfKeyRefused = "AnyTXT serves only 127.0.0.1, and its current API needs a licence with the SDK feature"
 		r.endpoints = append(r.endpoints, *endpoint)
 	}
@@ -173,8 +173,8 @@ func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in i
 	switch {
 	case body.Error != nil && body.Error.Code != 0:
 		return out, rpcMiss(reply, body.Error.Code, body.Error.Message)
-	case malformed && !json.Valid(reply.Body):
-		return out, &miss{reply.NotJSON(reply.Kind()), reachOf(reply.Status)}
+	case reply.Status == http.StatusForbidden: // AnyTXT sends this as plain text
+		return out, &miss{reply.Failure(search.EngineAuth, "", reply.Excerpt()), httpFailure}
 	case !reply.OK() || body.Result == nil:
 		return out, &miss{reply.Unexpected(), reachOf(reply.Status)}
 	case malformed || !body.Result.Data.Output.complete():

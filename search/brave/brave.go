@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/language"
+
 	"seekd/search"
 	"seekd/search/internal/fetch"
 	"seekd/search/internal/fit"
@@ -61,12 +63,12 @@ func newEngine(c search.Config) (engine, error) {
 type response struct {
 	Type string `json:"type"`
 	Web  *struct {
-		Results []struct {
+		Results fetch.List[struct {
 			URL         string `json:"url"`
 			Title       string `json:"title"`
 			Description string `json:"description"`
 			Published   string `json:"page_age"`
-		} `json:"results"`
+		}] `json:"results"`
 	} `json:"web"` // missing or null when nothing was found
 	Query struct {
 		Altered string `json:"altered"`
@@ -75,6 +77,7 @@ type response struct {
 
 func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
 	fitted := fit.New(e.client.Name, q)
+	fitted.AddSiteOperators()
 	if err := cmp.Or(fitted.MaxLength(maxQueryLength), fitted.MaxWords(maxQueryWords)); err != nil {
 		return search.Answer{}, err
 	}
@@ -90,7 +93,7 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 		fitted.Warnf("corrected the query to %q", e.plain(body.Query.Altered))
 	}
 	limits := readWindows(reply.Header)
-	answer := search.Answer{Warnings: fitted.Warnings, Rate: limits.rate(), Pause: limits.pause()}
+	answer := search.Answer{Warnings: fitted.Warnings, Rate: limits.rate(), Pause: limits.pause(), Remaining: limits.remaining()}
 	if body.Web != nil {
 		for _, row := range body.Web.Results {
 			answer.Results = append(answer.Results, search.Result{
@@ -110,16 +113,19 @@ func (r response) isAnswer() bool {
 
 func parameters(q search.Query, fitted *fit.Query) url.Values {
 	params := url.Values{
-		"q":                {q.Text},
+		"q":                {fitted.Text},
 		"count":            {strconv.Itoa(q.Limit)},
 		"result_filter":    {"web"},
 		"text_decorations": {"false"},
 	}
-	if q.Lang == "auto" || q.Lang == "all" {
+	if fitted.AnyLang() {
 		fitted.Warnf("searches one language, English unless lang names another: lang %s was dropped", q.Lang)
 	}
 	if lang := fitted.Lang(languageCode); lang != "" {
 		params.Set("search_lang", lang)
+	}
+	if country := countryCode(language.Raw.Make(q.Lang)); country != "" {
+		params.Set("country", country)
 	}
 	if period := fitted.DayOrLonger(); period != "" {
 		params.Set("freshness", "p"+period[:1])
@@ -146,6 +152,9 @@ func probe(ctx context.Context, c search.Config) (string, error) {
 	var body refusal
 	if reply.Decode(&body) != nil || body.Error.Code != codeValidation {
 		return "", classify(reply)
+	}
+	if wait := readWindows(reply.Header).pause(); wait > 0 {
+		return "", &search.Error{Kind: search.QuotaExhausted, Message: "Brave: " + monthUsedUp, RetryAfter: wait}
 	}
 	return "reachable, key not refused", nil
 }

@@ -1,6 +1,8 @@
 package brave_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +30,9 @@ func TestNeedsAKey(t *testing.T) {
 func TestQueryLimits(t *testing.T) {
 	subject.MaxQuery(t, strings.Repeat("é", 600), strings.Repeat("a", 601), "limit is 600")
 	subject.MaxQuery(t, strings.Repeat("a ", 75), strings.Repeat("a ", 76), "76 words long; Brave's limit is 75")
+	_, engine := subject.Start(t)
+	_, err := engine.Search(t.Context(), search.Query{Text: strings.Repeat("a ", 75), Limit: 1, Sites: []string{"go.dev"}})
+	_ = searchtest.WantError(t, err, search.InvalidRequest, "76 words long with the quotes and site: operators")
 }
 
 func TestFilters(t *testing.T) {
@@ -42,7 +47,8 @@ func TestFilters(t *testing.T) {
 		{Lang: "ja", SentLang: "jp"},
 		{Lang: "pt-PT", SentLang: "pt-pt"},
 		{Lang: "pt", SentLang: "pt-br", Warning: "changed to pt-br"},
-		{Lang: "de-CH", SentLang: "de", Warning: "changed to de"},
+		{Lang: "de-CH", SentLang: "de"},
+		{Lang: "de-LI", SentLang: "de", Warning: "changed to de"},
 		{Lang: "sw", Warning: "lang was dropped"},
 		{Lang: "all", Warning: "English"},
 		{TBS: search.PastHour, SentTBS: search.PastDay, Warning: "widened to a day"},
@@ -117,4 +123,36 @@ func TestProbeFindsAWrongKey(t *testing.T) {
 	server.RequireKey("another key")
 	_, err := subject.Descriptor.Probe(t.Context(), searchtest.Config(t, subject.Descriptor, server.URL))
 	_ = searchtest.WantError(t, err, search.EngineAuth)
+}
+
+func TestRegionIsTheCountry(t *testing.T) {
+	server, engine := subject.Start(t)
+	for lang, want := range map[string]string{"de-CH": "CH", "zh-Hant-TW": "TW", "de": "", "es-419": "", "all": "", "": ""} {
+		server.Respond(func(w http.ResponseWriter, r *http.Request, _ search.Query) {
+			if got := r.URL.Query().Get("country"); got != want {
+				t.Errorf("lang %q sent the country %q, want %q", lang, got, want)
+			}
+			server.WriteRows(w, nil)
+		})
+		if _, err := engine.Search(t.Context(), search.Query{Text: "go", Limit: 1, Lang: lang}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestRemainingIsTheMonths(t *testing.T) {
+	capped := subject.Answer(t, `{"type":"search"}`, rateHeaders("", "1, 2000", "0, 1500", "1, 3600")...)
+	uncapped := subject.Answer(t, `{"type":"search"}`, rateHeaders("", "50, 0", "49, 0", "1, 3600")...)
+	if capped.Remaining == nil || *capped.Remaining != 1500 || uncapped.Remaining != nil {
+		t.Errorf("got %+v with a cap and %+v without", capped, uncapped)
+	}
+}
+
+func TestProbeFailsASpentMonth(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		refusal(422, "VALIDATION", rateHeaders("", "1, 2000", "1, 0", "1, 3600")...)(w, r, search.Query{})
+	}))
+	defer server.Close()
+	_, err := subject.Descriptor.Probe(t.Context(), searchtest.Config(t, subject.Descriptor, server.URL))
+	_ = searchtest.WantError(t, err, search.QuotaExhausted, "used up")
 }

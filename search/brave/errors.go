@@ -9,21 +9,24 @@ import (
 	"seekd/search/internal/fetch"
 )
 
-const codeValidation = "VALIDATION"
+const (
+	codeValidation = "VALIDATION"
+	monthUsedUp    = "the plan's allowance for the month is used up"
+)
 
 type refusal struct {
-	Error  problem   `json:"error"`
-	Errors []problem `json:"errors"`
+	Error  problem             `json:"error"`
+	Errors fetch.List[problem] `json:"errors"`
 }
 
 type problem struct {
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
 	Meta   struct {
-		Errors []struct {
-			Loc []any  `json:"loc"`
-			Msg string `json:"msg"`
-		} `json:"errors"`
+		Errors fetch.List[struct {
+			Loc fetch.List[string] `json:"loc"`
+			Msg string             `json:"msg"`
+		}] `json:"errors"`
 	} `json:"meta"`
 }
 
@@ -40,7 +43,7 @@ func classify(reply *fetch.Reply) *search.Error {
 func explain(reply *fetch.Reply) *search.Error {
 	var body refusal
 	if reply.Decode(&body) != nil {
-		return reply.NotJSON(reply.Kind())
+		return reply.Unexpected()
 	}
 	p := body.Error
 	if p.Code == "" && len(body.Errors) > 0 {
@@ -61,7 +64,7 @@ func explain(reply *fetch.Reply) *search.Error {
 	case "RATE_LIMITED":
 		kind = search.RateLimited
 	case "QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED":
-		kind, advice = search.QuotaExhausted, "the plan's allowance for the month is used up"
+		kind, advice = search.QuotaExhausted, monthUsedUp
 	}
 	return fetch.Advise(reply.Failure(kind, p.Code, p.Detail), advice)
 }

@@ -14,7 +14,7 @@ import (
 type window struct {
 	perSecond bool // and not per month
 	limit     int  // 0 means no cap
-	usedUp    bool
+	remaining int  // -1 if there is no cap, or Brave did not say
 	reset     time.Duration
 }
 
@@ -40,11 +40,15 @@ func readWindows(h http.Header) windows {
 	for i := range all {
 		limit, _ := strconv.Atoi(value("Limit", i)) // nonsense is no cap
 		reset, _ := strconv.ParseFloat(value("Reset", i), 64)
+		remaining, err := strconv.Atoi(value("Remaining", i))
+		if err != nil || limit <= 0 {
+			remaining = -1
+		}
 		_, span, named := strings.Cut(value("Policy", i), ";w=")
 		all[i] = window{
 			perSecond: span == "1" || !named && i == 0,
 			limit:     max(limit, 0),
-			usedUp:    limit > 0 && value("Remaining", i) == "0",
+			remaining: remaining,
 			reset:     fetch.Wait(reset),
 		}
 	}
@@ -68,14 +72,24 @@ func (ws windows) rate() float64 {
 func (ws windows) wait() time.Duration {
 	var wait time.Duration
 	for _, w := range ws {
-		if w.usedUp {
+		if w.remaining == 0 {
 			wait = max(wait, w.reset)
 		}
 	}
 	return wait
 }
 
-// pause is the wait without the second's allowance, which is a matter for pacing.
+// pause is like wait, but ignores the allowance per second, which pacing handles.
 func (ws windows) pause() time.Duration {
 	return slices.DeleteFunc(slices.Clone(ws), func(w window) bool { return w.perSecond }).wait()
+}
+
+// remaining is the calls left this month, or nil if there is no cap.
+func (ws windows) remaining() *int {
+	for _, w := range ws {
+		if !w.perSecond && w.remaining >= 0 {
+			return &w.remaining
+		}
+	}
+	return nil
 }

@@ -1,8 +1,14 @@
-// Package exa searches with the tool web_search_exa on Exa's public MCP
-// endpoint, which needs no key.
+// Package exa searches with the tool web_search_advanced_exa on Exa's public MCP
+// endpoint, which needs no key. Unlike the default tool it takes dates and domains,
+// and it answers in JSON, where a page's text cannot pass for another row.
+//
+//	{"query": "go bbolt", "numResults": 8, "includeDomains": ["go.dev"], "enableHighlights": true}
+//
+//	{"requestId": "...", "results": [{"url": "...", "title": "...", "highlights": ["..."]}]}
 package exa
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -10,10 +16,18 @@ import (
 	"time"
 
 	"seekd/search"
+	"seekd/search/internal/fetch"
+	"seekd/search/internal/fit"
 	"seekd/search/internal/mcptool"
 )
 
-const defaultType = "auto"
+const (
+	toolName = "web_search_advanced_exa"
+
+	// maxTextLength bounds the start of a page, which is the snippet of a row that
+	// has no highlights. Without a bound Exa sends whole pages.
+	maxTextLength = 1000
+)
 
 // Descriptor describes the engine to the daemon.
 func Descriptor() search.Descriptor {
@@ -29,37 +43,95 @@ func Descriptor() search.Descriptor {
 		MayShare: true,
 		Options: []search.Option{{
 			Name:           "type",
-			Default:        defaultType,
+			Default:        "auto",
 			Help:           "How Exa trades quality for speed: auto, fast or instant.",
 			Parse:          parseType,
 			ChangesResults: true,
 		}},
-		New:   func(c search.Config) (search.Engine, error) { return newTool(c), nil },
-		Probe: func(ctx context.Context, c search.Config) (string, error) { return newTool(c).Probe(ctx) },
+		New:   func(c search.Config) (search.Engine, error) { return newEngine(c), nil },
+		Probe: func(ctx context.Context, c search.Config) (string, error) { return newEngine(c).tool.Probe(ctx) },
 	}
 }
 
 func parseType(s string) (string, error) {
-	switch s = strings.ToLower(strings.TrimSpace(s)); s {
+	switch name := strings.ToLower(strings.TrimSpace(s)); name {
 	case "auto", "fast", "instant":
-		return s, nil
+		return name, nil
 	}
 	return "", errors.New("must be auto, fast or instant")
 }
 
-func newTool(c search.Config) *mcptool.Tool {
-	tool := &mcptool.Tool{
+type engine struct {
+	tool       mcptool.Tool
+	searchType string
+}
+
+func newEngine(c search.Config) engine {
+	tool := mcptool.Tool{
 		Client: mcptool.NewClient(Descriptor(), c),
-		Name:   "web_search_exa",
+		Name:   toolName,
+		Params: url.Values{"tools": {toolName}},
 		Domain: "exa.ai",
-		Arguments: func(q search.Query) any {
-			return map[string]any{"query": q.Text, "objective": q.Text, "numResults": q.Limit}
-		},
-		Read: read,
+		Read:   read,
 	}
 	tool.Client.SendKey("X-Api-Key", "")
-	if kind := c.Options["type"]; kind != "" && kind != defaultType {
-		tool.Params = url.Values{"defaultSearchType": {kind}}
+	return engine{tool, c.Options["type"]}
+}
+
+type arguments struct {
+	Query          string    `json:"query"`
+	NumResults     int       `json:"numResults"`
+	Type           string    `json:"type,omitempty"`
+	IncludeDomains []string  `json:"includeDomains,omitempty"`
+	ExcludeDomains []string  `json:"excludeDomains,omitempty"`
+	PublishedSince time.Time `json:"startPublishedDate,omitzero"`
+	Highlights     bool      `json:"enableHighlights"`
+	MaxTextLength  int       `json:"textMaxCharacters"`
+}
+
+func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
+	fitted := fit.New(e.tool.Client.Name, q)
+	fitted.DropLang()
+	args := arguments{
+		Query: q.Text, NumResults: q.Limit, Type: e.searchType, IncludeDomains: q.Sites, ExcludeDomains: q.ExcludeSites,
+		Highlights: true, MaxTextLength: maxTextLength,
 	}
-	return tool
+	if q.TBS != "" {
+		args.PublishedSince = time.Now().Add(-q.TBS.Span()).UTC().Truncate(time.Second)
+	}
+	return e.tool.Search(ctx, fitted, args)
+}
+
+type response struct {
+	RequestID string `json:"requestId"`
+	Error     string `json:"error"`
+	Results   fetch.List[struct {
+		URL        string             `json:"url"`
+		Title      string             `json:"title"`
+		Published  string             `json:"publishedDate"`
+		Highlights fetch.List[string] `json:"highlights"`
+		Text       string             `json:"text"`
+	}] `json:"results"` // left out when nothing was found
+	Cost struct {
+		Total float64 `json:"total"`
+	} `json:"costDollars"`
+}
+
+func read(result mcptool.Result) (search.Answer, bool) {
+	text := result.Text("\n")
+	if strings.HasPrefix(text, "No search results found.") {
+		return search.Answer{}, true
+	}
+	var body response
+	if fetch.Unmarshal([]byte(text), &body) != nil || body.Error != "" || body.Results == nil && body.RequestID == "" {
+		return search.Answer{}, false
+	}
+	answer := search.Answer{Cost: search.Cost{Dollars: body.Cost.Total}}
+	for _, row := range body.Results {
+		answer.Results = append(answer.Results, search.Result{
+			URL: row.URL, Title: row.Title, Published: fetch.Date(row.Published),
+			Snippet: cmp.Or(mcptool.JoinExcerpts(row.Highlights), row.Text),
+		})
+	}
+	return answer, true
 }

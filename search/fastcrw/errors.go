@@ -2,6 +2,7 @@ package fastcrw
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -14,11 +15,14 @@ import (
 // one, and else by the status: the hosted service sends no code.
 func classify(reply *fetch.Reply, body response, q search.Query) *search.Error {
 	code := cmp.Or(body.Code, body.SnakeCode)
-	if code == "" && body.Error == "" && !body.refused() {
+	// A gateway's 403 may have an error field too, but not fastCRW's others.
+	if code == "" && !body.refused() && (body.Error == "" || reply.Status == http.StatusForbidden) {
 		return reply.Unexpected()
 	}
 	kind, advice := diagnose(reply, cmp.Or(code, impliedCode(reply.Status, body.Error)), body.Error, q)
-	return fetch.Advise(reply.Failure(kind, code, body.Error), advice)
+	err := reply.Failure(kind, code, body.Error)
+	err.Concurrency = concurrencyLimit(reply)
+	return fetch.Advise(err, advice)
 }
 
 // impliedCode restores the code where the status alone would mislead.
@@ -70,12 +74,23 @@ func diagnose(reply *fetch.Reply, code, text string, q search.Query) (kind searc
 	return reply.Kind(), ""
 }
 
-const noBackend = "the server has no search backend configured"
+const noBackend = "the server has no search backend configured, or its search is switched off"
 
-// outOfCredits tells the hosted service's 429 for spent credits from its two
-// that pass with time, which say when.
+// outOfCredits reports whether a 429 from the hosted service is for spent credits.
+// Its other 429s pass with time, and have a Retry-After.
 func outOfCredits(reply *fetch.Reply) bool {
+	credits, known := creditsLeft(reply)
+	return reply.Status == http.StatusTooManyRequests && known && (credits < 1 || reply.Header.Get("Retry-After") == "")
+}
+
+func creditsLeft(reply *fetch.Reply) (credits float64, known bool) {
 	credits, err := strconv.ParseFloat(reply.Header.Get("X-Fastcrw-Credits-Available"), 64)
-	return reply.Status == http.StatusTooManyRequests && err == nil &&
-		(credits < 1 || reply.Header.Get("Retry-After") == "")
+	return max(credits, 0), err == nil && credits <= math.MaxInt32
+}
+
+// concurrencyLimit returns how many calls at once the hosted service allows this
+// key, or 0 if the reply does not say.
+func concurrencyLimit(reply *fetch.Reply) int {
+	limit, _ := strconv.Atoi(reply.Header.Get("X-Concurrency-Limit"))
+	return max(limit, 0)
 }

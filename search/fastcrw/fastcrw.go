@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"seekd/search"
@@ -17,14 +18,17 @@ import (
 	"seekd/search/internal/fit"
 )
 
-const searchPath = "/v1/search"
+const (
+	defaultURL = "http://localhost:3000"
+	searchPath = "/v1/search"
+)
 
 // Descriptor describes the engine to the daemon.
 func Descriptor() search.Descriptor {
 	return search.Descriptor{
 		ID:       "fastcrw",
 		Name:     "fastCRW",
-		URL:      "http://localhost:3000",
+		URL:      defaultURL,
 		URLVar:   "CRW_API_URL",
 		KeyVar:   "CRW_API_KEY",
 		PaidKey:  true, // on the hosted service
@@ -35,13 +39,16 @@ func Descriptor() search.Descriptor {
 		New:      func(c search.Config) (search.Engine, error) { return engine{newClient(c)}, nil },
 		Probe:    probe,
 		Scrape:   scrape,
+		Alters:   alters,
 	}
 }
 
 func newClient(c search.Config) *fetch.Client {
 	client := fetch.New(Descriptor(), c)
-	client.IfUnreachable = "start a fastCRW server there, set CRW_API_URL to one that runs, " +
-		"or use `seekd search --engine exa`, which needs no server or key"
+	client.IfNotRunning = "start a fastCRW server there, or set CRW_API_URL to one that runs"
+	if c.URL == defaultURL {
+		client.IfNotRunning = "start it, or run `seekd setup` to set up search"
+	}
 	client.SearchPath = searchPath
 	client.SendKey("Authorization", "Bearer ")
 	return client
@@ -49,20 +56,13 @@ func newClient(c search.Config) *fetch.Client {
 
 type engine struct{ client *fetch.Client }
 
-type request struct {
-	Query string        `json:"query"`
-	Limit int           `json:"limit,omitempty"`
-	Lang  string        `json:"lang,omitempty"`
-	TBS   search.Period `json:"tbs,omitempty"`
-}
-
 type response struct {
 	Success *bool `json:"success"`
 	// Data is the list of rows on the hosted service, and an object around it on
 	// a self-hosted server.
-	Data     json.RawMessage `json:"data"`
-	Warning  string          `json:"warning"`
-	Warnings []string        `json:"warnings"`
+	Data     json.RawMessage    `json:"data"`
+	Warning  string             `json:"warning"`
+	Warnings fetch.List[string] `json:"warnings"`
 
 	Error     string `json:"error"`
 	Code      string `json:"errorCode"`
@@ -78,7 +78,12 @@ type row struct {
 }
 
 func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
-	reply, err := e.client.Post(ctx, searchPath, nil, request{q.Text, q.Limit, q.Lang, q.TBS})
+	fitted := fit.New(e.client.Name, q)
+	req, err := newRequest(fitted)
+	if err != nil {
+		return search.Answer{}, err
+	}
+	reply, err := e.client.Post(ctx, searchPath, nil, req)
 	if err != nil {
 		return search.Answer{}, err
 	}
@@ -93,9 +98,11 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if !ok {
 		return search.Answer{}, reply.Unexpected()
 	}
-	filters := fit.New(e.client.Name, q)
-	filters.DayOrLonger() // the server takes qdr:h, but searches a day
-	answer.Warnings = append(filters.Warnings, answer.Warnings...)
+	answer.Warnings = append(fitted.Warnings, answer.Warnings...)
+	answer.Concurrency = concurrencyLimit(reply)
+	if credits, ok := creditsLeft(reply); ok {
+		answer.Remaining = new(int(credits)) // a search costs one
+	}
 	return answer, nil
 }
 
@@ -104,8 +111,8 @@ func (r response) refused() bool { return r.Success != nil && !*r.Success }
 // answer reports false if the rows are in neither of their known places.
 func (r response) answer() (search.Answer, bool) {
 	var data struct {
-		Results  []row    `json:"results"`
-		Warnings []string `json:"warnings"`
+		Results  fetch.List[row]    `json:"results"`
+		Warnings fetch.List[string] `json:"warnings"`
 	}
 	var into any = &data
 	if len(r.Data) > 0 && r.Data[0] == '[' {
@@ -114,7 +121,7 @@ func (r response) answer() (search.Answer, bool) {
 	if fetch.Unmarshal(r.Data, into) != nil || data.Results == nil {
 		return search.Answer{}, false
 	}
-	answer := search.Answer{Warnings: append(append(r.Warnings, data.Warnings...), r.Warning)}
+	answer := search.Answer{Warnings: append(slices.Concat(r.Warnings, data.Warnings), r.Warning)}
 	for _, row := range data.Results {
 		answer.Results = append(answer.Results, search.Result{
 			URL:       row.URL,

@@ -1,12 +1,15 @@
 package fastcrw_test
 
 import (
+	"context"
 	"encoding/base64"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,6 +60,8 @@ func TestFilters(t *testing.T) {
 	subject.Filters(t, []searchtest.Filter{
 		{Lang: "pt-BR", SentLang: "pt-BR", TBS: search.PastYear, SentTBS: search.PastYear},
 		{Lang: "auto", SentLang: "auto"},
+		{Lang: "zh-Hant", SentLang: "zh-TW"},
+		{Lang: "es-419", SentLang: "es", Warning: "changed to es"},
 		{TBS: search.PastHour, SentTBS: search.PastHour, Warning: "qdr:h was widened to a day"},
 	})
 }
@@ -145,7 +150,38 @@ func TestUnreachableSaysWhatToDo(t *testing.T) {
 	engine := searchtest.Open(t, subject.Descriptor, search.Config{URL: "http://127.0.0.1:1"})
 	_, err := engine.Search(t.Context(), searchtest.AnyQuery())
 	_ = searchtest.WantError(t, err, search.EngineUnreachable,
-		"fastCRW: cannot reach http://127.0.0.1:1: ", "start a fastCRW server", "CRW_API_URL", "seekd search --engine exa")
+		"fastCRW: cannot reach http://127.0.0.1:1: ", "start a fastCRW server", "CRW_API_URL")
+}
+
+func TestFirstRunPointsToSetup(t *testing.T) {
+	refuse := func(context.Context, string, string) (net.Conn, error) {
+		return nil, &net.OpError{Op: "dial", Err: syscall.ECONNREFUSED}
+	}
+	config := search.Config{URL: subject.Descriptor.URL, Client: &http.Client{Transport: &http.Transport{DialContext: refuse}}}
+	_, err := searchtest.Open(t, subject.Descriptor, config).Search(t.Context(), searchtest.AnyQuery())
+	_ = searchtest.WantError(t, err, search.EngineUnreachable,
+		"fastCRW: cannot reach http://localhost:3000: connection refused; start it, or run `seekd setup` to set up search")
+}
+
+func TestSelectorIsSentWithAWarning(t *testing.T) {
+	server, engine := subject.Start(t)
+	answer, err := engine.Search(t.Context(), search.Query{Text: "!news go", Limit: 1})
+	if err != nil || server.Queries()[0].Text != "go" || len(answer.Warnings) != 1 || !strings.Contains(answer.Warnings[0], "!news") {
+		t.Errorf("got %+v, %v after sending %+v", answer, err, server.Queries())
+	}
+}
+
+func TestLimitsInHeaders(t *testing.T) {
+	answer := subject.Answer(t, `{"data":[]}`, "X-Concurrency-Limit", "3", "X-FASTCRW-Credits-Available", "90")
+	if answer.Concurrency != 3 || answer.Remaining == nil || *answer.Remaining != 90 {
+		t.Errorf("got %+v", answer)
+	}
+	server, engine := subject.Start(t)
+	server.Respond(refusal(429, "", "Busy", "Retry-After", "1", "X-Concurrency-Limit", "3"))
+	_, err := engine.Search(t.Context(), searchtest.AnyQuery())
+	if failure := searchtest.WantError(t, err, search.RateLimited); failure.Concurrency != 3 {
+		t.Errorf("got %#v", failure)
+	}
 }
 
 func TestEchoedPasswordIsRemoved(t *testing.T) {
@@ -164,13 +200,15 @@ func TestEchoedPasswordIsRemoved(t *testing.T) {
 
 func TestProbe(t *testing.T) {
 	for _, tt := range []struct {
-		name                 string
-		search, capabilities searchtest.Responder
-		want                 string
+		name                string
+		search, otherRoutes searchtest.Responder
+		want                string
 	}{
 		{"enabled", refusal(400, "invalid_request", "No query"), reply(200, `{"search":{"supported":true}}`), "reachable, key accepted, search enabled"},
 		{"disabled", refusal(400, "invalid_request", "No query"), reply(200, `{"search":{"supported":false}}`),
-			"fastCRW: search is disabled; the server has no search backend configured"},
+			"fastCRW: search is disabled; the server has no search backend configured, or its search is switched off"},
+		{"credits", refusal(400, "", "No query"), reply(200, `{"balance":12}`), "reachable, key accepted, 12 credits left"},
+		{"no credits", refusal(400, "", "No query"), reply(200, `{"balance":0}`), "fastCRW: the account is out of credits"},
 		{"no capabilities", refusal(400, "", "No query"), reply(404, ""), "reachable, key accepted"},
 		{"wrong key", refusal(401, "", "Invalid API key"), nil,
 			"fastCRW 401: Invalid API key; check CRW_API_KEY, or set the key with `seekd auth set fastcrw`"},
@@ -178,7 +216,10 @@ func TestProbe(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				map[string]searchtest.Responder{"/v1/search": tt.search, "/v1/capabilities": tt.capabilities}[r.URL.Path](w, r, search.Query{})
+				routes := map[string]searchtest.Responder{
+					"/v1/search": tt.search, "/v1/capabilities": tt.otherRoutes, "/v1/account/balance": tt.otherRoutes,
+				}
+				routes[r.URL.Path](w, r, search.Query{})
 			}))
 			defer server.Close()
 			got, err := subject.Descriptor.Probe(t.Context(), searchtest.Config(t, subject.Descriptor, server.URL))

@@ -2,9 +2,12 @@ package fastcrw
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"net/http"
 
 	"seekd/search"
+	"seekd/search/internal/fetch"
 )
 
 // probe sends an empty query, which is refused after the key is checked and
@@ -25,21 +28,40 @@ func probe(ctx context.Context, c search.Config) (string, error) {
 	verified := "reachable, needs no key"
 	if c.Key != "" {
 		verified = "reachable, key accepted"
+		var account struct {
+			Balance *float64 `json:"balance"`
+		}
+		getOptional(ctx, client, "/v1/account/balance", &account)
+		if account.Balance != nil {
+			if *account.Balance < 1 {
+				return "", search.Errorf(search.QuotaExhausted, "%s: the account is out of credits", client.Name)
+			}
+			verified += fmt.Sprintf(", %.0f credits left", *account.Balance)
+		}
 	}
 
-	// The empty query does not show whether search is switched off. Servers that
-	// have this route do.
+	// The empty query does not show whether search is switched off.
 	var capabilities struct {
 		Search struct {
 			Supported *bool `json:"supported"`
 		} `json:"search"`
 	}
-	reply, err = client.Get(ctx, "/v1/capabilities", nil)
-	switch known := err == nil && reply.Decode(&capabilities) == nil && capabilities.Search.Supported != nil; {
-	case !known:
+	getOptional(ctx, client, "/v1/capabilities", &capabilities)
+	switch supported := capabilities.Search.Supported; {
+	case supported == nil:
 		return verified, nil
-	case !*capabilities.Search.Supported:
+	case !*supported:
 		return "", search.Errorf(search.EngineUnavailable, "%s: search is disabled; %s", client.Name, noBackend)
 	}
 	return verified + ", search enabled", nil
+}
+
+// getOptional decodes the reply of a route that not every server has. Any failure
+// leaves v's fields unset.
+func getOptional[T any](ctx context.Context, client *fetch.Client, path string, v *T) {
+	var decoded T
+	reply, err := client.Get(ctx, path, nil)
+	if err == nil && reply.OK() && json.Unmarshal(reply.Body, &decoded) == nil {
+		*v = decoded
+	}
 }

@@ -61,3 +61,20 @@ func TestUnknownProviderIsRefused(t *testing.T) {
 		t.Error("bing was accepted")
 	}
 }
+
+func TestChoosesAmongAllowedEngines(t *testing.T) {
+	for _, tt := range []struct {
+		allowed []string
+		options map[string]string
+		want    string
+	}{
+		{[]string{"fastcrw", "parallel"}, nil, "parallel"},
+		{[]string{"exa"}, map[string]string{"enable_parallel": "true"}, "exa"},
+		{[]string{"exa", "parallel"}, map[string]string{"enable_parallel": "true"}, "parallel"},
+		{[]string{"exa"}, map[string]string{"provider": "parallel"}, "parallel"}, // for the daemon to refuse
+	} {
+		if got := Descriptor().Pick(search.Config{Allowed: tt.allowed, Options: tt.options}, search.Query{}); got != tt.want {
+			t.Errorf("%+v gave %s", tt, got)
+		}
+	}
+}

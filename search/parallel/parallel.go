@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -17,7 +18,11 @@ import (
 	"seekd/search/internal/mcptool"
 )
 
-const maxQueryLength = 200
+// Limits on the tool's arguments, in code points.
+const (
+	maxObjectiveLength = 5000
+	maxKeywordsLength  = 200
+)
 
 // Descriptor describes the engine to the daemon.
 func Descriptor() search.Descriptor {
@@ -35,21 +40,15 @@ func Descriptor() search.Descriptor {
 	}
 }
 
-type engine struct{ tool *mcptool.Tool }
+type engine struct {
+	tool    mcptool.Tool
+	session string
+}
 
 func newEngine(c search.Config) engine {
-	session := sessionID()
-	tool := &mcptool.Tool{
-		Client: mcptool.NewClient(Descriptor(), c),
-		Name:   "web_search",
-		Domain: "parallel.ai",
-		Arguments: func(q search.Query) any {
-			return map[string]any{"objective": q.Text, "search_queries": []string{q.Text}, "session_id": session}
-		},
-		Read: read,
-	}
+	tool := mcptool.Tool{Client: mcptool.NewClient(Descriptor(), c), Name: "web_search", Domain: "parallel.ai", Read: read}
 	tool.Client.SendKey("Authorization", "Bearer ")
-	return engine{tool}
+	return engine{tool, sessionID()}
 }
 
 // sessionID is one value for this account on this machine. Parallel counts its
@@ -62,31 +61,69 @@ func sessionID() string {
 }
 
 func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
-	if err := fit.New(e.tool.Client.Name, q).MaxLength(maxQueryLength); err != nil {
+	tool, fitted := e.tool, fit.New(e.tool.Client.Name, q)
+	fitted.DropLang()
+	fitted.DropPeriod()
+	if tool.Client.Config.Key != "" { // only a key may set a source policy
+		tool.Params = sourcePolicy(q)
+	} else {
+		fitted.AddSiteOperators()
+	}
+	if err := fitted.MaxLength(maxObjectiveLength); err != nil {
 		return search.Answer{}, err
 	}
-	return e.tool.Search(ctx, q)
+	return tool.Search(ctx, fitted, map[string]any{
+		"objective": fitted.Text, "search_queries": []string{keywords(fitted.Text)}, "session_id": e.session,
+	})
+}
+
+func sourcePolicy(q search.Query) url.Values {
+	params := url.Values{}
+	for name, domains := range map[string][]string{"include_domains": q.Sites, "exclude_domains": q.ExcludeSites} {
+		if len(domains) > 0 {
+			params.Set("advanced_settings.source_policy."+name, strings.Join(domains, ","))
+		}
+	}
+	return params
+}
+
+// keywords returns as many of text's first words as fit in a search query. The
+// objective carries the whole text.
+func keywords(text string) string {
+	runes := []rune(strings.TrimSpace(text))
+	if len(runes) <= maxKeywordsLength {
+		return string(runes)
+	}
+	start := string(runes[:maxKeywordsLength])
+	if space := strings.LastIndexByte(start, ' '); space > 0 {
+		return start[:space]
+	}
+	return start
 }
 
 // read takes the structured result, or else the same JSON from the text.
 func read(result mcptool.Result) (search.Answer, bool) {
-	if answer, ok := parse(result.Structured); ok {
-		return answer, true
+	answer, ok := parse(result.Structured)
+	if !ok {
+		answer, ok = parse([]byte(result.Text("\n")))
 	}
-	return parse([]byte(result.Text("\n")))
+	for _, item := range result.Meta.Usage {
+		answer.Cost.Dollars += item.Dollars
+	}
+	return answer, ok
 }
 
 func parse(data []byte) (search.Answer, bool) {
 	var payload struct {
-		Results []struct {
-			URL       string   `json:"url"`
-			Title     string   `json:"title"`
-			Published string   `json:"publish_date"`
-			Excerpts  []string `json:"excerpts"`
-		} `json:"results"`
-		Warnings []struct {
+		Results fetch.List[struct {
+			URL       string             `json:"url"`
+			Title     string             `json:"title"`
+			Published string             `json:"publish_date"`
+			Excerpts  fetch.List[string] `json:"excerpts"`
+		}] `json:"results"`
+		Warnings fetch.List[struct {
 			Message string `json:"message"`
-		} `json:"warnings"`
+		}] `json:"warnings"`
 	}
 	if fetch.Unmarshal(data, &payload) != nil || payload.Results == nil {
 		return search.Answer{}, false
@@ -94,7 +131,7 @@ func parse(data []byte) (search.Answer, bool) {
 	var answer search.Answer
 	for _, row := range payload.Results {
 		answer.Results = append(answer.Results, search.Result{
-			URL: row.URL, Title: row.Title, Snippet: strings.Join(row.Excerpts, " … "), Published: fetch.Date(row.Published),
+			URL: row.URL, Title: row.Title, Snippet: mcptool.JoinExcerpts(row.Excerpts), Published: fetch.Date(row.Published),
 		})
 	}
 	for _, warning := range payload.Warnings {

@@ -20,8 +20,30 @@ func TestConformance(t *testing.T) { subject.Conform(t) }
 func BenchmarkReply(b *testing.B)  { subject.Benchmark(b) }
 func FuzzReply(f *testing.F)       { subject.Fuzz(f) }
 
-func TestQueryLimit(t *testing.T) {
-	subject.MaxQuery(t, strings.Repeat("é", 200), strings.Repeat("a", 201), "limit is 200")
+func TestLongQueryIsTheObjective(t *testing.T) {
+	server, engine := subject.Start(t)
+	for i, text := range []string{strings.Repeat("é", search.MaxQueryLength), strings.Repeat("several words ", 100)} {
+		if _, err := engine.Search(t.Context(), search.Query{Text: text, Limit: 1}); err != nil || server.Queries()[i].Text != text {
+			t.Errorf("got %v after sending %+v", err, server.Queries())
+		}
+	}
+}
+
+func TestSitesGoInTheTextWithoutAKey(t *testing.T) {
+	server := searchtest.NewParallel()
+	defer server.Close()
+	q := search.Query{Text: "go", Limit: 1, Sites: []string{"example.org"}}
+	_, err := searchtest.Open(t, subject.Descriptor, search.Config{URL: server.URL}).Search(t.Context(), q)
+	if err != nil || server.Queries()[0].KeyText() != q.KeyText() {
+		t.Errorf("got %v after sending %+v", err, server.Queries())
+	}
+}
+
+func TestCost(t *testing.T) {
+	answer := subject.Answer(t, `{"result":{"structuredContent":{"results":[]},"_meta":{"parallel/usage":[{"cost_usd":0.005}]}}}`)
+	if answer.Cost.Dollars != 0.005 {
+		t.Errorf("cost = %+v", answer.Cost)
+	}
 }
 
 func TestSessionIsStableAcrossCallersAndStarts(t *testing.T) {
@@ -49,7 +71,7 @@ func TestFormsOfReply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			answer := subject.Answer(t, body)
 			searchtest.WantRows(t, answer,
-				search.Result{URL: "https://a.example/", Title: "https://a.example/", Snippet: "One … See https://x.example/"})
+				search.Result{URL: "https://a.example/", Title: "https://a.example/", Snippet: "One\n…\nSee https://x.example/"})
 			if !slices.Equal(answer.Warnings, []string{"Shortened"}) {
 				t.Errorf("warnings = %q", answer.Warnings)
 			}
@@ -70,6 +92,8 @@ func TestFailures(t *testing.T) {
 		{Name: "free limit in a 429", Reply: reply(429, freeLimit), Kind: search.RateLimited},
 		{Name: "free limit as a tool error", Reply: text(true, "The free-tier rate limit was reached"), Kind: search.RateLimited},
 		{Name: "bad key", Reply: reply(401, rest), Kind: search.EngineAuth, Message: "Parallel 401: No; check PARALLEL_API_KEY"},
+		{Name: "bad key, from its gateway", Reply: reply(401, `{"code":16,"message":"Invalid API key (C.1)"}`),
+			Kind: search.EngineAuth, Message: "Parallel 401: Invalid API key (C.1); check"},
 		{Name: "no credit", Reply: reply(402, rest), Kind: search.QuotaExhausted},
 		{Name: "no credit as a tool error", Reply: text(true, "Error code: 402 - no credit"), Kind: search.QuotaExhausted},
 		{Name: "validation", Reply: reply(422, rest), Kind: search.InvalidRequest},

@@ -67,7 +67,7 @@ func parseBrave(r *http.Request, key string) (search.Query, *refusal) {
 	case params.Has("search_lang") && !slices.Contains(strings.Fields(braveLanguages), lang):
 		return refusef(invalid, "search_lang is not in the list.")
 	}
-	return search.Query{Text: text, Limit: count, Lang: lang, TBS: tbs}, nil
+	return withSiteOperators(search.Query{Text: text, Limit: count, Lang: lang, TBS: tbs}), nil
 }
 
 func writeBrave(w http.ResponseWriter, rows search.Results) {

@@ -20,6 +20,12 @@ func (s Subject) Conform(t *testing.T) {
 	t.Run("rows", s.rows)
 	t.Run("no rows", s.noRows)
 	t.Run("no filter is lost in silence", s.everyFilter)
+	t.Run("every word arrives, or there is a warning", s.everyWord)
+	t.Run("code keeps its lines", s.codeKeepsLines)
+	t.Run("a site filter holds", s.siteFilter)
+	t.Run("a long hold-off keeps its reason", s.longHoldOff)
+	t.Run("a gateway's refusal is not the engine's", s.gatewayRefusal)
+	t.Run("tiny rows take little memory", s.tinyRows)
 	t.Run("concurrent searches", s.concurrent)
 	t.Run("wrong key", s.wrongKey)
 	t.Run("rate limit", s.rateLimit)
@@ -146,8 +152,37 @@ func (s Subject) rateLimit(t *testing.T) {
 	})
 	_, err := engine.Search(t.Context(), AnyQuery())
 	failure := WantError(t, err, search.RateLimited, s.Descriptor.Name+" 429")
-	if failure.Status != http.StatusTooManyRequests || failure.RetryAfter != 30*time.Second || server.Calls() != 1 {
+	if failure.Status != http.StatusTooManyRequests || failure.RetryAfter != 30*time.Second || failure.NotSent || server.Calls() != 1 {
 		t.Errorf("got %#v after %d calls", failure, server.Calls())
+	}
+}
+
+// longHoldOff checks what the daemon needs to tell later callers: the engine's
+// own kind, wait and reason.
+func (s Subject) longHoldOff(t *testing.T) {
+	const reason = "The daily limit is reached"
+	server, engine := s.Start(t)
+	server.Respond(func(w http.ResponseWriter, _ *http.Request, _ search.Query) {
+		w.Header().Set("Retry-After", "46800")
+		server.Refuse(w, http.StatusTooManyRequests, reason)
+	})
+	_, err := engine.Search(t.Context(), AnyQuery())
+	if failure := WantError(t, err, search.RateLimited, reason); failure.RetryAfter != 13*time.Hour {
+		t.Errorf("got a retry time of %v, want 13 hours", failure.RetryAfter)
+	}
+}
+
+func (s Subject) gatewayRefusal(t *testing.T) {
+	server, engine := s.Start(t)
+	for _, body := range []string{
+		"<html><title>403 Forbidden</title><center>nginx</center>", "", `{"message":"Forbidden"}`, `{"error":"Forbidden"}`,
+		`{"title":"Error 1010: Access denied","status":403,"detail":"The owner has blocked your client.","error_code":1010}`,
+	} {
+		server.Respond(Reply(http.StatusForbidden, body))
+		_, err := engine.Search(t.Context(), AnyQuery())
+		if failure := WantError(t, err, search.EngineError, "firewall or gateway"); strings.Contains(failure.Message, "another engine") {
+			t.Errorf("%q advises another engine", failure)
+		}
 	}
 }
 

@@ -85,10 +85,18 @@ func parseFastCRW(r *http.Request, key string) (search.Query, *refusal) {
 		return refusef(http.StatusBadRequest, "Invalid request: limit must be 1 to 20")
 	case len(req.Lang) > 35 || !fastCRWLang().MatchString(req.Lang):
 		return refusef(http.StatusBadRequest, "Invalid request: lang is not a language tag")
+	case req.Lang != "" && !searXNGLang().MatchString(req.Lang):
+		return refusef(http.StatusBadGateway, "HTTP request failed: Search backend returned HTTP 400")
 	case req.TBS == nil:
 		req.TBS = new(search.Period)
 	case !slices.Contains([]search.Period{"qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y"}, *req.TBS):
 		return refusef(http.StatusBadRequest, "Invalid request: unknown tbs %q", *req.TBS)
 	}
-	return search.Query{Text: req.Query, Limit: req.Limit, Lang: req.Lang, TBS: *req.TBS}, nil
+	text := withoutCommands(fastCRWFiller().ReplaceAllString(req.Query, "$1"))
+	return withSiteOperators(search.Query{Text: text, Limit: req.Limit, Lang: req.Lang, TBS: *req.TBS}), nil
 }
+
+// fastCRWFiller matches the queries whose first word fastCRW removes.
+var fastCRWFiller = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\s*(?:top|best|good|greatest|finest|cheapest)\s+([^\s":]+\s+[^\s":][^":]*)$`)
+})

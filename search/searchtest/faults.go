@@ -37,8 +37,8 @@ func ConformFaults(t *testing.T, d search.Descriptor) {
 			url, calls := serve(t, f.serve)
 			config := Config(t, d, url)
 			_, err := Open(t, d, config).Search(t.Context(), AnyQuery())
-			if failure := WantError(t, err, f.kind, d.Name, f.message); failure.RetryAfter != 0 {
-				t.Errorf("got a retry time of %v", failure.RetryAfter)
+			if failure := WantError(t, err, f.kind, d.Name, f.message); failure.RetryAfter != 0 || failure.NotSent && calls.Load() > 0 {
+				t.Errorf("got %#v", failure)
 			}
 			if n := calls.Load(); n > 1 && !d.Local {
 				t.Errorf("the server got %d calls", n)
@@ -53,7 +53,10 @@ func ConformFaults(t *testing.T, d search.Descriptor) {
 	t.Run("nothing listens", func(t *testing.T) {
 		// Port 1 is privileged, so no other test can come to listen on it.
 		_, err := Open(t, d, Config(t, d, "http://user:"+Key+"@127.0.0.1:1")).Search(t.Context(), AnyQuery())
-		_ = WantError(t, err, search.EngineUnreachable, d.Name+": cannot reach http://user:xxxxx@127.0.0.1:1", "refused")
+		failure := WantError(t, err, search.EngineUnreachable, d.Name+": cannot reach http://user:xxxxx@127.0.0.1:1", "refused")
+		if !failure.NotSent {
+			t.Error("the call counts as sent")
+		}
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,11 +17,12 @@ import (
 
 // NewExa starts a stand-in for Exa's MCP endpoint, which answers in server-sent
 // events. It needs no key until told otherwise.
-func NewExa() *Server { return newMCP("web_search_exa", parseExa, writeExa) }
+func NewExa() *Server { return newMCP("web_search_advanced_exa", parseExa, writeExa) }
 
 // NewParallel starts a stand-in for Parallel's MCP endpoint, which answers in
 // plain JSON. It needs no key until told otherwise. Parallel has no count, so
-// every query asks for 10 rows; its Session is the session_id.
+// every query asks for 10 rows; its Text is the objective, and its Session the
+// session_id.
 func NewParallel() *Server { return newMCP("web_search", parseParallel, writeParallel) }
 
 // arguments are those of both engines' tools.
@@ -29,6 +31,9 @@ type arguments struct {
 	NumResults       int
 	SearchQueries    []string `json:"search_queries"`
 	SessionID        string   `json:"session_id"`
+
+	IncludeDomains, ExcludeDomains []string
+	StartPublishedDate             time.Time
 }
 
 type rpcRequest struct {
@@ -40,7 +45,7 @@ type rpcRequest struct {
 	}
 }
 
-func newMCP(tool string, parseArguments func(arguments) (search.Query, *refusal), write func(http.ResponseWriter, search.Results)) *Server {
+func newMCP(tool string, parseArguments func(*http.Request, arguments) (search.Query, *refusal), write func(http.ResponseWriter, search.Results)) *Server {
 	parse := func(r *http.Request, key string) (search.Query, *refusal) {
 		var req rpcRequest
 		err := readJSON(r, &req)
@@ -54,7 +59,7 @@ func newMCP(tool string, parseArguments func(arguments) (search.Query, *refusal)
 		case req.Method != "tools/call" || req.Params.Name != tool:
 			return refusef(http.StatusOK, "MCP error -32602: no such tool")
 		}
-		return parseArguments(req.Params.Arguments)
+		return parseArguments(r, req.Params.Arguments)
 	}
 	s := newServer("POST /{$}", dialect{parse, write, refuseMCP})
 	s.mux.HandleFunc("POST /mcp", func(w http.ResponseWriter, r *http.Request) {
@@ -79,26 +84,39 @@ func refuseMCP(w http.ResponseWriter, status int, text string) {
 	writeJSON(w, status, object{"jsonrpc": "2.0", "id": nil, "error": object{"code": -32000, "message": text}})
 }
 
-func parseExa(args arguments) (search.Query, *refusal) {
-	if strings.TrimSpace(args.Query) == "" || args.Objective == "" || args.NumResults < 0 || args.NumResults > 100 {
+func parseExa(r *http.Request, args arguments) (search.Query, *refusal) {
+	if r.URL.Query().Get("tools") != "web_search_advanced_exa" {
+		return refusef(http.StatusOK, "MCP error -32602: no such tool")
+	}
+	if strings.TrimSpace(args.Query) == "" || args.NumResults < 0 || args.NumResults > 100 {
 		return refusef(http.StatusOK, "MCP error -32602: invalid arguments")
 	}
-	return search.Query{Text: args.Query, Limit: cmp.Or(args.NumResults, 10)}, nil
+	q := search.Query{Text: args.Query, Limit: cmp.Or(args.NumResults, 10), Sites: args.IncludeDomains, ExcludeSites: args.ExcludeDomains}
+	for _, p := range []search.Period{search.PastHour, search.PastDay, search.PastWeek, search.PastMonth, search.PastYear} {
+		if time.Since(args.StartPublishedDate).Round(time.Hour) == p.Span() {
+			q.TBS = p
+		}
+	}
+	return q, nil
 }
 
 func writeExa(w http.ResponseWriter, rows search.Results) {
-	blocks := make([]string, len(rows))
-	for i, r := range rows {
-		blocks[i] = fmt.Sprintf("Title: %s\nURL: %s\nPublished: %v\nAuthor: N/A\nHighlights:\n%s",
-			cmp.Or(r.Title, "N/A"), r.URL, cmp.Or[any](date(r.Published, "2006-01-02T15:04:05.000Z"), "N/A"), r.Snippet)
+	payload := object{"requestId": "request_01", "costDollars": object{"total": 0.007}}
+	if len(rows) > 0 {
+		payload["results"] = objects(rows, func(r search.Result) object {
+			return object{
+				"url": r.URL, "title": r.Title, "highlights": []string{r.Snippet},
+				"publishedDate": date(r.Published, "2006-01-02T15:04:05.000Z"),
+			}
+		})
 	}
-	text := cmp.Or(strings.Join(blocks, "\n\n---\n\n"), "No search results found. Please try a different query.")
-	data, _ := json.Marshal(rpcResult(object{"content": textContent(text)})) // only maps and strings
+	text, _ := json.Marshal(payload) // only maps and strings
+	data, _ := json.Marshal(rpcResult(object{"content": textContent(string(text))}))
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "event: message\ndata: %s\n\n", data)
 }
 
-func parseParallel(args arguments) (search.Query, *refusal) {
+func parseParallel(r *http.Request, args arguments) (search.Query, *refusal) {
 	valid := args.Objective != "" && 1 <= len(args.SearchQueries) && len(args.SearchQueries) <= 5 && len(args.SessionID) <= 100
 	for _, query := range args.SearchQueries {
 		valid = valid && utf8.RuneCountInString(query) <= 200
@@ -106,7 +124,15 @@ func parseParallel(args arguments) (search.Query, *refusal) {
 	if !valid {
 		return refusef(http.StatusOK, "MCP error -32602: invalid arguments")
 	}
-	return search.Query{Text: args.SearchQueries[0], Limit: 10, Session: args.SessionID}, nil
+	q := search.Query{Text: args.Objective, Limit: 10, Session: args.SessionID}
+	if r.Header.Get("Authorization") != "" {
+		domains := func(name string) []string {
+			list := r.URL.Query().Get("advanced_settings.source_policy." + name)
+			return slices.Collect(strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }))
+		}
+		q.Sites, q.ExcludeSites = domains("include_domains"), domains("exclude_domains")
+	}
+	return withSiteOperators(q), nil
 }
 
 func writeParallel(w http.ResponseWriter, rows search.Results) {

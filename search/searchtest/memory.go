@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -50,6 +52,25 @@ func (s Subject) Fuzz(f *testing.F) {
 			t.Errorf("got %#v", failure)
 		}
 	})
+}
+
+// tinyRows checks a reply that is nearly all empty rows, which cost far more
+// decoded than on the wire.
+func (s Subject) tinyRows(t *testing.T) {
+	// Some engines' rows are in JSON within a JSON string, where quotes are escaped.
+	list := regexp.MustCompile(`results\\?": ?\[`)
+	body := list.ReplaceAll(s.sampleReply("text"), []byte("${0}"+strings.Repeat("{},", 100_000)))
+	if len(body) < 300_000 {
+		t.Fatalf("no list of results in %s", body)
+	}
+	engine := s.replaying(t, http.StatusOK, body)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := engine.Search(t.Context(), AnyQuery())
+	runtime.ReadMemStats(&after)
+	if times := (after.TotalAlloc - before.TotalAlloc) / uint64(len(body)); err != nil || times > 15 {
+		t.Errorf("the search allocated %d times the reply's size, with the error %v", times, err)
+	}
 }
 
 // sampleReply returns the body of an answer with 20 rows.

@@ -3,13 +3,16 @@ package searchtest
 import (
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"seekd/search"
 )
 
-// NewSearXNG starts a stand-in for a SearXNG that has JSON switched on. It takes
-// no key. SearXNG has no count, so every query asks for [search.MaxLimit] rows.
+// NewSearXNG starts a stand-in for a SearXNG that has JSON switched on. It needs
+// no key until told otherwise, and then acts as a gateway in front of SearXNG.
+// SearXNG has no count, so every query asks for [search.MaxLimit] rows.
 func NewSearXNG() *Server {
 	return newServer("GET /search", dialect{parseSearXNG, writeSearXNG, refuseSearXNG})
 }
@@ -18,10 +21,12 @@ var searXNGLang = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(auto|[a-z]{2,3}(-[a-zA-Z]{2})?)$`)
 })
 
-func parseSearXNG(r *http.Request, _ string) (search.Query, *refusal) {
+func parseSearXNG(r *http.Request, key string) (search.Query, *refusal) {
 	params := r.URL.Query()
 	tbs, knownPeriod := period(params.Get("time_range"), "day", "week", "month", "year")
 	switch {
+	case !hasBearer(r, key):
+		return refusef(http.StatusUnauthorized, "Unauthorized")
 	case params.Get("format") != "json":
 		return refusef(http.StatusForbidden, "This stand-in serves only JSON")
 	case params.Get("q") == "":
@@ -31,7 +36,21 @@ func parseSearXNG(r *http.Request, _ string) (search.Query, *refusal) {
 	case !knownPeriod:
 		return refusef(http.StatusBadRequest, "Invalid value for parameter time_range")
 	}
-	return search.Query{Text: params.Get("q"), Limit: search.MaxLimit, Lang: params.Get("language"), TBS: tbs}, nil
+	text := withoutCommands(params.Get("q"))
+	return withSiteOperators(search.Query{Text: text, Limit: search.MaxLimit, Lang: params.Get("language"), TBS: tbs}), nil
+}
+
+var searXNGCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(:([a-z]{2,3}([-_][a-z]{2})?|auto|english)|<\d+|!!\w*|!(news|map|it|go|gh))$`)
+})
+
+// withoutCommands removes the words that SearXNG reads as commands.
+func withoutCommands(text string) string {
+	words := strings.Fields(text)
+	if !slices.ContainsFunc(words, searXNGCommand().MatchString) {
+		return text
+	}
+	return strings.Join(slices.DeleteFunc(words, searXNGCommand().MatchString), " ")
 }
 
 func writeSearXNG(w http.ResponseWriter, rows search.Results) {

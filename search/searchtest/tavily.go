@@ -19,9 +19,11 @@ func NewTavily() *Server {
 func parseTavily(r *http.Request, key string) (search.Query, *refusal) {
 	req := struct {
 		Query, Language string
-		MaxResults      int    `json:"max_results"`
-		TimeRange       string `json:"time_range"`
-		StrictLanguage  bool   `json:"filter_by_language"`
+		MaxResults      int      `json:"max_results"`
+		TimeRange       string   `json:"time_range"`
+		Include         []string `json:"include_domains"`
+		Exclude         []string `json:"exclude_domains"`
+		StrictLanguage  bool     `json:"filter_by_language"`
 	}{MaxResults: 10}
 	err := readJSON(r, &req)
 	tbs, knownPeriod := period(req.TimeRange, "day", "week", "month", "year")
@@ -39,7 +41,7 @@ func parseTavily(r *http.Request, key string) (search.Query, *refusal) {
 	case req.StrictLanguage && req.Language == "":
 		return refusef(http.StatusBadRequest, "filter_by_language needs language.")
 	}
-	return search.Query{Text: req.Query, Limit: req.MaxResults, Lang: req.Language, TBS: tbs}, nil
+	return search.Query{Text: req.Query, Limit: req.MaxResults, Lang: req.Language, TBS: tbs, Sites: req.Include, ExcludeSites: req.Exclude}, nil
 }
 
 func writeTavily(w http.ResponseWriter, rows search.Results) {

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"seekd/search"
@@ -66,4 +67,17 @@ func period(value string, names ...string) (p search.Period, ok bool) {
 		return []search.Period{search.PastDay, search.PastWeek, search.PastMonth, search.PastYear}[i], true
 	}
 	return "", value == ""
+}
+
+// withSiteOperators moves the site: operators at the end of q's text to its filter.
+func withSiteOperators(q search.Query) search.Query {
+	start := strings.Index(strings.ReplaceAll(q.Text, " -site:", " site: "), " site:")
+	if start < 0 {
+		return q
+	}
+	parsed := search.ParseKeyText(q.Text[:start] + "\t" + q.Text[start+1:])
+	if parsed.FiltersSites() {
+		q.Text, q.Sites, q.ExcludeSites = parsed.Text, parsed.Sites, parsed.ExcludeSites
+	}
+	return q
 }

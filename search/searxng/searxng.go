@@ -7,16 +7,18 @@ package searxng
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
+	"golang.org/x/net/http/httpguts"
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
 	"seekd/search/internal/fit"
+	"seekd/search/internal/searx"
 )
 
 const searchPath = "/search"
@@ -27,12 +29,27 @@ func Descriptor() search.Descriptor {
 		ID:       "searxng",
 		Name:     "SearXNG",
 		URLVar:   "SEARXNG_URL",
+		KeyVar:   "SEARXNG_API_KEY", // for a gateway in front of it
 		Timeout:  30 * time.Second,
 		MayStore: true,
 		MayShare: true,
-		New:      func(c search.Config) (search.Engine, error) { return newEngine(c) },
-		Probe:    probe,
+		Options: []search.Option{{
+			Name:  "key_header",
+			Help:  "The header in which a gateway wants the key; unset, the key is a Bearer token.",
+			Parse: parseHeaderName,
+		}},
+		New:    func(c search.Config) (search.Engine, error) { return newEngine(c) },
+		Probe:  probe,
+		Alters: func(q search.Query) bool { return searx.Escape(q.Text) != q.Text },
 	}
+}
+
+func parseHeaderName(s string) (string, error) {
+	name := strings.TrimSuffix(strings.TrimSpace(s), ":")
+	if !httpguts.ValidHeaderFieldName(name) {
+		return "", errors.New("must be a header's name alone, such as X-API-Key")
+	}
+	return http.CanonicalHeaderKey(name), nil
 }
 
 type engine struct{ client *fetch.Client }
@@ -44,74 +61,62 @@ func newEngine(c search.Config) (engine, error) {
 	}
 	client := fetch.New(Descriptor(), c)
 	client.SearchPath = searchPath
-	client.IfUnreachable = "start SearXNG there, or set SEARXNG_URL to one that runs"
-	client.IfKeyRefused = "if it is behind a password, put that in its URL: https://USER:PASSWORD@HOST"
+	client.IfNotRunning = "start SearXNG there, or set SEARXNG_URL to one that runs"
+	client.IfKeyRefused += "; a password goes in its URL: https://USER:PASSWORD@HOST"
+	if header := c.Options["key_header"]; header != "" {
+		client.SendKey(header, "")
+	} else {
+		client.SendKey("Authorization", "Bearer ")
+	}
 	return engine{client}, nil
-}
-
-type response struct {
-	Results []struct {
-		URL       string `json:"url"`
-		Title     string `json:"title"`
-		Content   string `json:"content"`
-		Published string `json:"publishedDate"`
-	} `json:"results"`
-	// Unresponsive has a name and a reason for each of the instance's own engines
-	// that failed. The reasons are translated, so they are only shown.
-	Unresponsive [][]string `json:"unresponsive_engines"`
-	Error        string     `json:"error"`
 }
 
 func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
 	fitted := fit.New(e.client.Name, q)
-	reply, err := e.client.Get(ctx, searchPath, parameters(q, fitted))
+	fitted.Text = searx.Escape(q.Text)
+	fitted.AddSiteOperators()
+	reply, err := e.client.Get(ctx, searchPath, parameters(fitted))
 	if err != nil {
-		return search.Answer{}, explainBang(err, q)
+		return search.Answer{}, err
 	}
 	var body response
 	if !reply.OK() || reply.Decode(&body) != nil || body.Results == nil {
 		return search.Answer{}, classify(reply)
 	}
-	answer := search.Answer{Warnings: fitted.Warnings}
-	for _, row := range body.Results {
-		answer.Results = append(answer.Results, search.Result{
-			URL: row.URL, Title: row.Title, Snippet: row.Content, Published: fetch.Date(row.Published),
-		})
+	rows, failures := body.rows(e.resultsPage(fitted.Text)), body.failures()
+	if failures != "" && len(rows.Clean(1)) == 0 {
+		return search.Answer{}, reply.Errorf(search.EngineDegraded, "no rows came back and some of its engines are failing (%s)", failures)
 	}
-	if len(body.Unresponsive) > 0 && len(answer.Results.Clean(1)) == 0 {
-		return search.Answer{}, degraded(reply, body.Unresponsive)
+	if failures != "" {
+		fitted.Warnf("gave a partial answer: some of its engines failed (%s)", failures)
 	}
-	return answer, nil
+	if body.Query != "" && search.Plain(body.Query) != search.Plain(fitted.Text) {
+		fitted.Warnf("took part of the query for a command, and searched for: %s", body.Query)
+	}
+	return search.Answer{Results: rows, Warnings: fitted.Warnings, Partial: failures != ""}, nil
 }
 
-func parameters(q search.Query, fitted *fit.Query) url.Values {
+func parameters(q *fit.Query) url.Values {
 	params := url.Values{"q": {q.Text}, "format": {"json"}}
-	if q.Lang == "auto" || q.Lang == "all" {
-		params.Set("language", q.Lang)
-	} else if lang := fitted.Lang(languageCode); lang != "" {
+	if lang := searx.Lang(q); lang != "" {
 		params.Set("language", lang)
 	}
-	if period := fitted.DayOrLonger(); period != "" {
+	if period := q.DayOrLonger(); period != "" {
 		params.Set("time_range", period)
 	}
 	return params
 }
 
-// languageCode gives a language with at most a country: SearXNG refuses scripts
-// and regions such as 419.
-func languageCode(tag language.Tag) (code string, exact bool) {
-	base, whole := fit.Base(tag)
-	_, _, region := tag.Raw()
-	switch {
-	case region.IsCountry():
-		code = base + "-" + region.String()
-		return code, code == tag.String() || base == "zh"
-	case base == "zh" && !whole && fit.Traditional(tag):
-		return "zh-TW", true
-	case base == "zh" && !whole:
-		return "zh-CN", true
+// resultsPage returns the instance's own page for a search, without the password
+// or parameters of the configured URL.
+func (e engine) resultsPage(text string) string {
+	u, err := url.Parse(e.client.Config.URL)
+	if err != nil {
+		return ""
 	}
-	return base, whole
+	u.User, u.RawQuery = nil, url.Values{"q": {text}}.Encode()
+	u.Path = strings.TrimSuffix(u.Path, searchPath) + searchPath
+	return u.String()
 }
 
 // probe sends no query. An instance refuses that in JSON only if JSON is on, and
@@ -130,50 +135,4 @@ func probe(ctx context.Context, c search.Config) (string, error) {
 		return "", classify(reply)
 	}
 	return "reachable, JSON enabled", nil
-}
-
-// classify explains a reply that is not an answer.
-func classify(reply *fetch.Reply) *search.Error {
-	switch reply.Status {
-	case http.StatusForbidden:
-		return reply.Errorf(search.EngineUnavailable,
-			"JSON output is switched off; add json to search.formats in its settings.yml and restart it")
-	case http.StatusTooManyRequests:
-		return reply.Errorf(search.RateLimited, "too many requests; on your own instance set server.limiter "+
-			"to false in settings.yml, or add this machine to pass_ip in limiter.toml")
-	}
-	var body response
-	switch {
-	case reply.Decode(&body) != nil:
-		return reply.NotJSON(reply.Kind())
-	case body.Error == "":
-		return reply.Unexpected()
-	}
-	return reply.Failure(reply.Kind(), "", body.Error)
-}
-
-func degraded(reply *fetch.Reply, unresponsive [][]string) *search.Error {
-	failures := make([]string, len(unresponsive))
-	for i, failure := range unresponsive {
-		failures[i] = strings.Join(failure, ": ")
-	}
-	return reply.Errorf(search.EngineDegraded,
-		"no rows came back and some of its engines are failing (%s)", strings.Join(failures, "; "))
-}
-
-// explainBang puts the blame for a redirect on the query, if it has a !!bang.
-func explainBang(err error, q search.Query) error {
-	if search.Classify(err, "").Status != http.StatusFound {
-		return err
-	}
-	for word := range strings.FieldsSeq(q.Text) {
-		if strings.HasPrefix(word, "!!") {
-			return &search.Error{
-				Kind: search.InvalidRequest, Status: http.StatusFound,
-				Message: "SearXNG took " + search.Quote(word) + " for a bang and redirected to another site, " +
-					"which is not followed; remove it or put it in double quotes",
-			}
-		}
-	}
-	return err
 }

@@ -1,6 +1,9 @@
 package searxng_test
 
 import (
+	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	"seekd/search"
@@ -38,9 +41,59 @@ func TestFilters(t *testing.T) {
 
 const blocked = `"unresponsive_engines":[["startpage","Suspended: CAPTCHA"],["brave","timeout"]]`
 
-func TestRowsDespiteBlockedEngines(t *testing.T) {
-	answer := subject.Answer(t, `{"results":[{"url":null},{"url":"https://a.example/","title":"A"}],"answers":["42"],`+blocked+`}`)
+func TestPartialAnswerNamesWhatFailed(t *testing.T) {
+	answer := subject.Answer(t, `{"results":[{"url":null},{"url":"https://a.example/","title":"A"}],`+blocked+`}`)
 	searchtest.WantRows(t, answer, search.Result{URL: "https://a.example/", Title: "A"})
+	want := []string{"SearXNG gave a partial answer: some of its engines failed (startpage: Suspended: CAPTCHA; brave: timeout)"}
+	if !answer.Partial || !slices.Equal(answer.Warnings, want) {
+		t.Errorf("got %+v", answer)
+	}
+}
+
+func TestChangedQueryIsAWarning(t *testing.T) {
+	for ran, warnings := range map[string]int{"bbolt": 0, "bolt": 1} {
+		if answer := subject.Answer(t, `{"query":"`+ran+`","results":[]}`); len(answer.Warnings) != warnings || answer.Partial {
+			t.Errorf("a search for %s gave %+v", ran, answer)
+		}
+	}
+}
+
+func TestAnswersAndInfoboxesAreRows(t *testing.T) {
+	server := searchtest.NewSearXNG()
+	defer server.Close()
+	server.Respond(reply(200, `{"results":[{"url":"https://a.example/","title":"Again"}],
+		"answers":["42",{"answer":"Yes","url":"https://c.example/"},{"template":"answer/weather.html"}],
+		"infoboxes":[{"infobox":"A","id":"https://a.example/","content":"About A"},{"infobox":"B","id":"Q1","urls":[{"url":"https://b.example/"}]}]}`))
+	config := search.Config{URL: strings.Replace(server.URL, "//", "//me:pw@", 1) + "?token=t"}
+	answer, err := searchtest.Open(t, subject.Descriptor, config).Search(t.Context(), search.Query{Text: "6*7", Limit: 8})
+	if err != nil {
+		t.Fatal(err)
+	}
+	searchtest.WantRows(t, answer,
+		search.Result{URL: server.URL + "/search?q=6%2A7", Title: "Answer", Snippet: "42"},
+		search.Result{URL: "https://c.example/", Title: "Answer", Snippet: "Yes"},
+		search.Result{URL: "https://a.example/", Title: "A", Snippet: "About A"},
+		search.Result{URL: "https://b.example/", Title: "B"})
+}
+
+func TestKeyInAHeaderOfTheGatewaysChoice(t *testing.T) {
+	parse := subject.Descriptor.Options[0].Parse
+	if _, err := parse("X-Token: secret"); err == nil {
+		t.Error("a whole header line was accepted")
+	}
+	server := searchtest.NewSearXNG()
+	defer server.Close()
+	server.Respond(func(w http.ResponseWriter, r *http.Request, _ search.Query) {
+		if r.Header.Get("X-Token") != searchtest.Key || r.Header.Get("Authorization") != "" {
+			t.Errorf("got the headers %v", r.Header)
+		}
+		server.WriteRows(w, nil)
+	})
+	config := searchtest.Config(t, subject.Descriptor, server.URL)
+	config.Options["key_header"], _ = parse("x-token:")
+	if _, err := searchtest.Open(t, subject.Descriptor, config).Search(t.Context(), searchtest.AnyQuery()); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestFailures(t *testing.T) {
@@ -50,20 +103,11 @@ func TestFailures(t *testing.T) {
 		{Name: "blocked, no usable row", Reply: reply(200, `{"results":[{"url":null}],`+blocked+`}`), Kind: search.EngineDegraded},
 		{Name: "bad parameter", Reply: reply(400, `{"error":"Invalid value"}`), Kind: search.InvalidRequest, Message: "400: Invalid value"},
 		{Name: "password", Reply: reply(401, "<html>"), Kind: search.EngineAuth, Message: "USER:PASSWORD@HOST"},
-		{Name: "JSON off", Reply: reply(403, "<title>403 Forbidden</title>"), Kind: search.EngineUnavailable, Message: "add json to search.formats"},
+		{Name: "gateway", Reply: reply(403, "<title>403 Forbidden</title>"), Kind: search.EngineError, Message: "seekd auth set searxng"},
+		{Name: "JSON off", Reply: reply(403, "<p>You don&#39;t have the permission to access the requested resource."),
+			Kind: search.EngineUnavailable, Message: "add json to search.formats"},
 		{Name: "limiter", Reply: reply(429, "Too Many Requests"), Kind: search.RateLimited, Message: "pass_ip"},
 		{Name: "limiter's redirect", Reply: reply(302, "", "Location", "/"), Kind: search.EngineError, Message: "not followed"},
 		{Name: "server fault", Reply: reply(500, `{"error":"search error"}`), Kind: search.EngineError, Message: "500: search error"},
 	})
-}
-
-func TestBangIsNotFollowed(t *testing.T) {
-	elsewhere, _ := subject.Start(t)
-	server, engine := subject.Start(t)
-	server.Respond(reply(302, "", "Location", elsewhere.URL+"/search"))
-	_, err := engine.Search(t.Context(), search.Query{Text: "bbolt !!gh", Limit: 1})
-	_ = searchtest.WantError(t, err, search.InvalidRequest, `"!!gh"`, "not followed")
-	if elsewhere.Calls() > 0 {
-		t.Error("the redirect was followed")
-	}
 }

@@ -1,14 +1,16 @@
 package tavily
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"net/http"
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
 )
 
-// Statuses of Tavily's own.
+// HTTP statuses that only Tavily uses.
 const (
 	statusPlanLimit       = 432
 	statusPayAsYouGoLimit = 433
@@ -18,7 +20,7 @@ const (
 func classify(reply *fetch.Reply) *search.Error {
 	kind, advice := reply.Kind(), ""
 	if reply.Status == statusPlanLimit || reply.Status == statusPayAsYouGoLimit {
-		kind, advice = search.QuotaExhausted, "the account is out of credits, so waiting does not help"
+		kind, advice = search.QuotaExhausted, "the key or its account is out of credits, so waiting does not help"
 	}
 	var body struct {
 		Detail json.RawMessage `json:"detail"`
@@ -28,14 +30,14 @@ func classify(reply *fetch.Reply) *search.Error {
 			RetryAfter float64 `json:"retry_after_seconds"`
 		} `json:"error"`
 	}
-	if reply.Decode(&body) != nil {
-		return fetch.Advise(reply.NotJSON(kind), advice)
-	}
+	_ = reply.Decode(&body) // a body that is not JSON has no text, as below
 	if body.Cap.RetryAfter > 0 {
 		kind = search.RateLimited
 	}
 	text := cmp.Or(body.Cap.Message, detailText(body.Detail))
-	if text == "" && advice == "" {
+	// Tavily's own 403 has an object as its detail; Cloudflare's has a string.
+	foreign := reply.Status == http.StatusForbidden && !bytes.HasPrefix(body.Detail, []byte("{"))
+	if foreign || text == "" && advice == "" {
 		return reply.Unexpected()
 	}
 	err := reply.Failure(kind, body.Cap.Code, text)

@@ -8,7 +8,6 @@ package tavily
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"golang.org/x/text/language"
@@ -57,6 +56,10 @@ type request struct {
 	MaxResults int    `json:"max_results"`
 	Depth      string `json:"search_depth"`
 	WantDates  bool   `json:"include_published_date"`
+	WantUsage  bool   `json:"include_usage"`
+
+	IncludeDomains []string `json:"include_domains,omitempty"`
+	ExcludeDomains []string `json:"exclude_domains,omitempty"`
 
 	// Without their strict flags, a language only boosts pages, and undated pages
 	// pass a time range.
@@ -67,12 +70,15 @@ type request struct {
 }
 
 type response struct {
-	Results []struct {
+	Results fetch.List[struct {
 		URL       string `json:"url"`
 		Title     string `json:"title"`
 		Content   string `json:"content"`
 		Published string `json:"published_date"`
-	} `json:"results"`
+	}] `json:"results"`
+	Usage struct {
+		Credits float64 `json:"credits"`
+	} `json:"usage"`
 }
 
 func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, error) {
@@ -82,7 +88,8 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	}
 	lang, period := fitted.Lang(languageCode), fitted.DayOrLonger()
 	reply, err := e.client.Post(ctx, searchPath, nil, request{
-		Query: q.Text, MaxResults: q.Limit, Depth: "basic", WantDates: true,
+		Query: q.Text, MaxResults: q.Limit, Depth: "basic", WantDates: true, WantUsage: true,
+		IncludeDomains: q.Sites, ExcludeDomains: q.ExcludeSites,
 		Language: lang, StrictLanguage: lang != "",
 		TimeRange: period, StrictTime: period != "",
 	})
@@ -93,7 +100,7 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if !reply.OK() || reply.Decode(&body) != nil || body.Results == nil {
 		return search.Answer{}, classify(reply)
 	}
-	answer := search.Answer{Warnings: fitted.Warnings}
+	answer := search.Answer{Warnings: fitted.Warnings, Cost: search.Cost{Credits: body.Usage.Credits}}
 	for _, row := range body.Results {
 		answer.Results = append(answer.Results, search.Result{
 			URL: row.URL, Title: row.Title, Snippet: row.Content, Published: fetch.Date(row.Published),
@@ -112,30 +119,4 @@ func languageCode(tag language.Tag) (code string, exact bool) {
 		return "", false
 	}
 	return base, whole
-}
-
-// probe reads the account's usage, which costs no credit.
-func probe(ctx context.Context, c search.Config) (string, error) {
-	e, err := newEngine(c)
-	if err != nil {
-		return "", err
-	}
-	reply, err := e.client.Get(ctx, "/usage", nil)
-	if err != nil {
-		return "", err
-	}
-	var usage struct {
-		Account *struct {
-			Used  int `json:"plan_usage"`
-			Limit int `json:"plan_limit"`
-		} `json:"account"`
-	}
-	if !reply.OK() || reply.Decode(&usage) != nil || usage.Account == nil {
-		return "", classify(reply)
-	}
-	verified := "reachable, key accepted"
-	if usage.Account.Limit > 0 {
-		verified += fmt.Sprintf(", %d of %d credits used", usage.Account.Used, usage.Account.Limit)
-	}
-	return verified, nil
 }

@@ -1,6 +1,9 @@
 package tavily_test
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -68,4 +71,29 @@ func TestProbe(t *testing.T) {
 	server.RequireKey("another key")
 	_, err := subject.Descriptor.Probe(t.Context(), config)
 	_ = searchtest.WantError(t, err, search.EngineAuth)
+}
+
+func TestProbeFailsSpentCredits(t *testing.T) {
+	const spentPlan = `{"account":{"plan_usage":1000,"plan_limit":1000,`
+	for body, spent := range map[string]bool{
+		`{"key":{"usage":50,"limit":50},"account":{"plan_usage":50,"plan_limit":1000}}`:   true,
+		`{"key":{"usage":50,"limit":null},"account":{"plan_usage":50,"plan_limit":1000}}`: false,
+		spentPlan + `"paygo_usage":0,"paygo_limit":null}}`:                                true,
+		spentPlan + `"paygo_usage":9,"paygo_limit":9}}`:                                   true,
+		spentPlan + `"paygo_usage":0,"paygo_limit":9}}`:                                   false,
+		spentPlan + `"paygo_usage":9,"paygo_limit":null}}`:                                false,
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) }))
+		_, err := subject.Descriptor.Probe(t.Context(), searchtest.Config(t, subject.Descriptor, server.URL))
+		server.Close()
+		if (err != nil) != spent || spent && search.Classify(err, "").Kind != search.QuotaExhausted {
+			t.Errorf("%s gave %v", body, err)
+		}
+	}
+}
+
+func TestCost(t *testing.T) {
+	if answer := subject.Answer(t, `{"results":[],"usage":{"credits":1}}`); answer.Cost.Credits != 1 {
+		t.Errorf("cost = %+v", answer.Cost)
+	}
 }

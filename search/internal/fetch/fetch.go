@@ -1,6 +1,6 @@
 // Package fetch is the one HTTP round trip that every engine makes. It bounds
-// the reply, follows no redirect, and words each failure the same way for all
-// engines, with no secret in it.
+// the reply, follows no redirect, and gives all engines the same error messages,
+// with no secret in them.
 package fetch
 
 import (
@@ -34,13 +34,15 @@ type Client struct {
 	SearchPath string
 	// Header goes with every request.
 	Header http.Header
-	// IfUnreachable says what to do when there is no connection. If it is empty,
+	// IfNotRunning says what to do when the connection is refused. If it is empty,
 	// the advice is to check the network and the URL.
-	IfUnreachable string
+	IfNotRunning string
 	// IfKeyRefused ends every [search.EngineAuth] error.
 	IfKeyRefused string
 	// MaxReply, if set, replaces the limit [MaxReply].
 	MaxReply int
+
+	urlVar string
 }
 
 // New returns the client of the engine that d describes.
@@ -51,9 +53,10 @@ func New(d search.Descriptor, c search.Config) *Client {
 		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
 		c.Secrets = append(slices.Clip(c.Secrets), search.Secret(basic))
 	}
-	client := &Client{ID: d.ID, Name: d.Name, Config: c, Header: http.Header{"Accept": {"application/json"}}}
+	client := &Client{ID: d.ID, Name: d.Name, Config: c, Header: http.Header{"Accept": {"application/json"}}, urlVar: d.URLVar}
 	if d.KeyVar != "" {
-		client.IfKeyRefused = fmt.Sprintf("check %s, or set the key with `seekd auth set %s`", d.KeyVar, d.ID)
+		variables := strings.Join(append([]string{d.KeyVar}, d.OtherKeyVars...), " and ")
+		client.IfKeyRefused = fmt.Sprintf("check %s, or set the key with `seekd auth set %s`", variables, d.ID)
 	}
 	return client
 }
@@ -151,8 +154,13 @@ func (c *Client) read(ctx context.Context, resp *http.Response) (*Reply, error) 
 	return reply, nil
 }
 
+// setURL names the variable too, since the setting has no effect while that is set.
 func (c *Client) setURL() string {
-	return fmt.Sprintf("set its address with `seekd config set %s.url URL`", c.ID)
+	advice := fmt.Sprintf("set its address with `seekd config set %s.url URL`", c.ID)
+	if c.urlVar != "" {
+		advice += " or in " + c.urlVar
+	}
+	return advice
 }
 
 func (c *Client) errorf(kind search.Kind, format string, args ...any) *search.Error {

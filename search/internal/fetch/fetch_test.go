@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,6 +58,15 @@ func TestUnreachableNamesTheCause(t *testing.T) {
 			_, err := tt.client.Get(t.Context(), "/search", url.Values{"q": {searchtest.Key}})
 			_ = searchtest.WantError(t, err, search.EngineUnreachable, tt.want...)
 		})
+	}
+}
+
+func TestNoRouteOnMacOSNamesLocalNetworkPrivacy(t *testing.T) {
+	for goos, want := range map[string]bool{"darwin": true, "linux": false} {
+		cause, advice := client("", nil).diagnose(&url.Error{Op: "Post", Err: syscall.EHOSTUNREACH}, "", goos)
+		if cause != "no route to host" || strings.Contains(advice, "Local Network") != want {
+			t.Errorf("on %s: %s; %s", goos, cause, advice)
+		}
 	}
 }
 

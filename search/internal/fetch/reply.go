@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -11,7 +10,7 @@ import (
 	"seekd/search"
 )
 
-// Bounds on an engine's words in a message, in code points. They leave room for
+// Bounds on the engine's text in a message, in code points. They leave room for
 // the advice that follows.
 const (
 	maxExcerpt = 200
@@ -54,8 +53,8 @@ func StatusKind(status int) search.Kind {
 }
 
 // RelayedStatus returns the first HTTP error status that text names, as in
-// "backend returned HTTP 429: ...", or 0. What follows that status is someone
-// else's words and does not count.
+// "backend returned HTTP 429: ...", or 0. Later numbers do not count,
+// since they belong to the quoted reply.
 func RelayedStatus(text string) int {
 	for word := range strings.FieldsSeq(text) {
 		if status, err := strconv.Atoi(strings.Trim(word, "():;,.")); err == nil && 400 <= status && status <= 599 {
@@ -66,39 +65,35 @@ func RelayedStatus(text string) int {
 }
 
 // Decode reads the body into v as [Unmarshal] does. A body that is not JSON is
-// an error of the status's kind that quotes its start.
+// [Reply.Unexpected].
 func (r *Reply) Decode(v any) error {
 	if Unmarshal(r.Body, v) != nil {
-		return r.NotJSON(r.Kind())
+		return r.Unexpected()
 	}
 	return nil
 }
 
-// Unmarshal is like [json.Unmarshal], but leaves a value of the wrong type
-// unset, so that one odd row does not cost the others. The caller must
-// therefore check that what it needs is there: a list is nil unless data had one.
-// Invalid UTF-8 becomes U+FFFD.
-func Unmarshal(data []byte, v any) error {
-	err := json.Unmarshal(data, v)
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
-		return nil
-	}
-	return err
-}
-
-// NotJSON returns the error for a body that is not JSON.
-func (r *Reply) NotJSON(kind search.Kind) *search.Error {
-	return r.Errorf(kind, "non-JSON response: %s", r.excerpt())
-}
-
-// Unexpected returns the error for JSON that is neither an answer nor an error
-// in the engine's format.
+// Unexpected returns the error for a body that is neither an answer nor an error
+// in the engine's format. Another server may have sent it, so the error blames
+// neither the key for a 403 nor the query for a 400.
 func (r *Reply) Unexpected() *search.Error {
-	return r.Errorf(r.Kind(), "unexpected response shape: %s", r.excerpt())
+	detail := "non-JSON response: " + r.Excerpt()
+	if json.Valid(r.Body) {
+		detail = "unexpected response shape: " + r.Excerpt()
+	}
+	switch r.Status {
+	case http.StatusForbidden:
+		return Advise(r.Failure(search.EngineError, "", detail),
+			"this is not "+r.client.Name+"'s own refusal, so it may come from a firewall or gateway")
+	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+		return r.Failure(search.EngineError, "", detail)
+	}
+	return r.Failure(r.Kind(), "", detail)
 }
 
-func (r *Reply) excerpt() string {
-	if text := r.Quote(string(r.Body), maxExcerpt+1); text != "" { // the ellipsis is the one more
+// Excerpt returns the start of the body, to be quoted in a message.
+func (r *Reply) Excerpt() string {
+	if text := r.Quote(string(r.Body), maxExcerpt+1); text != "" { // one more for the ellipsis
 		return text
 	}
 	return "(empty)"
@@ -116,7 +111,7 @@ func (r *Reply) Errorf(kind search.Kind, format string, args ...any) *search.Err
 }
 
 // Failure returns the error "NAME STATUS CODE: DETAIL", with the reply's retry
-// time. code and detail may be the engine's own words, or empty.
+// time. code and detail may be the engine's own text, or empty.
 func (r *Reply) Failure(kind search.Kind, code, detail string) *search.Error {
 	head := strings.TrimSpace(fmt.Sprintf("%s %d %s", r.client.Name, r.Status, r.Quote(code, maxExcerpt/2)))
 	if detail = r.Quote(detail, maxDetail); detail == "" {

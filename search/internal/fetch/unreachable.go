@@ -8,24 +8,23 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"runtime"
+	"syscall"
 
 	"seekd/search"
 )
 
-const checkProxy = "check HTTPS_PROXY, HTTP_PROXY, NO_PROXY and the setting proxy"
+const checkProxy = "check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY and the setting proxy"
 
-// unreachable explains a request that got no reply. proxy is the host that it
-// went through, if any.
+// unreachable explains a request that got no reply. proxy is the host that the
+// request went through, if any.
 func (c *Client) unreachable(err error, proxy string) *search.Error {
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // the wrapper's text has the whole URL, and so the query
-	}
-	cause := err.Error()
-	if errors.Is(err, io.EOF) {
-		cause = "the connection was closed without a reply"
-	}
-	advice := cmp.Or(c.IfUnreachable, "check the network, or "+c.setURL())
+	cause, advice := c.diagnose(err, proxy, runtime.GOOS)
+	return c.errorf(search.EngineUnreachable, "%s: cannot reach %s: %s; %s", c.Name, c.Config.ShownURL(), cause, advice)
+}
 
+func (c *Client) diagnose(err error, proxy, goos string) (cause, advice string) {
+	cause, advice = rootCause(err), "check the network, or "+c.setURL()
 	certificate, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	op, _ := errors.AsType[*net.OpError](err)
 	switch {
@@ -34,10 +33,32 @@ func (c *Client) unreachable(err error, proxy string) *search.Error {
 		advice = "if a private authority or a proxy signed it, trust that with `seekd config set ca_file FILE`"
 	case errors.Is(err, http.ErrSchemeMismatch), errors.As(err, new(tls.RecordHeaderError)) && proxy == "":
 		cause, advice = "it speaks http, not https", c.setURL()
-	case proxy != "", op != nil && op.Op == "proxyconnect":
+	case errors.Is(err, syscall.EHOSTUNREACH) && goos == "darwin":
+		advice = "if the host is up, macOS may be blocking it: allow seekd, or the app that started it, " +
+			"in System Settings > Privacy & Security > Local Network"
+	case op != nil && op.Op == "proxyconnect":
 		cause, advice = "the proxy "+proxy+" failed: "+cause, checkProxy
+	case proxy != "":
+		cause, advice = cause+" (through the proxy "+proxy+")", checkProxy
+	case errors.Is(err, syscall.ECONNREFUSED):
+		advice = cmp.Or(c.IfNotRunning, advice)
 	}
-	return c.errorf(search.EngineUnreachable, "%s: cannot reach %s: %s; %s", c.Name, c.Config.ShownURL(), cause, advice)
+	return cause, advice
+}
+
+// rootCause returns err's text without the wrappers that repeat the address. One
+// of them has the whole URL, and so the query.
+func rootCause(err error) string {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno.Error()
+	}
+	if errors.Is(err, io.EOF) {
+		return "the connection was closed without a reply"
+	}
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err.Error()
+	}
+	return err.Error()
 }
 
 // proxyFor asks the transport which proxy it uses for req, since a proxy that

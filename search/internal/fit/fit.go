@@ -1,5 +1,5 @@
-// Package fit fits a query to what an engine can take, and keeps the caller told
-// of every difference: a filter that is dropped or widened is a warning, and text
+// Package fit adapts a query to what an engine can take, and tells the caller of
+// every difference: a filter that is dropped or widened is a warning, and text
 // that is too long is an error.
 package fit
 
@@ -15,59 +15,80 @@ import (
 
 // A Query is a query on its way to one engine.
 type Query struct {
+	Asked search.Query
+	// Text is what to send: Asked.Text, with any quotes or operators added.
+	Text string
 	// Warnings has one line for each filter that was dropped or widened so far.
 	Warnings []string
 
 	engine string
-	asked  search.Query
 }
 
 // New starts fitting q to the engine of that name.
 func New(engine string, q search.Query) *Query {
-	return &Query{engine: engine, asked: q}
+	return &Query{Asked: q, Text: q.Text, engine: engine}
+}
+
+// AddSiteOperators puts the site filter in the text, for an engine that has no
+// field for it.
+func (q *Query) AddSiteOperators() {
+	if q.Asked.FiltersSites() {
+		q.Text += " " + q.Asked.SiteOperators()
+	}
 }
 
 // MaxLength refuses text of more than limit code points.
 func (q *Query) MaxLength(limit int) error {
-	return q.atMost(utf8.RuneCountInString(q.asked.Text), limit, "characters")
+	return q.atMost(utf8.RuneCountInString(q.Text), limit, "characters")
 }
 
 // MaxWords refuses text of more than limit words.
 func (q *Query) MaxWords(limit int) error {
-	return q.atMost(len(strings.Fields(q.asked.Text)), limit, "words")
+	return q.atMost(len(strings.Fields(q.Text)), limit, "words")
 }
 
 func (q *Query) atMost(n, limit int, unit string) error {
-	if n > limit {
-		return search.Errorf(search.InvalidRequest, "query is %d %s long; %s's limit is %d", n, unit, q.engine, limit)
+	if n <= limit {
+		return nil
 	}
-	return nil
+	var additions string
+	if q.Text != q.Asked.Text {
+		additions = " with the quotes and site: operators that it needs"
+	}
+	return search.Errorf(search.InvalidRequest, "query is %d %s long%s; %s's limit is %d", n, unit, additions, q.engine, limit)
 }
 
 // DayOrLonger returns the period as "day", "week", "month" or "year", or "" for
 // any time. It widens an hour to a day.
 func (q *Query) DayOrLonger() string {
-	if q.asked.TBS == search.PastHour {
+	if q.Asked.TBS == search.PastHour {
 		q.Warnf("cannot search the past hour: qdr:h was widened to a day")
 		return search.PastDay.Word()
 	}
-	return q.asked.TBS.Word()
+	return q.Asked.TBS.Word()
 }
 
-// DropFilters is for an engine that can filter by neither language nor time.
-func (q *Query) DropFilters() {
-	q.Lang(func(language.Tag) (string, bool) { return "", false })
-	if q.asked.TBS != "" {
-		q.Warnf("cannot filter by time: tbs %s was dropped", q.asked.TBS)
+// DropPeriod is for an engine that cannot filter by time.
+func (q *Query) DropPeriod() {
+	if q.Asked.TBS != "" {
+		q.Warnf("cannot filter by time: tbs %s was dropped", q.Asked.TBS)
 	}
 }
 
+// DropLang is for an engine that cannot filter by language.
+func (q *Query) DropLang() {
+	q.Lang(func(language.Tag) (string, bool) { return "", false })
+}
+
+// AnyLang reports whether the caller gave the language as "auto" or "all".
+func (q *Query) AnyLang() bool { return q.Asked.Lang == "auto" || q.Asked.Lang == "all" }
+
 // Lang returns the engine's code for the language, or "" if none is to be sent.
-// code gives it for a tag, with whether it means the same as the tag. "auto" and
-// "all" ask for no filter, so they give "".
+// The function code maps a tag to the engine's code, and says whether the two mean
+// the same.
 func (q *Query) Lang(code func(language.Tag) (code string, exact bool)) string {
-	lang := q.asked.Lang
-	if lang == "" || lang == "auto" || lang == "all" {
+	lang := q.Asked.Lang
+	if lang == "" || q.AnyLang() {
 		return ""
 	}
 	sent, exact := code(language.Raw.Make(lang))

@@ -12,14 +12,14 @@ import (
 	"seekd/search/internal/fetch"
 )
 
-// failure classifies a JSON-RPC error or a tool's complaint. code is 0 if there
+// failure classifies a JSON-RPC error or a tool's error text. code is 0 if there
 // is none.
-func (t *Tool) failure(reply *fetch.Reply, code int, text string) *search.Error {
+func (t Tool) failure(reply *fetch.Reply, code int, text string) *search.Error {
 	var label string
 	if code != 0 {
 		label = fmt.Sprintf("(JSON-RPC %d)", code)
 	}
-	return t.limited(reply, reply.Failure(kindOf(reply, code, text), label, text))
+	return t.explainLimit(reply, reply.Failure(kindOf(reply, code, text), label, text))
 }
 
 func kindOf(reply *fetch.Reply, code int, text string) search.Kind {
@@ -40,13 +40,13 @@ func kindOf(reply *fetch.Reply, code int, text string) search.Kind {
 	return fetch.StatusKind(relayed)
 }
 
-// limited adds to a rate limit when it ends and how to raise it. It leaves other
-// errors alone.
-func (t *Tool) limited(reply *fetch.Reply, err *search.Error) *search.Error {
+// explainLimit adds a rate limit's reset time, and how to raise the limit. It
+// leaves other errors alone.
+func (t Tool) explainLimit(reply *fetch.Reply, err *search.Error) *search.Error {
 	if err.Kind != search.RateLimited {
 		return err
 	}
-	if reset, bad := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); bad == nil {
+	if reset, parseErr := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); parseErr == nil {
 		err.RetryAfter = cmp.Or(err.RetryAfter, fetch.Until(reply.Header, time.UnixMilli(reset)))
 	}
 	if t.Client.Config.Key == "" {
@@ -60,7 +60,7 @@ func namesLimit(text string) bool {
 	return strings.Contains(text, "rate limit") || strings.Contains(text, "too many requests")
 }
 
-// isNotice reports whether text, which holds no rows, is a complaint that the
+// isNotice reports whether text, which holds no rows, is an error message that the
 // engine did not mark as one.
 func isNotice(text string) bool {
 	const opening = 80

@@ -1,13 +1,14 @@
 package mcptool
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
 
 	"seekd/search"
 )
+
+const maxLinks = 100
 
 // link takes brackets only in pairs, so that it keeps /wiki/Go_(game) whole and
 // stops at the end of a Markdown link.
@@ -16,14 +17,13 @@ var link = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`https?://(?:` + char + `|\(` + char + `*\))+`)
 })
 
-// bareLinks returns a row for each link in text, but for those to domain.
+// bareLinks returns a row for each link in text, except those to domain.
 func bareLinks(text, domain string) search.Results {
 	var rows search.Results
 	seen := map[string]bool{}
-	for _, found := range link().FindAllString(text, -1) {
+	for _, found := range link().FindAllString(text, maxLinks) {
 		found = strings.TrimRight(found, ".,;:!?*")
-		u, err := url.Parse(found)
-		if err != nil || seen[found] || strings.HasSuffix("."+u.Hostname(), "."+domain) {
+		if seen[found] || search.InDomain(search.Host(found), domain) {
 			continue
 		}
 		seen[found] = true

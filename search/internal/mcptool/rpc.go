@@ -26,26 +26,24 @@ type response struct {
 		Code    int    `json:"code"`
 		Message string `json:"message"`
 	} `json:"error"`
+	Message string `json:"message"` // of Parallel's 401, which is not JSON-RPC
 }
 
 // call returns a result that the engine has not marked as a failure.
-func (t *Tool) call(ctx context.Context, method string, params any) (*fetch.Reply, Result, error) {
+func (t Tool) call(ctx context.Context, method string, params any) (*fetch.Reply, Result, error) {
 	reply, err := t.Client.Post(ctx, "", t.Params, request{"2.0", 1, method, params})
 	if err != nil {
 		return nil, Result{}, err
 	}
-	resp, isJSON := decode(reply.Body)
-	switch {
-	case !isJSON && reply.Status == http.StatusForbidden:
-		err = fetch.Advise(reply.NotJSON(search.EngineError), "a firewall in front of it refuses this network; try another engine")
-	case !isJSON:
-		err = t.limited(reply, reply.NotJSON(reply.Kind()))
-	case resp.Error != nil:
+	switch resp := decode(reply.Body); {
+	case resp.Error != nil && (resp.Error.Code != 0 || resp.Error.Message != ""):
 		err = t.failure(reply, resp.Error.Code, resp.Error.Message)
+	case resp.Message != "" && reply.Status == http.StatusUnauthorized:
+		err = t.failure(reply, 0, resp.Message)
 	case resp.Result == nil:
-		err = t.limited(reply, reply.Unexpected())
+		err = t.explainLimit(reply, reply.Unexpected())
 	case resp.Result.Meta.RateLimited:
-		err = t.limited(reply, reply.Failure(search.RateLimited, "", resp.Result.Text(" ")))
+		err = t.explainLimit(reply, reply.Failure(search.RateLimited, "", resp.Result.Text(" ")))
 	case resp.Result.IsError || !reply.OK():
 		err = t.failure(reply, 0, resp.Result.Text(" "))
 	default:
@@ -55,22 +53,17 @@ func (t *Tool) call(ctx context.Context, method string, params any) (*fetch.Repl
 }
 
 // decode finds the response in a body that is JSON or a stream of server-sent
-// events, and reports whether there was any JSON. In a stream it passes over
-// notifications and other events.
-func decode(body []byte) (resp response, isJSON bool) {
+// events. In a stream it skips notifications and other events.
+func decode(body []byte) (resp response) {
 	if fetch.Unmarshal(body, &resp) == nil {
-		return resp, true
+		return resp
 	}
 	// The blank line ends a last event that the server left open.
 	stream := io.MultiReader(bytes.NewReader(body), strings.NewReader("\n\n"))
 	for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: 2 * fetch.MaxReply}) {
-		if err != nil || fetch.Unmarshal([]byte(event.Data), &resp) != nil {
-			continue
-		}
-		isJSON = true
-		if resp.Result != nil || resp.Error != nil {
+		if err == nil && fetch.Unmarshal([]byte(event.Data), &resp) == nil && (resp.Result != nil || resp.Error != nil) {
 			break
 		}
 	}
-	return resp, isJSON
+	return resp
 }

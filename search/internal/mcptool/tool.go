@@ -24,8 +24,6 @@ type Tool struct {
 	// Domain is the engine's own. Links to it are notices, not results.
 	Domain string
 
-	// Arguments returns the tool's arguments for q.
-	Arguments func(q search.Query) any
 	// Read returns the answer in a result, and false if the result is not in the
 	// engine's format.
 	Read func(Result) (search.Answer, bool)
@@ -40,18 +38,21 @@ func NewClient(d search.Descriptor, c search.Config) *fetch.Client {
 
 // A Result is the result of a JSON-RPC call.
 type Result struct {
-	Content []struct {
+	Content fetch.List[struct {
 		Text string `json:"text"`
-	} `json:"content"`
+	}] `json:"content"`
 	Structured json.RawMessage `json:"structuredContent"`
 	IsError    bool            `json:"isError"`
 	Meta       struct {
 		RateLimited bool `json:"ai.exa/rateLimited"`
+		Usage       fetch.List[struct {
+			Dollars float64 `json:"cost_usd"`
+		}] `json:"parallel/usage"`
 	} `json:"_meta"`
 
-	Tools []struct {
+	Tools fetch.List[struct {
 		Name string `json:"name"`
-	} `json:"tools"` // of tools/list
+	}] `json:"tools"` // of tools/list
 }
 
 // Text returns the result's text parts with separator between them.
@@ -65,17 +66,17 @@ func (r Result) Text(separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// Search implements [search.Engine]. Neither tool has filters, so they are
-// dropped with a warning.
-func (t *Tool) Search(ctx context.Context, q search.Query) (search.Answer, error) {
-	reply, result, err := t.call(ctx, "tools/call", map[string]any{"name": t.Name, "arguments": t.Arguments(q)})
+// JoinExcerpts makes one snippet of a page's excerpts. Each starts on a new line,
+// so that a comment at the end of one does not run into the next.
+func JoinExcerpts(excerpts []string) string { return strings.Join(excerpts, "\n…\n") }
+
+// Search calls the tool with the arguments that were made for q.
+func (t Tool) Search(ctx context.Context, q *fit.Query, arguments any) (search.Answer, error) {
+	reply, result, err := t.call(ctx, "tools/call", map[string]any{"name": t.Name, "arguments": arguments})
 	if err != nil {
 		return search.Answer{}, err
 	}
-	fitted := fit.New(t.Client.Name, q)
-	fitted.DropFilters()
-
-	// Rows come before any reading of the wording: a page may be about rate limits.
+	// Look for rows before looking for an error message: a page may be about rate limits.
 	answer, known := t.Read(result)
 	if !known {
 		text := result.Text("\n")
@@ -85,14 +86,17 @@ func (t *Tool) Search(ctx context.Context, q search.Query) (search.Answer, error
 		if answer.Results = bareLinks(text, t.Domain); len(answer.Results) == 0 {
 			return search.Answer{}, reply.Unexpected()
 		}
-		fitted.Warnf("replied in an unknown format, so only its links were read")
+		q.Warnf("replied in an unknown format, so only its links were read")
 	}
-	answer.Warnings = append(fitted.Warnings, answer.Warnings...)
+	answer.Warnings = append(q.Warnings, answer.Warnings...)
+	if t.Client.Config.Key == "" {
+		answer.Cost = search.Cost{} // a price is reported without a key too, but nobody pays it
+	}
 	return answer, nil
 }
 
 // Probe lists the endpoint's tools, which is free.
-func (t *Tool) Probe(ctx context.Context) (string, error) {
+func (t Tool) Probe(ctx context.Context) (string, error) {
 	reply, result, err := t.call(ctx, "tools/list", struct{}{})
 	if err != nil {
 		return "", err

@@ -1,0 +1,50 @@
+package tavily
+
+import (
+	"context"
+	"fmt"
+
+	"seekd/search"
+)
+
+// usage is the reply of GET /usage, in credits. A limit that is not set is null.
+type usage struct {
+	Key struct {
+		Used  int `json:"usage"`
+		Limit int `json:"limit"`
+	} `json:"key"`
+	Account *struct {
+		Used            int `json:"plan_usage"`
+		Limit           int `json:"plan_limit"`
+		PayAsYouGoUsed  int `json:"paygo_usage"`
+		PayAsYouGoLimit int `json:"paygo_limit"`
+	} `json:"account"`
+}
+
+// probe reads the account's usage, which costs no credit.
+func probe(ctx context.Context, c search.Config) (string, error) {
+	e, err := newEngine(c)
+	if err != nil {
+		return "", err
+	}
+	reply, err := e.client.Get(ctx, "/usage", nil)
+	if err != nil {
+		return "", err
+	}
+	var body usage
+	if !reply.OK() || reply.Decode(&body) != nil || body.Account == nil {
+		return "", classify(reply)
+	}
+	key, plan := body.Key, body.Account
+	// Without a limit, only its use shows that pay-as-you-go is switched on.
+	canPayAsYouGo := plan.PayAsYouGoUsed < plan.PayAsYouGoLimit || plan.PayAsYouGoLimit == 0 && plan.PayAsYouGoUsed > 0
+	switch {
+	case key.Limit > 0 && key.Used >= key.Limit:
+		return "", search.Errorf(search.QuotaExhausted, "Tavily: this key has used %d credits, and its limit is %d", key.Used, key.Limit)
+	case plan.Limit == 0:
+		return "reachable, key accepted", nil
+	case plan.Used >= plan.Limit && !canPayAsYouGo:
+		return "", search.Errorf(search.QuotaExhausted, "Tavily: the account has used %d of its %d credits", plan.Used, plan.Limit)
+	}
+	return fmt.Sprintf("reachable, key accepted, %d of %d credits used", plan.Used, plan.Limit), nil
+}
