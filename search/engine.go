@@ -60,9 +60,9 @@ type Descriptor struct {
 	Concurrency int           // default requests at once; 0 for no bound
 	Timeout     time.Duration // for one search
 
-	MayStore bool // its terms allow answers on disk: the default of ENGINE.store
-	MayShare bool // its terms allow one user's answer to serve another
-	Local    bool // it searches the owner's files: file URLs, owner only, never cached
+	MayStore bool // the engine's terms allow answers on disk: the default of ENGINE.store
+	MayShare bool // the engine's terms allow one user's answer to serve another
+	Local    bool // the engine searches the owner's files: file URLs, owner only, never cached
 
 	Options []Option // its settings beyond those that every engine has
 
@@ -100,8 +100,8 @@ type Option struct {
 	Parse func(string) (string, error)
 	// ChangesResults puts the value in the cache key.
 	ChangesResults bool
-	// PerRequest says that it is only a default for what a request may say itself,
-	// so a caller's variable applies to that caller alone.
+	// PerRequest says that the option is only the default of a request's field, so a
+	// caller's variable applies to that caller alone.
 	PerRequest bool
 }
 

@@ -11,13 +11,13 @@ import (
 
 // Plain makes untrusted text safe to show: one line of valid UTF-8 with single
 // spaces, no control characters, no bidirectional overrides, and no tag characters,
-// which a model reads and a person cannot see. Markup is left alone, so that
+// which a model reads but a person cannot see. Markup is left alone, so that
 // vector<int> survives.
 func Plain(s string) string {
 	if isPlainASCII(s) {
 		return s
 	}
-	return collapseSpace(strings.Map(safeRune, s))
+	return collapseSpace(Sanitize(s))
 }
 
 // PlainLines is [Plain] for text that may hold code. It keeps line breaks, as
@@ -28,7 +28,7 @@ func PlainLines(s string) string {
 	if isPlainASCII(s) {
 		return s
 	}
-	s = strings.Map(safeRune, strings.ReplaceAll(s, "\r\n", "\n"))
+	s = Sanitize(s)
 	if !strings.Contains(strings.TrimSpace(s), "\n") {
 		return collapseSpace(s)
 	}
@@ -49,8 +49,12 @@ func PlainLines(s string) string {
 	return text.String()
 }
 
-// safeRune maps white space to a space, tab or line feed, and drops the runes
-// that can control a terminal or hide text.
+// Sanitize drops the characters that [Plain] drops, and leaves the layout as it
+// is. All white space becomes a space, a tab or "\n".
+func Sanitize(s string) string {
+	return strings.Map(safeRune, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
 func safeRune(r rune) rune {
 	switch {
 	case ' ' <= r && r <= '~', r == '\t':

@@ -37,10 +37,11 @@ type FilesRequest struct {
 	Extensions string        `json:"extensions,omitempty"` // "pdf;docx"
 	Order      string        `json:"order,omitempty"`      // default, oldest, newest, path or path-desc
 	TBS        search.Period `json:"tbs,omitempty"`        // modified within
+	Until      string        `json:"until,omitempty"`      // modified no later than this date or RFC 3339 time
 	Limit      int           `json:"limit,omitempty"`
 	Offset     int           `json:"offset,omitempty"` // a reply's NextOffset
 	Verify     *bool         `json:"verify,omitempty"`
-	// Near is how many characters may part the sides of an &; 0 is any number.
+	// Near is how many characters may lie between the sides of an &; 0 is any number.
 	Near *int `json:"near,omitempty"`
 }
 
@@ -50,7 +51,12 @@ type FilesReply struct {
 	Folder  string `json:"folder"`
 	Files   []File `json:"files"`
 	// Dropped counts the files that the index listed but whose text does not match.
-	Dropped int `json:"dropped"`
+	// DroppedFiles has the paths of the first 20.
+	Dropped      int      `json:"dropped"`
+	DroppedFiles []string `json:"droppedFiles,omitempty"`
+	// Total is how many files the index lists, false positives included, or 0 if it
+	// did not say.
+	Total int `json:"total"`
 	// NextOffset is the offset at which the search goes on, or 0 at its end.
 	NextOffset int `json:"nextOffset,omitempty"`
 	// Summary says all this in one line.
@@ -116,7 +122,7 @@ type SyncRequest struct {
 	WorkDir string `json:"workDir,omitempty"`
 	// TimeoutSeconds is how long to wait for the index.
 	TimeoutSeconds int `json:"timeoutSeconds,omitempty"`
-	// Progress asks for a line of JSON after each look at the index. The last
+	// Progress asks for a line of JSON after each check of the index. The last
 	// line is the outcome, or an [Error].
 	Progress bool `json:"progress,omitempty"`
 }
@@ -165,7 +171,7 @@ func (c *Client) OCR(ctx context.Context, req OCRRequest) (*OCRReply, error) {
 }
 
 // SyncFolder has a folder indexed and waits for the outcome. It calls progress
-// after each look at the index that leaves it waiting.
+// after each check of the index that leaves it waiting.
 func (c *Client) SyncFolder(ctx context.Context, req SyncRequest, progress func(SyncReply)) (*SyncReply, error) {
 	req.Progress = true
 	body, err := json.Marshal(req)

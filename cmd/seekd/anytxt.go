@@ -40,7 +40,8 @@ func askAnyTXT[Reply any](a *app, cmd *cobra.Command, label string,
 	if err == nil {
 		reply, err = call(cmd.Context(), client, progress)
 	}
-	switch progress.Stop(); {
+	progress.Stop()
+	switch {
 	case err != nil:
 		return nil, a.searchFailed(err, asJSON)
 	case asJSON:
@@ -74,11 +75,12 @@ index also lists files that do not.
 	flags.StringVar(&req.Folder, "folder", "", "search this `folder` (default anytxt.dir, or else the current one)")
 	flags.StringVar(&req.Extensions, "extensions", "", "only this `list` of file types, such as 'pdf;docx'")
 	flags.StringVar((*string)(&req.TBS), "tbs", "", "only files modified in the past `period`: hour, day, week, month or year")
+	flags.StringVar(&req.Until, "until", "", "only files modified on or before this `date`, such as 2026-03-04")
 	flags.StringVar(&req.Order, "order", "", "the `order`: "+strings.Join(anytxt.Orders(), ", "))
 	flags.IntVarP(&req.Limit, "limit", "n", 0, "how many files, from 1 to 100 (default 5)")
 	flags.IntVar(&req.Offset, "offset", 0, "go on where an earlier search stopped")
 	flags.BoolVar(&req.Exact, "exact", false, exactUsage)
-	near := flags.Int("near", 200, "how many characters may part the sides of an &; 0 is any number")
+	near := flags.Int("near", 200, "how many characters may lie between the sides of an &; 0 is any number")
 	verify := flags.Bool("verify", true, "check each file against its text")
 	jsonFlag(cmd)
 	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
@@ -179,11 +181,12 @@ if it does.`,
 	return cmd
 }
 
-// syncProgress moves the bar, and prints a line whenever there is news.
+// syncProgress moves the bar, and prints a line whenever the summary changes.
 func (a *app) syncProgress(bar *term.Progress) func(socket.SyncReply) {
 	var last string
 	return func(p socket.SyncReply) {
-		if bar.Set(int64(p.Confirmed), int64(p.Sampled)); p.Summary != last {
+		bar.Set(int64(p.Confirmed), int64(p.Sampled))
+		if p.Summary != last {
 			bar.Above(func() { a.errOut.Printf("%s\n", search.Plain(p.Summary)) })
 		}
 		last = p.Summary

@@ -7,15 +7,14 @@
 //	{"result": {"data": {"output": {"count": 1, "field": ["fid", "lastModify", "size", "file"],
 //	                                "files": [["150", "1772618400", "20480", "/home/u/uds.pdf"]]}}}}
 //
-// The index cannot be believed: it lists files that lack the pattern, keeps old
-// text, and says nothing when it ignores a folder. A [Client] therefore checks
-// what it is told, against each file's raw text and against the disk.
+// The index is unreliable: it lists files that lack the pattern, keeps old text,
+// and silently ignores some folders. A [Client] therefore checks each result
+// against the file's indexed text and against the disk.
 package anytxt
 
 import (
 	"context"
 	"fmt"
-	"path"
 
 	"seekd/search"
 	"seekd/search/internal/fit"
@@ -32,7 +31,7 @@ func Descriptor() search.Descriptor {
 		ID:          ID,
 		Name:        name,
 		URLVar:      "ANYTXT_URL",
-		Concurrency: 1, // it stalls under more than a call or two
+		Concurrency: 1,
 		Timeout:     findBudget + 3*callTimeout,
 		Local:       true,
 		Options:     options(),
@@ -47,8 +46,9 @@ func Descriptor() search.Descriptor {
 	}
 }
 
-// A Client talks to AnyTXT, one call at a time for each caller. It is safe for
-// concurrent use. Every error but a context's own is a [*search.Error].
+// A Client talks to AnyTXT. It is safe for concurrent use, and all clients
+// together make one call at a time. Every error but a context's own is a
+// [*search.Error].
 type Client struct {
 	rpc      *rpc
 	settings settings
@@ -73,11 +73,11 @@ func (c *Client) Search(ctx context.Context, q search.Query) (search.Answer, err
 	filters := fit.New(name, q)
 	filters.DropLang()
 	answer := search.Answer{Warnings: append(filters.Warnings, found.Warnings...)}
-	if found.Dropped > 0 || len(found.Files) == 0 { // the summary names the folder
+	if len(found.Files) == 0 || found.Total > len(found.Files) || found.Dropped > 0 {
 		answer.Warnings = append(answer.Warnings, found.Summary())
 	}
 	for _, f := range found.Files {
-		row := search.Result{URL: f.URL, Title: path.Base(slashed(f.Path)), Snippet: f.Snippet, Published: f.Modified}
+		row := search.Result{URL: f.URL, Title: baseName(f.Path), Snippet: f.Snippet, Published: f.Modified}
 		if f.Verified {
 			row.Snippet = fmt.Sprintf("(%s) %s", counted(f.Occurrences, "occurrence"), f.Snippet)
 		}
@@ -98,12 +98,4 @@ func probe(ctx context.Context, config search.Config) (string, error) {
 		return "", err
 	}
 	return "answers at " + c.rpc.current(), nil
-}
-
-// counted returns "1 file" or "2 files".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

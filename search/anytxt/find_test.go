@@ -42,11 +42,12 @@ func TestFindDropsFalsePositives(t *testing.T) {
 			anytxttest.File{Path: docs + `\empty.md`, Phantom: true},
 		)
 		found := find(t, c, Query{Pattern: "release & 1.0.0"})
-		equal(t, "answer", found, &Found{Folder: docs, Dropped: 3, Files: []File{{
+		dropped := []string{docs + `\other.md`, docs + `\far.md`, docs + `\empty.md`}
+		equal(t, "answer", found, &Found{Folder: docs, Dropped: 3, DroppedFiles: dropped, Total: 4, Files: []File{{
 			ID: "15000000000000000001", Path: docs + `\new notes.md`, URL: "file:///D:/docs/new%20notes.md", Size: 34, Modified: modified,
 			Verified: true, Occurrences: 3, Counts: map[string]int{"release": 2, "1.0.0": 1}, Snippet: "Release 1.0.1, then release 1.0.0.",
 		}}})
-		equal(t, "summary", found.Summary(), `1 file in D:\docs; dropped 3 false positives of the index`)
+		equal(t, "summary", found.Summary(), `1 file in D:\docs; dropped 3 false positives of the index (other.md, far.md, empty.md)`)
 
 		equal(t, "at any distance", names(find(t, c, Query{Pattern: "release & 1.0.0", Near: new(0)})), "new notes.md far.md")
 
@@ -75,6 +76,8 @@ func TestFindPagesUntilTheLimitIsFilled(t *testing.T) {
 		}
 		found := find(t, c, Query{Pattern: "v1", Limit: 3})
 		equal(t, "first answer", []any{names(found), found.Dropped, found.NextOffset}, []any{"0 50 100", 98, 101})
+		equal(t, "its summary", found.Summary(),
+			`3 files in D:\docs; dropped 98 false positives of the index (1, 2, 3, 4, 5 and 93 more); the index lists 250 in all`)
 		equal(t, "texts read", len(s.Calls(anytxttest.GetText)), 101)
 
 		found = find(t, c, Query{Pattern: "v1", Limit: 2, Offset: found.NextOffset})

@@ -1,6 +1,7 @@
 package anytxt
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,10 +9,13 @@ import (
 	"strings"
 
 	"seekd/search"
+	"seekd/search/internal/fetch"
 )
 
-// maxFragmentLength bounds one fragment, in code points.
-const maxFragmentLength = 4000
+const (
+	maxFragmentLength = 4000 // code points
+	maxFragments      = 8    // where AnyTXT stops, with no sign that it did
+)
 
 // passages is the output that lists a file's fragments. Text is null for a fid
 // that the index does not know.
@@ -19,14 +23,8 @@ type passages struct {
 	Text json.RawMessage `json:"text"`
 }
 
-func (p passages) list() (list []string, err error) {
-	err = json.Unmarshal(p.Text, &list)
-	return list, err
-}
-
 func (p passages) complete() bool {
-	_, err := p.list()
-	return err == nil
+	return string(p.Text) == "null" || bytes.HasPrefix(p.Text, []byte("["))
 }
 
 // Fragments returns the passages that the index finds for a pattern in the file
@@ -43,19 +41,25 @@ func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (
 	if err != nil {
 		return nil, nil, err
 	}
-	fragments, _ = out.list() // it is complete
-	if fragments == nil {
+	var texts fetch.List[string]
+	if fetch.Unmarshal(out.Text, &texts) != nil || texts == nil {
 		return nil, nil, search.Errorf(search.NotFound, "AnyTXT has no file with the fid %s; search again, since indexing may have changed it", id)
 	}
-	for i, fragment := range fragments {
+	fragments = make([]string, len(texts))
+	for i, fragment := range texts {
 		fragments[i] = cleanFragment(fragment)
 	}
-	return fragments, e.doubts(fragments), nil
+	warnings = e.checkFragments(fragments)
+	if len(fragments) == maxFragments {
+		warnings = append(warnings, fmt.Sprintf(
+			"AnyTXT cuts the list off at %d passages, so the file may have more; narrow the pattern to see others", maxFragments))
+	}
+	return fragments, warnings, nil
 }
 
-// doubts says where fragments lack e. They are taken together and at any
+// checkFragments warns of fragments that lack e. They are taken together and at any
 // distance, since each may show another of its terms.
-func (e expression) doubts(fragments []string) []string {
+func (e expression) checkFragments(fragments []string) []string {
 	if len(fragments) == 0 {
 		return nil
 	}
@@ -71,7 +75,7 @@ func (e expression) doubts(fragments []string) []string {
 	return warnings
 }
 
-// firstFragment returns a snippet for a file, or "" if there is none to be had.
+// firstFragment returns a snippet for a file, or "" if AnyTXT gives none.
 func (c *Client) firstFragment(ctx context.Context, id string, e expression) string {
 	out, err := call[text](ctx, c.rpc, method{legacy: "GetFragment", current: "getFragment"}, fields{"fid": id, "pattern": e.quoted()})
 	if err != nil {

@@ -2,6 +2,7 @@ package anytxt
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"iter"
@@ -14,6 +15,7 @@ import (
 
 	"seekd/search"
 	"seekd/search/anytxt/pattern"
+	"seekd/search/internal/fetch"
 )
 
 // pageSize is how many rows are asked for at once. The current API allows 300.
@@ -63,18 +65,20 @@ func (e expression) quoted() string {
 type listing struct {
 	expression
 	folder, extensions, order string
-	since                     int64 // Unix seconds
+	since, until              int64 // Unix seconds; 0 for no bound
 	offset                    int
+
+	unindexed bool // set by [Client.list]: the folder's volume is not indexed
 }
 
-func (l listing) forAPI(legacy bool) any {
+func (l listing) forAPI(legacy bool) map[string]any {
 	in := map[string]any{
 		"pattern": l.quoted(), "filterDir": l.folder, "filterExt": l.extensions,
-		"lastModifyBegin": l.since, "lastModifyEnd": math.MaxInt32,
+		"lastModifyBegin": l.since, "lastModifyEnd": cmp.Or(l.until, math.MaxInt32),
 		"limit": pageSize, "offset": l.offset, "order": slices.Index(Orders(), l.order),
 	}
 	if legacy {
-		// Outside exact mode (1), it finds no phrase that has punctuation.
+		// Outside exact mode (1), the legacy API finds no phrase that has punctuation.
 		in["limit"], in["st"] = strconv.Itoa(pageSize), "2"
 		if phrase, ok := l.Phrase(); ok {
 			in["pattern"], in["st"] = phrase, "1"
@@ -85,9 +89,11 @@ func (l listing) forAPI(legacy bool) any {
 
 // A page is the output for a listing.
 type page struct {
-	Count *int     `json:"count"`
-	Field []string `json:"field"`
-	Files [][]cell `json:"files"`
+	Count *int                         `json:"count"`
+	Field fetch.List[string]           `json:"field"`
+	Files fetch.List[fetch.List[cell]] `json:"files"`
+
+	errno int // of the reply around it
 }
 
 // A cell is text, though it may arrive as a number: a fid can exceed an int64.
@@ -114,7 +120,7 @@ func (p page) complete() bool {
 	if len(p.Files) == 0 {
 		return p.Count != nil && (*p.Count == 0 || p.Files != nil)
 	}
-	return !slices.ContainsFunc(p.Files, func(row []cell) bool { return p.cell(row, "fid") == "" || p.cell(row, "file") == "" })
+	return !slices.ContainsFunc(p.Files, func(row fetch.List[cell]) bool { return p.cell(row, "fid") == "" || p.cell(row, "file") == "" })
 }
 
 // file leaves a bad size or date zero: it does not fail its row.
@@ -128,7 +134,7 @@ func (p page) file(row []cell) File {
 }
 
 // list yields each file that the index lists from l.offset on, fetching pages
-// as they are needed. While it does, l.offset is that of the file in hand.
+// as they are needed. Meanwhile l.offset is the offset of the current file.
 func (c *Client) list(ctx context.Context, l *listing) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
 		// The index may change between pages, so a file can come twice. A page with
@@ -141,6 +147,7 @@ func (c *Client) list(ctx context.Context, l *listing) iter.Seq2[File, error] {
 				yield(File{}, err)
 				return
 			}
+			l.unindexed = l.offset == 0 && len(p.Files) == 0 && p.errno == 1
 			for _, row := range p.Files {
 				f := p.file(row)
 				if !seen[f.ID] && !yield(f, nil) {
@@ -151,6 +158,33 @@ func (c *Client) list(ctx context.Context, l *listing) iter.Seq2[File, error] {
 			}
 		}
 	}
+}
+
+// A total is the output that counts all the files of a listing.
+type total struct {
+	Count *int `json:"count"`
+}
+
+func (t total) complete() bool { return t.Count != nil }
+
+// count returns how many files the index lists for l, or 0 if it does not say.
+func (c *Client) count(ctx context.Context, l listing) int {
+	out, err := call[total](ctx, c.rpc, method{legacy: "Search", current: "search"}, filters{l})
+	if err != nil {
+		return 0
+	}
+	return *out.Count
+}
+
+// filters is a listing without its paging.
+type filters struct{ listing }
+
+func (f filters) forAPI(legacy bool) map[string]any {
+	in := f.listing.forAPI(legacy)
+	delete(in, "limit")
+	delete(in, "offset")
+	delete(in, "order")
+	return in
 }
 
 // A text is the output of the methods that return one.

@@ -13,15 +13,15 @@ import (
 	"seekd/search"
 )
 
-// Limits on a request, and on the settings that stand in for one.
+// Limits on a request, and on the settings that give its defaults.
 const (
 	MaxLimit       = 100
 	maxNear        = 1_000_000
 	maxSyncSeconds = 3600
 )
 
-// options marks what changes results although none are cached: searches that
-// differ in these must not share one call either.
+// options sets ChangesResults although no answer is cached, because searches that
+// differ in those options must not share one call either.
 func options() []search.Option {
 	return []search.Option{
 		{
@@ -60,7 +60,7 @@ func options() []search.Option {
 		},
 		{
 			Name: "near", Vars: []string{"ANYTXT_NEAR"}, Default: "200", Parse: between(0, maxNear),
-			Help:       "How many characters may part the sides of an &; 0 is any number.",
+			Help:       "How many characters may lie between the sides of an &; 0 is any number.",
 			PerRequest: true, ChangesResults: true,
 		},
 		{
@@ -92,7 +92,7 @@ func readSettings(c search.Config) (settings, error) {
 			"AnyTXT is off until it is configured; run `seekd config set anytxt.enabled true`, or set ANYTXT_URL")
 	}
 	number := func(name string) int {
-		n, _ := strconv.Atoi(value[name]) // it has passed the option's Parse
+		n, _ := strconv.Atoi(value[name]) // the value has passed the option's Parse
 		return n
 	}
 	return settings{
@@ -167,7 +167,8 @@ func parseOrder(s string) (string, error) {
 func parseExtensions(s string) (string, error) {
 	names := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return r == ';' || r == ',' || unicode.IsSpace(r) })
 	for i, name := range names {
-		if names[i] = strings.TrimLeft(name, "*."); strings.ContainsAny(names[i], `*?/\|{}`) {
+		names[i] = strings.TrimLeft(name, "*.")
+		if strings.ContainsAny(names[i], `*?/\|{}`) {
 			return "", errors.New("must be * or a list such as pdf;docx")
 		}
 	}

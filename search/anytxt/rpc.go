@@ -1,6 +1,7 @@
 package anytxt
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -37,13 +38,13 @@ type method struct {
 // An input is the parameters of a call.
 type input interface {
 	// forAPI returns what to encode for the legacy API, or for the current one.
-	forAPI(legacy bool) any
+	forAPI(legacy bool) map[string]any
 }
 
 // fields is an input that both APIs take alike.
-type fields map[string]string
+type fields map[string]any
 
-func (f fields) forAPI(bool) any { return f }
+func (f fields) forAPI(bool) map[string]any { return f }
 
 // addresses lists the URLs at which AnyTXT may be, in the order to try. The
 // legacy API comes first because it needs no licence and cuts no text short.
@@ -63,7 +64,7 @@ func addresses(url, port string) []string {
 // rpc makes calls at the first of several addresses that serves them.
 type rpc struct {
 	endpoints []fetch.Client
-	answered  atomic.Int32 // the endpoint that last did, which is tried first
+	lastGood  atomic.Int32 // the endpoint that last answered, which is tried first
 }
 
 func newRPC(c search.Config, urls []string) *rpc {
@@ -78,31 +79,32 @@ func newRPC(c search.Config, urls []string) *rpc {
 }
 
 // current returns the address that last answered, fit to be shown.
-func (r *rpc) current() string { return r.endpoints[r.answered.Load()].Config.ShownURL() }
+func (r *rpc) current() string { return r.endpoints[r.lastGood.Load()].Config.ShownURL() }
 
-// A miss is the failure of one endpoint, and how near it came to an answer.
-type miss struct {
+// An endpointError is the failure of one endpoint, and the stage that the call reached.
+type endpointError struct {
 	err   *search.Error
-	reach reach
+	stage stage
 }
 
-func (m *miss) Error() string { return m.err.Error() }
-func (m *miss) Unwrap() error { return m.err }
+func (e *endpointError) Error() string { return e.err.Error() }
+func (e *endpointError) Unwrap() error { return e.err }
 
-type reach int
+// A stage is how far a failed call got.
+type stage int
 
 const (
-	noConnection reach = iota
+	noConnection stage = iota
 	notRPC             // a web page, or a 404
 	noMethod           // the other API, or an edition without the method
 	httpFailure
-	rpcFailure // AnyTXT itself said no, so there is no point in going on
+	rpcFailure // AnyTXT itself refused, so no other endpoint is tried
 )
 
 // lacksMethod reports whether err says that AnyTXT does not know the method.
 func lacksMethod(err error) bool {
-	m, ok := errors.AsType[*miss](err)
-	return ok && m.reach == noMethod
+	m, ok := errors.AsType[*endpointError](err)
+	return ok && m.stage == noMethod
 }
 
 // An output is the result of a method.
@@ -111,42 +113,57 @@ type output interface {
 	complete() bool
 }
 
+// inFlight holds a token during each call. Overlapping calls can crash AnyTXT, and
+// a machine runs only one, so the bound is the process's and not a client's.
+var inFlight = make(chan struct{}, 1)
+
 // call returns the output of m. When no endpoint gives it, the error is that of
-// the one that came nearest.
+// the one that got furthest.
 func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err error) {
-	if m.timeout == 0 {
-		m.timeout = callTimeout
+	select {
+	case inFlight <- struct{}{}:
+		defer func() { <-inFlight }()
+	case <-ctx.Done():
 	}
-	timed, cancel := context.WithTimeout(ctx, m.timeout)
+	if ctx.Err() != nil {
+		return out, ctx.Err()
+	}
+	// AnyTXT works on after a caller has left, so only a deadline ends the call.
+	m.timeout = cmp.Or(m.timeout, callTimeout)
+	deadline := time.Now().Add(m.timeout)
+	if callers, ok := ctx.Deadline(); ok && callers.Before(deadline) {
+		deadline = callers
+	}
+	timed, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
 
-	var nearest *miss
-	first := int(r.answered.Load())
+	var furthest *endpointError
+	first := int(r.lastGood.Load())
 	for step := range r.endpoints {
 		i := (first + step) % len(r.endpoints)
-		got, missed := callAt[T](timed, r.endpoints[i], m, in)
+		got, failed := callAt[T](timed, r.endpoints[i], m, in)
 		switch {
-		case missed == nil:
-			r.answered.Store(int32(i))
+		case failed == nil:
+			r.lastGood.Store(int32(i))
 			return got, nil
 		case ctx.Err() != nil:
 			return out, ctx.Err()
 		case timed.Err() != nil:
 			return out, search.Errorf(search.Timeout, "AnyTXT: no answer from %s within %v; it may be busy indexing",
 				r.endpoints[i].Config.ShownURL(), m.timeout)
-		case missed.reach == rpcFailure:
-			return out, missed
-		case nearest == nil || missed.reach > nearest.reach:
-			nearest = missed
+		case failed.stage == rpcFailure:
+			return out, failed
+		case furthest == nil || failed.stage > furthest.stage:
+			furthest = failed
 		}
 	}
-	return out, nearest
+	return out, furthest
 }
 
-// A response leaves out errno, which is 1 in some good replies.
 type response[T output] struct {
 	Result *struct {
-		Data struct {
+		Errno int `json:"errno"` // not a sign of failure: it is 1 in some good replies
+		Data  struct {
 			Output T `json:"output"`
 		} `json:"data"`
 	} `json:"result"`
@@ -156,7 +173,7 @@ type response[T output] struct {
 	} `json:"error"`
 }
 
-func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in input) (out T, _ *miss) {
+func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in input) (out T, _ *endpointError) {
 	name, params := "anytxt.v1."+m.current, in.forAPI(false)
 	if !strings.HasSuffix(endpoint.Config.URL, currentPath) {
 		name, params = "ATRpcServer.Searcher.V1."+m.legacy, map[string]any{"input": in.forAPI(true)}
@@ -165,26 +182,30 @@ func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in i
 	reply, err := endpoint.Post(ctx, "", nil, map[string]any{"jsonrpc": "2.0", "id": 1, "method": name, "params": params})
 	if err != nil {
 		failure := search.Classify(err, search.EngineError)
-		return out, &miss{failure, reachOf(failure.Status)}
+		return out, &endpointError{failure, stageOf(failure.Status)}
 	}
 
 	var body response[T]
 	malformed := json.Unmarshal(reply.Body, &body) != nil
 	switch {
 	case body.Error != nil && body.Error.Code != 0:
-		return out, rpcMiss(reply, body.Error.Code, body.Error.Message)
+		return out, rpcError(reply, body.Error.Code, body.Error.Message)
 	case reply.Status == http.StatusForbidden: // AnyTXT sends this as plain text
-		return out, &miss{reply.Failure(search.EngineAuth, "", reply.Excerpt()), httpFailure}
+		return out, &endpointError{reply.Failure(search.EngineAuth, "", reply.Excerpt()), httpFailure}
 	case !reply.OK() || body.Result == nil:
-		return out, &miss{reply.Unexpected(), reachOf(reply.Status)}
+		return out, &endpointError{reply.Unexpected(), stageOf(reply.Status)}
 	case malformed || !body.Result.Data.Output.complete():
-		return out, &miss{reply.Unexpected(), rpcFailure}
+		return out, &endpointError{reply.Unexpected(), rpcFailure}
 	}
-	return body.Result.Data.Output, nil
+	out = body.Result.Data.Output
+	if p, ok := any(&out).(*page); ok {
+		p.errno = body.Result.Errno
+	}
+	return out, nil
 }
 
-// reachOf rates a failure that has no JSON-RPC reply, by its HTTP status.
-func reachOf(status int) reach {
+// stageOf rates a failure that has no JSON-RPC reply, by its HTTP status.
+func stageOf(status int) stage {
 	switch {
 	case status == 0:
 		return noConnection
@@ -194,13 +215,13 @@ func reachOf(status int) reach {
 	return httpFailure
 }
 
-func rpcMiss(reply *fetch.Reply, code int, message string) *miss {
-	kind, reach := search.EngineError, rpcFailure
+func rpcError(reply *fetch.Reply, code int, message string) *endpointError {
+	kind, stage := search.EngineError, rpcFailure
 	switch code {
 	case codeNoMethod:
-		reach = noMethod
+		stage = noMethod
 	case codeBadParams:
 		kind = search.InvalidRequest
 	}
-	return &miss{reply.Failure(kind, fmt.Sprintf("RPC error %d", code), message), reach}
+	return &endpointError{reply.Failure(kind, fmt.Sprintf("RPC error %d", code), message), stage}
 }

@@ -23,11 +23,11 @@ const (
 type sample struct {
 	path string
 	info fs.FileInfo
-	word string // one that it holds; empty if only AnyTXT can read it
+	word string // a word in the document; empty if only AnyTXT can read it
 }
 
 // survey counts the documents below a folder and returns the newest, which an
-// index that is behind would lack. It passes over what is hidden or unreadable.
+// index that is behind would lack. It skips what is hidden or unreadable.
 func survey(ctx context.Context, folder string) (newest []sample, documents int) {
 	if isWindows(folder) {
 		return nil, 0

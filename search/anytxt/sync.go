@@ -14,7 +14,7 @@ import (
 	"seekd/search"
 )
 
-// The pause between two looks at the index doubles from the first to the last.
+// The pause between two checks of the index doubles from the first to the last.
 const (
 	firstPause = 250 * time.Millisecond
 	lastPause  = 5 * time.Second
@@ -27,8 +27,8 @@ type State string
 const (
 	Waiting    State = "waiting"
 	Indexed    State = "indexed"     // the index has every sample as it is now
-	Partial    State = "partial"     // it has some
-	NotIndexed State = "not_indexed" // it has none, not even by their own words
+	Partial    State = "partial"     // the index has some samples
+	NotIndexed State = "not_indexed" // a search for their own words finds none
 	Unknown    State = "unknown"     // there is no way to tell
 )
 
@@ -62,7 +62,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 		return Progress{}, err
 	}
 	start, limit := time.Now(), time.Duration(seconds)*time.Second
-	// It may be too busy with the sync to acknowledge it.
+	// A timeout is no failure: AnyTXT may be too busy with the sync to reply.
 	_, err = call[acknowledgement](ctx, c.rpc, method{legacy: "SyncIndex", current: "syncIndex"}, fields{"folder": folder})
 	if err != nil && !isKind(err, search.Timeout) {
 		return Progress{}, err
@@ -80,10 +80,10 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 		case err != nil && (over || !isKind(err, search.Timeout)):
 			return Progress{}, err
 		case over:
-			p.State, p.Summary = p.verdict(missing)
+			p.State, p.Summary = p.outcome(missing)
 			return p, nil
 		}
-		p.Summary = "waiting for the index: it has " + p.share()
+		p.Summary = "waiting for the index: it has " + p.tally()
 		report(p)
 		select {
 		case <-ctx.Done():
@@ -93,32 +93,32 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 	return Progress{}, ctx.Err()
 }
 
-func (p Progress) share() string {
+func (p Progress) tally() string {
 	if p.Sampled < p.Documents {
 		return fmt.Sprintf("%d of the %d newest of %d documents", p.Confirmed, p.Sampled, p.Documents)
 	}
 	return fmt.Sprintf("%d of %s", p.Confirmed, counted(p.Sampled, "document"))
 }
 
-func (p Progress) verdict(missing []sample) (State, string) {
+func (p Progress) outcome(missing []sample) (State, string) {
 	folder, waited := search.Plain(p.Folder), p.Elapsed.Round(time.Second)
 	switch {
 	case p.Sampled == 0:
 		return Unknown, "AnyTXT was asked to sync " + folder + ", but seekd finds no document there by which to check that it did"
 	case len(missing) == 0:
-		return Indexed, folder + " is indexed: AnyTXT has " + p.share()
+		return Indexed, folder + " is indexed: AnyTXT has " + p.tally()
 	case p.Confirmed > 0:
 		return Partial, fmt.Sprintf("%s is partly indexed: after %v AnyTXT has %s, and lacks %s as it is now",
-			folder, waited, p.share(), search.Plain(missing[0].path))
+			folder, waited, p.tally(), search.Plain(missing[0].path))
 	}
 	advice := "add the folder to those that AnyTXT indexes, in its settings, or wait longer"
 	if strings.HasPrefix(p.Folder+"/", filepath.Clean(os.TempDir())+"/") {
 		advice = "AnyTXT never indexes the temporary folder"
 	}
 	if slices.ContainsFunc(missing, func(s sample) bool { return s.word != "" }) {
-		return NotIndexed, fmt.Sprintf("%s is not indexed: after %v AnyTXT has %s; %s", folder, waited, p.share(), advice)
+		return NotIndexed, fmt.Sprintf("%s is not indexed: after %v AnyTXT has %s; %s", folder, waited, p.tally(), advice)
 	}
-	return Unknown, fmt.Sprintf("%s may not be indexed: after %v a search for common words finds %s; %s", folder, waited, p.share(), advice)
+	return Unknown, fmt.Sprintf("%s may not be indexed: after %v a search for common words finds %s; %s", folder, waited, p.tally(), advice)
 }
 
 // stillMissing returns the samples that are not known to be in the index, also
@@ -133,7 +133,7 @@ func (c *Client) stillMissing(ctx context.Context, samples []sample) (missing []
 	return missing, err
 }
 
-// lists reports whether the index has s with its present time of change.
+// lists reports whether the index has s with its current modification time.
 func (c *Client) lists(ctx context.Context, s sample) (bool, error) {
 	e, err := parseExpression(cmp.Or(s.word, commonWords), false)
 	if err != nil {

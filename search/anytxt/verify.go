@@ -19,8 +19,8 @@ import (
 const maxDiskText = 5_000_000
 
 // examine fills in what can be learned about a file that the index listed, and
-// reports whether to keep it. Only proof drops a file: one whose text cannot be
-// had, or only in part, stays as not verified.
+// reports whether to keep it. A file is dropped only if its whole text fails
+// the check; one whose text is missing or cut short is kept as not verified.
 func (c *Client) examine(ctx context.Context, p *plan, f *File) (keep bool) {
 	f.URL = fileURL(f.Path)
 	if !p.verify {
@@ -86,7 +86,7 @@ func (f *File) isOlderThan(disk fs.FileInfo) bool {
 // plainText returns the content of a small file of plain UTF-8 text. Only
 // AnyTXT can get the text out of any other, such as a PDF.
 func plainText(path string, info fs.FileInfo) (string, bool) {
-	// These look like plain text, but spell their words in codes of their own.
+	// These look like plain text, but markup and escapes can split their words.
 	encoded := []string{".rtf", ".eml", ".mht", ".mhtml", ".htm", ".html", ".xml", ".svg"}
 	if !info.Mode().IsRegular() || info.Size() > maxDiskText || slices.Contains(encoded, extension(path)) {
 		return "", false

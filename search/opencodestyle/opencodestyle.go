@@ -1,4 +1,4 @@
-// Package opencodestyle is an engine ID that stands for Exa or Parallel, chosen
+// Package opencodestyle is an alias for Exa or Parallel, chosen
 // as version 1 of opencode chooses.
 package opencodestyle
 
@@ -72,7 +72,8 @@ func checksum(s string) uint32 {
 }
 
 func parseProvider(s string) (string, error) {
-	if s = strings.ToLower(strings.TrimSpace(s)); s != "" && s != exa && s != parallel {
+	s = strings.ToLower(strings.TrimSpace(s))
+	if s != "" && s != exa && s != parallel {
 		return "", errors.New("must be exa or parallel")
 	}
 	return s, nil

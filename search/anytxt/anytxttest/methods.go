@@ -129,7 +129,7 @@ func (s *Server) text(in *reader) object {
 	return object{"text": f.Text}
 }
 
-// fragments gives each line that seems to hold a term, or only the first.
+// fragments gives up to 8 lines that seem to hold a term, or only the first.
 func (s *Server) fragments(in *reader, all bool) any {
 	p := parse(in.required("pattern"), false)
 	f, ok := s.file(in)
@@ -152,5 +152,5 @@ func (s *Server) fragments(in *reader, all bool) any {
 	if !all {
 		return ""
 	}
-	return lines
+	return lines[:min(len(lines), 8)]
 }

@@ -2,7 +2,7 @@
 //
 // It refuses the requests that AnyTXT refuses, and its index is wrong in the
 // same ways: it takes every digit for any other, knows no distance between the
-// sides of an &, and ignores without a word a folder that it does not watch. It
+// sides of an &, and silently ignores a folder that it does not watch. It
 // needs no [testing.T].
 package anytxttest
 
@@ -40,6 +40,9 @@ const (
 	SyncIndex      Method = "syncIndex"
 	OCR            Method = "ocr"
 )
+
+// UnindexedVolume is a drive that the stand-in does not index.
+const UnindexedVolume = "Z:"
 
 // A Call is a request that named a method.
 type Call struct {
@@ -166,11 +169,20 @@ func (s *Server) serveRPC(w http.ResponseWriter, r *http.Request, body []byte) {
 	if refused != nil {
 		reply["error"] = refused
 	} else {
-		// AnyTXT sends an errno of 1 with some good replies.
-		reply["result"] = object{"errno": 1, "data": object{"input": call.Input, "output": output}}
+		reply["result"] = object{"errno": s.errno(call, output), "data": object{"input": call.Input, "output": output}}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(reply) // fails only if the client has left
+}
+
+// errno is 1 for a volume that is not indexed, and also, as with AnyTXT, in good
+// replies that have rows.
+func (s *Server) errno(call Call, output any) int {
+	folder, _ := call.Input["filterDir"].(string)
+	if fields, _ := output.(object); fields["count"] == 0 && !strings.HasPrefix(folder, UnindexedVolume) {
+		return 0
+	}
+	return 1
 }
 
 func (s *Server) decode(body []byte, req *request) (Call, *refusal) {

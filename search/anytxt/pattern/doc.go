@@ -12,8 +12,8 @@
 //	"a b"    a phrase, in which operators are text
 //
 // A term matches anywhere, inside words too, but never inside a longer number:
-// 1.0.1 is not in 1.0.10. Case is ignored, as are Markdown's * and `, and any
-// run of white space is one space.
+// 1.0.1 is not in 1.0.10. Case is ignored, as are Markdown's *, _ and `, and
+// any run of white space is one space.
 //
 // Matching takes time in proportion to the text times the number of terms.
 package pattern

@@ -35,8 +35,9 @@ var foldTable = sync.OnceValue(func() *[1 << 16]uint16 {
 })
 
 // appendFolded appends the form of s in which terms are looked for: each
-// character folded, and no space after a space. Checking a text spends most of
-// its time here.
+// character folded, no space after a space, and no underscore except between two
+// numbers, which must stay apart in 2024_01. Checking a text spends most of its
+// time here.
 func appendFolded(dst []byte, s string) []byte {
 	table := foldTable()
 	var last rune
@@ -51,6 +52,12 @@ func appendFolded(dst []byte, s string) []byte {
 		}
 		if r == ignored || (r^' ')|(last^' ') == 0 { // one branch, which spaces seldom take
 			continue
+		}
+		if r == '_' && (last < '0' || last > '9') {
+			continue
+		}
+		if last == '_' && (r < '0' || r > '9') {
+			dst = dst[:len(dst)-1]
 		}
 		dst, last = utf8.AppendRune(dst, r), r
 	}
@@ -90,7 +97,8 @@ func (d *document) sourceOffset(at int) int {
 	base := max(from.folded-1, 0)
 	refolded := slices.Clone(d.folded[base:from.folded])
 	for i, r := range d.source[from.source:] {
-		if refolded = appendFolded(refolded, string(r)); base+len(refolded) > at {
+		refolded = appendFolded(refolded, string(r))
+		if base+len(refolded) > at {
 			return from.source + i
 		}
 	}

@@ -25,9 +25,9 @@ func (m Match) Occurrences() int {
 	return sum
 }
 
-// Match checks text against p. Neighbouring sides of an & must have terms that
-// at most near characters part, unless near is 0. A side that holds because
-// something is absent, such as !a, is in no one place and is passed over.
+// Match checks text against p. Neighbouring sides of an & must have terms at
+// most near characters apart, unless near is 0. A side that holds because
+// something is absent, such as !a, has no position and is skipped.
 func (p *Pattern) Match(text string, near int) Match {
 	doc := newDocument(text)
 	m := matcher{text: doc.folded, near: near, found: make(map[*term][]hits, len(p.terms))}
@@ -39,7 +39,8 @@ func (p *Pattern) Match(text string, near int) Match {
 		}
 	}
 	proof, ok := m.prove(p.root)
-	if match.OK = ok; len(proof.hits) > 0 {
+	match.OK = ok
+	if len(proof.hits) > 0 {
 		match.Offset = doc.sourceOffset(proof.at)
 	}
 	return match
@@ -63,7 +64,7 @@ type matcher struct {
 type proof struct {
 	hits   []hits // of the terms that make it hold
 	at     int    // the best of them to show
-	placed bool   // it would not hold without them
+	placed bool   // the node holds only because of these hits, so it has a position
 }
 
 func (p *proof) add(other proof) {
@@ -114,7 +115,8 @@ func (m *matcher) proveAll(operands []*node, near bool) (proof, bool) {
 			continue
 		}
 		if near && neighbour.placed {
-			if sum.at, ok = m.meet(neighbour.hits, p.hits); !ok {
+			sum.at, ok = m.meet(neighbour.hits, p.hits)
+			if !ok {
 				return proof{}, false
 			}
 		}
@@ -150,7 +152,8 @@ func (m *matcher) firstNear(a, b hits) (int, bool) {
 		if last := a.starts[before-1]; m.isNear(last+a.length, next) {
 			return last, true
 		}
-		if a.starts = a.starts[before:]; len(a.starts) == 0 {
+		a.starts = a.starts[before:]
+		if len(a.starts) == 0 {
 			return 0, false
 		}
 		a, b = b, a

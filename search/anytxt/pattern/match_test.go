@@ -34,7 +34,9 @@ func TestPatternsThatNeedAParser(t *testing.T) {
 	for name, e := range map[string]example{
 		"a group of alternatives needs only one": {`a & (b | c)`, []string{"a b", "a c", "b" + far + "a c"}, []string{"a", "b c", "a" + far + "c"}},
 		"an absent side is not far away":         {`a & !b`, []string{"a"}, []string{"a b", "a" + far + "b", ""}},
-		"an underscore is text":                  {`max_size`, []string{"set MAX_SIZE=1"}, []string{"maxsize", "max size"}},
+		"an underscore is not a space":           {`max_size`, []string{"set MAX_SIZE=1"}, []string{"max size"}},
+		"underscores for emphasis":               {`"Version: 1.0.0 is"`, []string{"_Version:_ 1.0.0 is", "Version: __1.0.0__ is"}, []string{"_Version:_ 1.0.1 is"}},
+		"an underscore parts numbers":            {`2024`, []string{"report_2024_01", "_2024_"}, []string{"20_24"}},
 		"two phrases are not one":                {`"a" & "b"`, []string{"a b", "b, a"}, []string{"a", "a" + far + "b"}},
 		"a negated group negates all of it":      {`c !(a | b)`, []string{"c"}, []string{"c a", "c b", "c a b"}},
 	} {

@@ -178,7 +178,8 @@ func (p *parser) operand() (*node, error) {
 func (p *parser) group() (*node, error) {
 	open := p.at
 	p.at++
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		return nil, errorAt(open, "groups pass the limit of %d levels", MaxDepth)
 	}
 	n, err := p.alternatives()
@@ -209,7 +210,8 @@ func (p *parser) word() (*node, error) {
 }
 
 func (p *parser) leaf(text string, index int, quoted bool) (*node, error) {
-	if p.leaves++; p.leaves > MaxTerms {
+	p.leaves++
+	if p.leaves > MaxTerms {
 		return nil, errorAt(index, "terms pass the limit of %d", MaxTerms)
 	}
 	t := newTerm(text)

@@ -18,7 +18,7 @@ type term struct {
 
 // newTerm returns nil if nothing is left of text once it is folded.
 func newTerm(text string) *term {
-	spell := func(form norm.Form) []byte { return bytes.TrimSpace(appendFolded(nil, form.String(text))) }
+	spell := func(form norm.Form) []byte { return bytes.Trim(appendFolded(nil, form.String(text)), " _") }
 	composed, decomposed := spell(norm.NFC), spell(norm.NFD)
 	if len(composed) == 0 {
 		return nil

@@ -58,8 +58,8 @@ func (n *node) writeTerm(widen bool) string {
 	}
 	var words []string
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || r != '.' && isPunctuation(r) }) {
-		if word = strings.Trim(word, "."); word != "" {
-			words = append(words, word)
+		if trimmed := strings.Trim(word, "."); trimmed != "" {
+			words = append(words, trimmed)
 		}
 	}
 	return group(words, " ")

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -114,9 +115,7 @@ func (r *Reply) Errorf(kind search.Kind, format string, args ...any) *search.Err
 // time. code and detail may be the engine's own text, or empty.
 func (r *Reply) Failure(kind search.Kind, code, detail string) *search.Error {
 	head := strings.TrimSpace(fmt.Sprintf("%s %d %s", r.client.Name, r.Status, r.Quote(code, maxExcerpt/2)))
-	if detail = r.Quote(detail, maxDetail); detail == "" {
-		detail = "no reason given"
-	}
+	detail = cmp.Or(r.Quote(detail, maxDetail), "no reason given")
 	err := &search.Error{Kind: kind, Message: head + ": " + detail, Status: r.Status, RetryAfter: RetryAfter(r.Header)}
 	switch {
 	case kind == search.EngineAuth:

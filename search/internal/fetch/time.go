@@ -46,7 +46,8 @@ func Wait(seconds float64) time.Duration {
 // Date reads a publication date in any of the engines' layouts. A date with no
 // zone is UTC. One that cannot be read is the zero time: it does not fail its row.
 func Date(s string) time.Time {
-	if s = strings.TrimSpace(s); s == "" {
+	s = strings.TrimSpace(s)
+	if s == "" {
 		return time.Time{}
 	}
 	for _, layout := range [...]string{

@@ -1,0 +1,73 @@
+package anytxt
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"time"
+
+	"seekd/search"
+)
+
+// A plan is a query with its defaults filled in and every field checked.
+type plan struct {
+	listing                // what the index is asked
+	wanted      expression // what the caller asked
+	limit, near int
+	verify      bool
+}
+
+func (c *Client) plan(q Query) (*plan, error) {
+	s := c.settings
+	wanted, err := parseExpression(q.Pattern, q.Exact)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{
+		listing: listing{expression: wanted, offset: q.Offset},
+		wanted:  wanted,
+		limit:   cmp.Or(q.Limit, s.limit), near: *cmp.Or(q.Near, &s.near), verify: *cmp.Or(q.Verify, &s.verify),
+	}
+	if p.verify {
+		p.expression = wanted.widened()
+	}
+	if p.folder, err = c.folder(q.Folder, q.WorkDir); err != nil {
+		return nil, err
+	}
+	if p.extensions, err = field("extensions", cmp.Or(q.Extensions, s.extensions), parseExtensions); err != nil {
+		return nil, err
+	}
+	if p.order, err = field("order", cmp.Or(q.Order, s.order), parseOrder); err != nil {
+		return nil, err
+	}
+	if p.until, err = parseUntil(q.Until); err != nil {
+		return nil, err
+	}
+	period, err := search.ParsePeriod(string(q.TBS))
+	if period != "" {
+		p.since = time.Now().Add(-period.Span()).Unix()
+	}
+	return p, cmp.Or(err,
+		inRange("limit", p.limit, 1, MaxLimit), inRange("offset", p.offset, 0, math.MaxInt32), inRange("near", p.near, 0, maxNear))
+}
+
+// parseUntil returns the last second of a local date, or an RFC 3339 time, within
+// the range of AnyTXT's 32-bit times. It returns 0 for the empty string.
+func parseUntil(s string) (int64, error) {
+	if s == "" {
+		return 0, nil
+	}
+	last, err := time.Parse(time.RFC3339, s)
+	if day, dateErr := time.ParseInLocation(time.DateOnly, s, time.Local); dateErr == nil {
+		last, err = day.AddDate(0, 0, 1).Add(-time.Second), nil
+	}
+	if err != nil {
+		return 0, search.Errorf(search.InvalidRequest, "until %s must be a date such as 2026-03-04, or an RFC 3339 time", search.Quote(s))
+	}
+	return min(max(last.Unix(), 1), math.MaxInt32), nil
+}
+
+func inRange(name string, n, low, high int) error {
+	_, err := field(name, strconv.Itoa(n), between(low, high))
+	return err
+}
