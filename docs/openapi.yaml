@@ -120,6 +120,8 @@ paths:
                   success: {type: boolean}
                   folder: {type: string}
                   dropped: {type: integer, description: Files that the index listed but whose text does not match.}
+                  droppedFiles: {type: array, items: {type: string}, description: The paths of the first 20 of them.}
+                  total: {type: integer, description: "All that the index lists, false positives included; 0 if it did not say."}
                   nextOffset: {type: integer, description: Left out at the end of the index's list.}
                   summary: {type: string}
                   warnings: {type: array, items: {type: string}}

@@ -128,7 +128,7 @@ func TestSearchGivesFileRows(t *testing.T) {
 	}})
 	equal(t, "warnings", answer.Warnings, []string{
 		"AnyTXT cannot filter by the language de: lang was dropped",
-		"1 file in " + dir + "; dropped 1 false positive of the index",
+		"1 file in " + dir + "; dropped 1 false positive of the index (old.txt)",
 		dir + "/a #1?.pdf: the file is no longer on disk",
 	})
 }

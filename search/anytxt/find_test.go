@@ -77,7 +77,7 @@ func TestFindPagesUntilTheLimitIsFilled(t *testing.T) {
 		found := find(t, c, Query{Pattern: "v1", Limit: 3})
 		equal(t, "first answer", []any{names(found), found.Dropped, found.NextOffset}, []any{"0 50 100", 98, 101})
 		equal(t, "its summary", found.Summary(),
-			`3 files in D:\docs; dropped 98 false positives of the index (1, 2, 3, 4, 5 and 93 more); the index lists 250 in all`)
+			`3 files in D:\docs; dropped 98 false positives of the index (1, 2, 3, 4, 5 and 93 more); the index lists 201 in all`)
 		equal(t, "texts read", len(s.Calls(anytxttest.GetText)), 101)
 
 		found = find(t, c, Query{Pattern: "v1", Limit: 2, Offset: found.NextOffset})
@@ -97,7 +97,7 @@ func TestFindStopsAtItsBounds(t *testing.T) {
 
 		s.Handle(anytxttest.GetText, stall)
 		found = find(t, c, Query{Pattern: "v1"})
-		equal(t, "after a long time", []any{found.Summary(), found.NextOffset}, []any{`2 files in D:\docs, 2 not verified`, 2})
+		equal(t, "after a long time", []any{found.Summary(), found.NextOffset}, []any{`2 files in D:\docs, 2 not verified; the index lists 1001 in all`, 2})
 	})
 }
 

@@ -15,7 +15,6 @@ import (
 
 	"seekd/search"
 	"seekd/search/anytxt/pattern"
-	"seekd/search/internal/fetch"
 )
 
 // pageSize is how many rows are asked for at once. The current API allows 300.
@@ -90,8 +89,8 @@ func (l listing) forAPI(legacy bool) map[string]any {
 // A page is the output for a listing.
 type page struct {
 	Count *int                         `json:"count"`
-	Field fetch.List[string]           `json:"field"`
-	Files fetch.List[fetch.List[cell]] `json:"files"`
+	Field []string           `json:"field"`
+	Files [][]cell `json:"files"`
 
 	errno int // of the reply around it
 }
@@ -120,7 +119,7 @@ func (p page) complete() bool {
 	if len(p.Files) == 0 {
 		return p.Count != nil && (*p.Count == 0 || p.Files != nil)
 	}
-	return !slices.ContainsFunc(p.Files, func(row fetch.List[cell]) bool { return p.cell(row, "fid") == "" || p.cell(row, "file") == "" })
+	return !slices.ContainsFunc(p.Files, func(row []cell) bool { return p.cell(row, "fid") == "" || p.cell(row, "file") == "" })
 }
 
 // file leaves a bad size or date zero: it does not fail its row.

@@ -76,7 +76,8 @@ func findFiles(ctx context.Context, client *anytxt.Client, req socket.FilesReque
 		files[i] = socket.File(file)
 	}
 	return socket.FilesReply{
-		Success: true, Folder: found.Folder, Files: files, Dropped: found.Dropped, NextOffset: found.NextOffset,
+		Success: true, Folder: found.Folder, Files: files, Total: found.Total, NextOffset: found.NextOffset,
+		Dropped: found.Dropped, DroppedFiles: found.DroppedFiles,
 		Summary: found.Summary(), Warnings: found.Warnings,
 	}, nil
 }

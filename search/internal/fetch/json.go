@@ -21,7 +21,7 @@ func Unmarshal(data []byte, v any) error {
 }
 
 // A List is a JSON array of which only the first 100 elements are decoded. Every
-// array in a reply should be one: as a plain slice, 4 MiB of empty objects takes
+// array from a web engine should be one: as a plain slice, 4 MiB of empty objects takes
 // hundreds of megabytes.
 type List[T any] []T
 

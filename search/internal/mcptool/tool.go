@@ -83,7 +83,8 @@ func (t Tool) Search(ctx context.Context, q *fit.Query, arguments any) (search.A
 		if isNotice(text) {
 			return search.Answer{}, t.failure(reply, 0, text)
 		}
-		if answer.Results = bareLinks(text, t.Domain); len(answer.Results) == 0 {
+		answer.Results = bareLinks(text, t.Domain)
+		if len(answer.Results) == 0 {
 			return search.Answer{}, reply.Unexpected()
 		}
 		q.Warnf("replied in an unknown format, so only its links were read")
