@@ -103,10 +103,11 @@ paths:
                 extensions: {type: string, example: pdf;docx}
                 order: {type: string, enum: [default, oldest, newest, path, path-desc]}
                 tbs: {type: string, description: "Modified within qdr:h, qdr:d, qdr:w, qdr:m or qdr:y."}
+                until: {type: string, example: "2026-03-04", description: Modified no later than this local date or RFC 3339 time.}
                 limit: {type: integer, minimum: 1, maximum: 100}
                 offset: {type: integer, minimum: 0, description: The nextOffset of an earlier reply.}
                 verify: {type: boolean}
-                near: {type: integer, minimum: 0, description: Characters that may part the sides of an &; 0 is any number.}
+                near: {type: integer, minimum: 0, description: Characters that may lie between the sides of an &; 0 is any number.}
       responses:
         "200":
           description: The files.

@@ -73,16 +73,16 @@ func TestEachEngineAnswersThroughTheBinary(t *testing.T) {
 			t.Parallel()
 			h := rig.NewHome(t, "SEEKD_TAVILY_RATE=0", "SEEKD_EXA_RATE=0")
 			server := standIn(t, h, id, start)
-			if id == "tavily" {
+			if id == "tavily" || id == "searxng" {
 				server.RequireKey(searchtest.Key)
 				saveKey(t, h, id)
 			}
 			for _, status := range []socket.CacheStatus{socket.Miss, socket.Hit} {
-				reply := wantAnswer(t, h, id, status, "--engine", id, "--tbs", "hour", "vector<int>")
+				reply := wantAnswer(t, h, id, status, "--engine", id, "--tbs", "hour", "--lang", "es-419", "vector<int>")
 				if rows := reply.Data.Results; len(rows) != search.DefaultLimit || rows[0].Title != "Result 1 for vector<int>" {
 					t.Errorf("rows = %+v", rows)
 				}
-				if len(reply.Warnings) != 1 || !strings.Contains(reply.Warnings[0], "qdr:h") {
+				if warnings := fmt.Sprint(reply.Warnings); !strings.Contains(warnings, "es-419") || strings.Contains(warnings, "qdr:h") == (id == "exa") {
 					t.Errorf("on a %s, warnings = %q", status, reply.Warnings)
 				}
 			}
@@ -124,6 +124,13 @@ func TestKeyInTheEnvironmentWorksOnlyByName(t *testing.T) {
 	if r := h.Run("search", "--json", "--cached", "x"); !strings.Contains(r.Stdout, `"fastcrw"`) || r.Status != 1 {
 		t.Errorf("a search with no engine gave %+v", r)
 	}
+}
+
+func TestBraveKeyHasTwoVariables(t *testing.T) {
+	t.Parallel()
+	h := rig.NewHome(t, "BRAVE_SEARCH_API_KEY="+searchtest.Key)
+	standIn(t, h, "brave", searchtest.NewBrave).RequireKey(searchtest.Key)
+	wantAnswer(t, h, "brave", socket.Miss, "x", "--engine", "brave")
 }
 
 func TestBraveIsKeptOffDiskUnlessAllowed(t *testing.T) {

@@ -128,14 +128,16 @@ func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err
 	if ctx.Err() != nil {
 		return out, ctx.Err()
 	}
-	// AnyTXT works on after a caller has left, so only a deadline ends the call.
+	// AnyTXT goes on working after a caller has left, so only a deadline ends the call.
 	m.timeout = cmp.Or(m.timeout, callTimeout)
-	deadline := time.Now().Add(m.timeout)
-	if callers, ok := ctx.Deadline(); ok && callers.Before(deadline) {
-		deadline = callers
-	}
-	timed, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	timed, cancel := context.WithTimeout(context.WithoutCancel(ctx), m.timeout)
 	defer cancel()
+	stop := context.AfterFunc(ctx, func() {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			cancel()
+		}
+	})
+	defer stop()
 
 	var furthest *endpointError
 	first := int(r.lastGood.Load())

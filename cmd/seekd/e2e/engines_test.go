@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ import (
 
 	"seekd/cmd/internal/rig"
 	"seekd/search"
+	"seekd/search/searchtest"
 	"seekd/search/searxng"
 	"seekd/socket"
 )
@@ -96,12 +98,22 @@ func TestRealEngines(t *testing.T) {
 				backend.wantOneCall(t, "q=limited")
 			}
 		})
-		if engine == "searxng" {
-			t.Run("searxng/a bang is not followed", func(t *testing.T) {
-				fails(t, search.InvalidRequest, 2, "!!g bbolt")
-				answers(t, socket.Miss, 8, `"!!g" bbolt`)
-			})
-		}
+		t.Run(engine+"/every word arrives", func(t *testing.T) {
+			for _, query := range searchtest.PunctuatedQueries() {
+				reply := answers(t, socket.Miss, 1, "--lang", "de", "--", query)
+				backend.wantOneCall(t, "language=de")
+				echo, err := hex.DecodeString(reply.Data.Results[0].Title)
+				if missing := searchtest.MissingWords(query, string(echo)); err != nil || len(missing) > 0 || len(reply.Warnings) > 0 {
+					t.Errorf("%s arrived as %s, with the warnings %q (%v)", query, echo, reply.Warnings, err)
+				}
+			}
+		})
+		t.Run(engine+"/scripts and regions are mapped", func(t *testing.T) {
+			for lang, sent := range map[string]string{"zh-Hant": "zh-TW", "zh-Hans-CN": "zh-CN", "es-419": "es", "sr-Latn": "sr"} {
+				answers(t, socket.Miss, 8, "bbolt", "--lang", lang)
+				backend.wantOneCall(t, "language="+sent)
+			}
+		})
 	}
 
 	t.Run("searxng/probe", func(t *testing.T) {

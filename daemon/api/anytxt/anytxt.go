@@ -6,24 +6,18 @@ import (
 	"context"
 	"net/http"
 
-	"golang.org/x/sync/semaphore"
-
 	"seekd/daemon/api"
 	"seekd/search/anytxt"
 	"seekd/socket"
 )
 
-// maxRequests is how many requests AnyTXT works on at once. It stalls under more.
-const maxRequests = 2
-
 // Routes returns the routes, which are for the owner alone.
 func Routes() []api.Route {
-	turns := semaphore.NewWeighted(maxRequests)
 	return []api.Route{
-		route(socket.AnyTXTSearchRoute, inTurn(turns, findFiles)),
-		route(socket.AnyTXTFragmentsRoute, inTurn(turns, findFragments)),
-		route(socket.AnyTXTOCRRoute, inTurn(turns, readImage)),
-		route(socket.AnyTXTSyncRoute, serveSync), // it mostly waits, so it takes no turn
+		route(socket.AnyTXTSearchRoute, replyWith(findFiles)),
+		route(socket.AnyTXTFragmentsRoute, replyWith(findFragments)),
+		route(socket.AnyTXTOCRRoute, replyWith(readImage)),
+		route(socket.AnyTXTSyncRoute, serveSync),
 	}
 }
 
@@ -51,14 +45,10 @@ func route[Request any](path string, serve handler[Request]) api.Route {
 	}}
 }
 
-func inTurn[Request any](turns *semaphore.Weighted, answer func(context.Context, *anytxt.Client, Request) (any, error)) handler[Request] {
+// replyWith returns a handler that sends what answer returns.
+func replyWith[Request any](answer func(context.Context, *anytxt.Client, Request) (any, error)) handler[Request] {
 	return func(c *api.Call, client *anytxt.Client, req Request) error {
-		ctx := c.Request.Context()
-		if err := turns.Acquire(ctx, 1); err != nil {
-			return err
-		}
-		defer turns.Release(1)
-		reply, err := answer(ctx, client, req)
+		reply, err := answer(c.Request.Context(), client, req)
 		if err != nil {
 			return err
 		}

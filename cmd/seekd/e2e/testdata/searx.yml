@@ -1,5 +1,6 @@
 # Settings for a searx that needs no network. Its one engine is a SQL query that
-# makes up 30 pages about bbolt, and fails when asked for "blocked".
+# makes up 30 pages about bbolt, and fails when asked for "blocked". It echoes any
+# other query of several words, in hexadecimal so that nothing treats it as HTML.
 general: {debug: false, instance_name: e2e, contact_url: false, enable_stats: false}
 brand: {}
 search: {safe_search: 0, autocomplete: "", default_lang: "", ban_time_on_fail: 0, max_ban_time_on_fail: 0, prefer_configured_language: false}
@@ -34,3 +35,4 @@ engines:
       SELECT 'https://site' || n || '.example/' AS url, 'bbolt page ' || n AS title, 'A vector&lt;int&gt; in bbolt' AS content
       FROM (WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 30) SELECT n FROM numbers)
       WHERE CASE :query WHEN 'blocked' THEN json(:query) ELSE :query LIKE '%bbolt%' END
+      UNION ALL SELECT 'https://echo.example/', hex(:query), 'echo' WHERE :query LIKE '% %' AND :query NOT LIKE '%bbolt%'
