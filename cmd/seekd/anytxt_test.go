@@ -120,7 +120,7 @@ func TestAnyTXTIsNotCrowded(t *testing.T) {
 		}
 		io.WriteString(w, `{"result":{"data":{"output":{"text":"Minutes"}}}}`)
 	})
-	const atOnce, callers = 2, 6
+	const callers = 6
 	var searches sync.WaitGroup
 	defer searches.Wait()
 	for range callers {
@@ -132,7 +132,7 @@ func TestAnyTXTIsNotCrowded(t *testing.T) {
 		})
 	}
 	for done := range callers {
-		want := int32(min(done+atOnce, callers))
+		want := int32(done + 1)
 		rig.Await(t, "the next search", func() bool { return arrived.Load() >= want })
 		if got := arrived.Load(); got > want {
 			t.Errorf("%d searches have begun and %d ended", got, done)

@@ -37,7 +37,7 @@ type scraped struct {
 func scrape(ctx context.Context, c search.Config, url string) (search.Scraped, error) {
 	client := newClient(c)
 	client.MaxReply = maxScrapeReply
-	client.IfUnreachable = "start a fastCRW server there, or set read.via to direct"
+	client.IfNotRunning = "start a fastCRW server there, or set read.via to direct"
 	timeout := Descriptor().Timeout
 	timed, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
