@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
 
@@ -41,10 +42,11 @@ type Client struct {
 	// Remote, if set, is the daemon to use. Path and Start then have no effect.
 	Remote *Remote
 
-	once      sync.Once
-	transport *http.Transport
-	dialed    atomic.Pointer[string] // the socket of the last connection
-	unwatched bool
+	once         sync.Once
+	transport    *http.Transport
+	dialed       atomic.Pointer[string] // the socket of the last connection
+	unwatched    bool                   // it is the watchdog's own
+	pingInterval time.Duration          // for tests
 }
 
 // Search answers one query.

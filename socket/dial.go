@@ -73,20 +73,9 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	if err := checkLength(path); err != nil {
 		return nil, err
 	}
-	conn, err := dialPatiently(ctx, path)
-	switch {
-	case isAbsent(err):
-		return nil, fmt.Errorf("%w at %s", ErrNoDaemon, path)
-	case errors.Is(err, syscall.EPERM): // a file's mode gives EACCES
-		return nil, fmt.Errorf("connecting to %s is not permitted, most likely by an agent's sandbox; "+
-			"allow that socket in the sandbox's settings, or run seekd connect, whose tools run outside it", path)
-	case errors.Is(err, fs.ErrPermission) && path == SystemPath:
-		return nil, fmt.Errorf("the system's seekd is for members of the group %s: "+
-			"ask an administrator to add you to it, then log in again", SystemGroup)
-	case errors.Is(err, syscall.EAGAIN):
-		return nil, fmt.Errorf("the daemon at %s is too busy to accept a connection; try again", path)
-	case err != nil:
-		return nil, err
+	conn, err := dialWithRetry(ctx, path)
+	if err != nil {
+		return nil, explainDial(err, path)
 	}
 	uid, err := PeerUID(conn)
 	if err == nil && !trusted(uid, path) {
@@ -100,8 +89,25 @@ func Dial(ctx context.Context, path string) (net.Conn, error) {
 	return conn, nil
 }
 
-// dialPatiently waits a while for a place in the socket's backlog, which Go does not.
-func dialPatiently(ctx context.Context, path string) (net.Conn, error) {
+// explainDial adds the likely cause, and the way out, to a failure to connect.
+func explainDial(err error, path string) error {
+	switch {
+	case isAbsent(err):
+		return fmt.Errorf("%w at %s", ErrNoDaemon, path)
+	case errors.Is(err, syscall.EPERM): // a file's mode gives EACCES
+		return fmt.Errorf("connecting to %s is not permitted, most likely by an agent's sandbox; "+
+			"allow that socket in the sandbox's settings, or run seekd connect, whose tools run outside it", path)
+	case errors.Is(err, fs.ErrPermission) && path == SystemPath:
+		return fmt.Errorf("the system's seekd is for members of the group %s: "+
+			"ask an administrator to add you to it, then log in again", SystemGroup)
+	case errors.Is(err, syscall.EAGAIN):
+		return fmt.Errorf("the daemon at %s is too busy to accept a connection; try again", path)
+	}
+	return err
+}
+
+// dialWithRetry waits a while for a place in the socket's backlog, which Go does not.
+func dialWithRetry(ctx context.Context, path string) (net.Conn, error) {
 	for deadline := time.Now().Add(backlogWait); ; time.Sleep(10 * time.Millisecond) {
 		conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
 		if errors.Is(err, syscall.ECONNREFUSED) && isLocked(path) {

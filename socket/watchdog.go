@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,9 @@ import (
 	"time"
 )
 
-const (
-	// A call may rightly take minutes, so a long one asks every pingEvery whether
-	// the daemon still runs.
-	pingEvery   = 2 * time.Second
-	pingTimeout = 4 * time.Second
-)
+// A call may rightly take minutes, so a long one asks at this interval whether
+// the daemon still runs. A ping has two intervals to be answered.
+const defaultPingInterval = 2 * time.Second
 
 // watch returns a context that ends, with the reason as its cause, if the daemon
 // stops answering. The caller calls stop when the call is over.
@@ -22,13 +20,14 @@ func (c *Client) watch(ctx context.Context) (_ context.Context, stop func()) {
 		return ctx, func() {}
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(pingEvery, func() {
+	interval := cmp.Or(c.pingInterval, defaultPingInterval)
+	timer := time.AfterFunc(interval, func() {
 		for ctx.Err() == nil {
 			// One ping may time out because it was this process that was suspended.
-			if path := c.dialed.Load(); path != nil && isSilent(ctx, *path) && isSilent(ctx, *path) {
+			if path := c.dialed.Load(); path != nil && isSilent(ctx, *path, 2*interval) && isSilent(ctx, *path, 2*interval) {
 				cancel(fmt.Errorf("the daemon at %s does not answer; its process, seekd serve, may be suspended or frozen: resume it or kill it", *path))
 			}
-			time.Sleep(pingEvery)
+			time.Sleep(interval)
 		}
 	})
 	return ctx, func() {
@@ -37,8 +36,8 @@ func (c *Client) watch(ctx context.Context) (_ context.Context, stop func()) {
 	}
 }
 
-func isSilent(ctx context.Context, path string) bool {
-	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+func isSilent(ctx context.Context, path string, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	client := Client{Path: path, Start: NoStart, unwatched: true}
 	defer client.Close()

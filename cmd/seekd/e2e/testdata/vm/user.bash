@@ -40,8 +40,8 @@ succeeds "reload keeps the process" "running.*pid $pid" as ann "$seekd" service 
 succeeds "logs" 'seekd\['"$pid" as ann "$seekd" service logs
 succeeds "doctor" 'user service is running.*key accepted' as ann "$seekd" doctor
 
-fails "doctor, in a shell whose URL the service does not have" 'fail +fastcrw .*CRW_API_URL' \
-	as ann CRW_API_URL="${url/127.0.0.1/localhost}" CRW_API_KEY="$key" "$seekd" doctor
+succeeds "a shell with a URL of its own is served by the service" '"status":"miss"' \
+	as ann CRW_API_URL="${url/127.0.0.1/localhost}" CRW_API_KEY="$key" "$seekd" search --json second
 
 moved="/home/ann/o'brien \$HOME/seekd"
 as ann install -D /mnt/seekd "$moved"
@@ -62,9 +62,13 @@ fails "status of a stopped service" 'stopped.*seekd service start' as ann "$seek
 succeeds "a client starts it through systemd" '"mode":"user-service"' as ann "$seekd" status --json
 succeeds "and starts no second daemon" '^1$' daemons
 
+as ann "$seekd" auth set tcp --generate >/dev/null 2>&1
+succeeds "with lingering on, a TCP listener needs no more" '^Saved[^!]*daemon.$' as ann "$seekd" config set tcp.listen 7335
 pid=$(main_pid ann)
 systemctl restart "user@$(id -u ann).service"
 succeeds "it starts at login" '' eventually replaced ann "$pid"
+succeeds "and listens on TCP before any client comes" '' eventually bash -c ': </dev/tcp/127.0.0.1/7335'
+as ann "$seekd" config unset tcp.listen >/dev/null
 
 succeeds "uninstall" Removed as ann "$seekd" service uninstall
 succeeds "uninstall stops the daemon" '^0$' daemons

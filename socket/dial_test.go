@@ -1,0 +1,88 @@
+package socket
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func listenInScratch(t *testing.T) (*Listener, *Client) {
+	dir, err := os.MkdirTemp("/tmp", "seekd") // t.TempDir is too long for a socket
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := Listen(t.Context(), filepath.Join(dir, "s"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := &Client{Path: l.path, Start: NoStart, pingInterval: 50 * time.Millisecond}
+	t.Cleanup(func() {
+		client.Close()
+		_ = errors.Join(l.Close(), l.Release(), os.RemoveAll(dir))
+	})
+	return l, client
+}
+
+func TestSandboxIsNamed(t *testing.T) {
+	for errno, named := range map[syscall.Errno]bool{syscall.EPERM: true, syscall.EACCES: false} {
+		err := explainDial(&net.OpError{Op: "dial", Err: os.NewSyscallError("connect", errno)}, "/s")
+		if strings.Contains(err.Error(), "sandbox") != named || errors.Is(err, ErrNoDaemon) {
+			t.Errorf("%v: %v", errno, err)
+		}
+	}
+}
+
+func TestRefusalByALiveDaemonIsAFullBacklog(t *testing.T) {
+	l, _ := listenInScratch(t)
+	_ = l.listener.Close() // the socket stays, and refuses as a full one does on macOS
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if _, err := Dial(ctx, l.path); err == nil || errors.Is(err, ErrNoDaemon) {
+		t.Errorf("with the lock held: %v", err)
+	}
+	_ = l.Release()
+	if _, err := Dial(t.Context(), l.path); !errors.Is(err, ErrNoDaemon) {
+		t.Errorf("with the lock free: %v", err)
+	}
+}
+
+func TestFrozenDaemonFailsTheCall(t *testing.T) {
+	_, client := listenInScratch(t) // which accepts nothing
+	if _, err := client.Search(t.Context(), Request{Query: "q"}); err == nil || !strings.Contains(err.Error(), "suspended or frozen") {
+		t.Error(err)
+	}
+}
+
+func TestSlowCallIsWaitedForAndAResendIsTold(t *testing.T) {
+	l, client := listenInScratch(t)
+	client.pingInterval = 200 * time.Millisecond
+	var batches atomic.Int32
+	pings := make(chan struct{}, 100)
+	go http.Serve(l, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { //nolint:errcheck // it ends with l
+		switch {
+		case r.URL.Path == "/health":
+			pings <- struct{}{}
+		case batches.Add(1) == 1:
+			panic(http.ErrAbortHandler)
+		default:
+			_, _ = <-pings, <-pings
+		}
+		fmt.Fprint(w, `{"responses": [{"success": true, "warnings": ["first"]}]}`)
+	}))
+	outcomes, err := client.Batch(t.Context(), []Request{{Query: "q"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if warnings := outcomes[0].Reply.Warnings; len(warnings) != 2 || !strings.Contains(warnings[1], "sent again") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
