@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -58,8 +59,8 @@ type Daemon struct {
 	tcp      tcpListener
 
 	// These are set by Serve.
-	socketPath string
-	stop       context.CancelCauseFunc
+	listener net.Listener
+	stop     context.CancelCauseFunc
 
 	begun, ended  atomic.Uint64 // requests
 	loggedQueries atomic.Bool
@@ -128,7 +129,7 @@ func (d *Daemon) settings() *config.Snapshot { return d.services.Callers.Snapsho
 func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
 	if fileErr != nil {
 		d.log.Error("keeping the last good settings", "error", fileErr)
-	} else if d.socketPath != "" {
+	} else if d.listener != nil {
 		d.log.Info("the settings have been read again")
 	}
 	for _, note := range s.Notes {
@@ -147,8 +148,8 @@ func bounds(s *config.Snapshot) cache.Bounds {
 
 // describe adds the daemon's listeners and files to a status.
 func (d *Daemon) describe(c caller.Caller, status *socket.Status) {
-	status.Socket, status.Config = d.socketPath, d.settings().Paths.Config
-	if moved := c.Settings.Socket; moved != "" && moved != d.socketPath {
+	status.Socket, status.Config = d.socketPath(), d.settings().Paths.Config
+	if moved := c.Settings.Socket; moved != "" && moved != status.Socket {
 		status.Notes = append(status.Notes, "the setting socket is now "+moved+"; restart the daemon to move there")
 	}
 	var err error
@@ -161,6 +162,6 @@ func (d *Daemon) eraseLoggedQueries() (whole bool, err error) {
 	if d.options.EraseLoggedQueries == nil {
 		return true, nil
 	}
-	whole, err = d.options.EraseLoggedQueries(d.socketPath)
+	whole, err = d.options.EraseLoggedQueries(d.socketPath())
 	return whole || !d.loggedQueries.Load(), err
 }

@@ -21,7 +21,7 @@ var (
 // daemon has been idle. Then it finishes what is in flight and closes the cache.
 func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
-	d.socketPath, d.services.Stopping = l.Addr().String(), ctx
+	d.listener, d.services.Stopping = l, ctx
 	defer d.team.Close()
 	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
 	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
@@ -41,7 +41,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	running.Go(func() { every(ctx, tasksEvery, d.counts.Collect, d.cacheTask(ctx)) })
 	running.Go(func() { every(ctx, tasksEvery, d.activityTask()) })
 	running.Go(func() { every(ctx, saveCountsEvery, d.counts.Save) })
-	d.log.Info("serving", "socket", d.socketPath, "version", d.options.Version, "mode", d.options.Mode,
+	d.log.Info("serving", "socket", d.socketPath(), "version", d.options.Version, "mode", d.options.Mode,
 		"engine", d.settings().DefaultEngine, "cache", d.cache.Path())
 
 	<-ctx.Done()
@@ -57,4 +57,12 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	d.services.Activity.Flush()
 	d.keepCacheDir()
 	return errors.Join(failure, d.cache.Close())
+}
+
+// socketPath returns where the daemon listens now, which a logout can change.
+func (d *Daemon) socketPath() string {
+	if d.listener == nil {
+		return ""
+	}
+	return d.listener.Addr().String()
 }

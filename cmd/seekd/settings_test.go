@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 
 	"seekd/daemon/config"
 )
@@ -17,21 +19,42 @@ func TestSettingsReference(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	code := func(texts ...string) string {
-		return strings.ReplaceAll("`"+strings.Join(texts, "`, `")+"`", "``", "")
-	}
 	prose, _, _ := strings.Cut(string(page), marker)
-	var table strings.Builder
-	for _, s := range config.New(engines(), config.Paths{}, nil, nil).Table() {
-		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", code(s.Key), code(s.Default), code(s.Aliases...), strings.ReplaceAll(s.Help, "|", `\|`))
-	}
-	want := prose + marker + "\n| Key | Default | Other variables | Meaning |\n|---|---|---|---|\n" + table.String()
+	want := prose + marker + settingsReference()
 	if *update {
 		err = os.WriteFile(path, []byte(want), 0o644)
-	} else if diff := cmp.Diff(want, string(page)); diff != "" {
+	} else if diff := gocmp.Diff(want, string(page)); diff != "" {
 		err = fmt.Errorf("%s is out of date; run this test with -update\n%s", path, diff)
 	}
 	if err != nil {
 		t.Error(err)
 	}
+}
+
+// settingsReference lists the settings that engines have in common only once.
+func settingsReference() string {
+	code := func(texts ...string) string {
+		return strings.ReplaceAll("`"+strings.Join(texts, "`, `")+"`", "``", "")
+	}
+	row := func(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+	common := []string{"url", "rate", "concurrency", "cache_id", "store", "daily_limit", "monthly_limit", "key"}
+	settings, byKey := "\n"+row("Key", "Default", "Meaning")+row("---", "---", "---"), map[string]*config.Setting{}
+	for _, s := range config.New(engines(), config.Paths{}, nil, nil).Table() {
+		byKey[s.Key] = s
+		name, help := strings.TrimPrefix(s.Key, s.Engine+"."), strings.ReplaceAll(s.Help, "|", `\|`)
+		if s.Engine == "" || !slices.Contains(common, name) {
+			settings += row(code(append([]string{s.Key}, s.Aliases...)...), code(s.Default), help)
+		} else if s.Engine == engines()[0].ID {
+			settings += row(code("ENGINE."+name), "", help)
+		}
+	}
+	defaults := "\n" + row("Engine", "`url`", "`rate`", "`concurrency`", "`store`", "Variables") + row(slices.Repeat([]string{"---"}, 6)...)
+	for _, d := range engines() {
+		of := func(name string) *config.Setting { return cmp.Or(byKey[d.ID+"."+name], &config.Setting{}) }
+		if d.Pick == nil {
+			defaults += row(code(d.ID), code(d.URL), of("rate").Default, of("concurrency").Default, of("store").Default,
+				code(slices.Concat(of("url").Aliases, of("key").Aliases)...))
+		}
+	}
+	return settings + defaults
 }
