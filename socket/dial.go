@@ -124,8 +124,8 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOTSOCK)
 }
 
-// trusted reports whether a server that runs as uid may be sent our queries:
-// it is us or root, or it sits where only root can have put it, as the system
+// trusted reports whether a server that runs as uid may be sent queries: it is
+// this user or root, or it sits where only root can have put it, as the system
 // daemon and a socket mounted into a container do.
 func trusted(uid int, path string) bool {
 	if uid == os.Geteuid() || uid == 0 || path == SystemPath {

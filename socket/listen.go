@@ -230,7 +230,8 @@ func (l *Listener) Close() error {
 	if l.closed {
 		return nil
 	}
-	if l.closed = true; isAt(l.info, l.path) {
+	l.closed = true
+	if isAt(l.info, l.path) {
 		_ = os.Remove(l.path) // the next daemon replaces it if need be
 	}
 	return l.listener.Close()
@@ -246,7 +247,7 @@ func (l *Listener) Release() error {
 
 // AwaitExit waits until the daemon with the given pid, which was at path, has left.
 func AwaitExit(ctx context.Context, path string, pid int) error {
-	// A successor may take the lock before we see it free.
+	// A successor may take the lock before it is seen to be free.
 	successor := Client{Path: path, Start: NoStart}
 	defer successor.Close()
 	for ctx.Err() == nil {

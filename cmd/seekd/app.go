@@ -32,7 +32,7 @@ func (a *app) sourceAt(paths config.Paths, flags map[string]string) *config.Sour
 }
 
 // systemSource returns the settings of the machine's daemon, which has none of
-// our environment.
+// this command's environment.
 func systemSource() *config.Source {
 	return config.New(engines(), config.SystemPaths(), nil, nil)
 }

@@ -55,7 +55,8 @@ func (c *serviceCommands) verb(use, short string, run func(context.Context, *ser
 func (c *serviceCommands) await(s *service.Service, doing, done string, work func() error) error {
 	progress := c.errOut.Progress(doing + " the service")
 	err := work()
-	if progress.Stop(); err == nil {
+	progress.Stop()
+	if err == nil {
 		c.out.Printf("%s the %s service.\n", done, s.Scope)
 	}
 	return err

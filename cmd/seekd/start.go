@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -40,8 +41,28 @@ this way. --json adds "variables", the value for the Seekd-Variables header, and
 			}
 			return a.out.JSON(map[string]any{"socket": path, "variables": launcher.Variables, "values": names})
 		}
+		if !*auto && len(launcher.Values) > 0 {
+			a.warnIfBareClientsDiffer(cmd.Context(), launcher.Client())
+		}
 		a.out.Printf("%s\n", path)
 		return nil
 	}
 	return cmd
+}
+
+// warnIfBareClientsDiffer warns if a client that sends no variables, such as curl,
+// would not reach the engine that this shell's variables describe.
+func (a *app) warnIfBareClientsDiffer(ctx context.Context, client *socket.Client) {
+	bareClient := &socket.Client{Path: client.Path, Start: socket.NoStart}
+	own, ownErr := client.Status(ctx)
+	bare, bareErr := bareClient.Status(ctx)
+	if ownErr != nil || bareErr != nil {
+		return
+	}
+	for i, e := range own.Engines[:min(len(own.Engines), len(bare.Engines))] {
+		if e.ID == own.Engine && (e.URL != bare.Engines[i].URL || e.Configured != bare.Engines[i].Configured) {
+			a.warn("curl and other clients that send no variables do not get this shell's for " + e.ID +
+				"; save them with seekd config set, or run seekd stop first")
+		}
+	}
 }

@@ -19,7 +19,8 @@ func (a *app) stopCommand() *cobra.Command {
 			}
 			progress := a.errOut.Progress("Waiting for searches in flight")
 			stopped, err := launch.Stop(cmd.Context(), launcher.Path())
-			switch progress.Stop(); {
+			progress.Stop()
+			switch {
 			case err != nil:
 				return err
 			case stopped == nil:

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -265,5 +266,20 @@ func TestSavedSecretDoesNotFollowAChangedURL(t *testing.T) {
 				t.Errorf("%s after %+v: %s", test.section, step, h.read(h.paths.Secrets()))
 			}
 		}
+	}
+}
+
+func TestSettingsSavedByTheFirstReleaseOpenWhole(t *testing.T) {
+	s := newHome(t,
+		"no_proxy = \"a.example,b.example\"\nlimit = 5\n[fastcrw]\nurl = \"http://127.0.0.1:3002\"\ncache_id = \"ours\"\n\n"+
+			"[cache]\nkeep = \"365d\"\nmax_size = \"1GB\"\ndir = \"/searches\"\n\n[valkey]\nurl = \"valkey://127.0.0.1:6379\"\n",
+		"CRW_API_KEY='key-0123' # for http://127.0.0.1:3002\nSEEKD_PROXY='http://me:pw@127.0.0.1:3128'\n"+
+			"SEEKD_VALKEY_PASSWORD='pw' # for valkey://127.0.0.1:6379\n").selfStarted()
+	e := s.Engines[0]
+	got := fmt.Sprintln(s.Limit, s.Network.NoProxy, s.Network.Proxy, e.URL, e.CacheID, e.Key.Reveal(), s.Cache, s.Valkey.URL, s.Valkey.Password.Reveal(), s.Notes)
+	const want = "5 a.example,b.example http://me:pw@127.0.0.1:3128 http://127.0.0.1:3002 ours key-0123 " +
+		"{/searches 24h0m0s 8760h0m0s 1000000000} valkey://127.0.0.1:6379 pw []\n"
+	if got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -175,7 +175,7 @@ func (s *Source) editConfig(text string, setting *Setting, value string) (string
 	if err != nil {
 		return "", err
 	}
-	isOurs := func(p pair) bool {
+	isSetting := func(p pair) bool {
 		found, _ := s.Lookup(p.key)
 		return found == setting
 	}
@@ -183,13 +183,13 @@ func (s *Source) editConfig(text string, setting *Setting, value string) (string
 	if value != "" {
 		literal = setting.literal(value)
 	}
-	if i := slices.IndexFunc(doc.pairs, isOurs); i >= 0 {
+	if i := slices.IndexFunc(doc.pairs, isSetting); i >= 0 {
 		text = doc.replace(doc.pairs[i], literal)
 	} else if value != "" {
 		text = doc.insert(setting.Key, literal)
 	}
 	doc, err = parseTOML(s.Paths.Config, text)
-	if err != nil || slices.ContainsFunc(doc.pairs, func(p pair) bool { return isOurs(p) && p.text != value }) {
+	if err != nil || slices.ContainsFunc(doc.pairs, func(p pair) bool { return isSetting(p) && p.text != value }) {
 		return "", fmt.Errorf("%s cannot be changed in %s as that file is written; use seekd config edit", setting.Key, s.Paths.Config)
 	}
 	return text, nil
@@ -240,7 +240,8 @@ func (s *Source) template() string {
 		}
 		name := setting.Key
 		if section, rest, nested := strings.Cut(name, "."); nested {
-			if name = rest; section != current {
+			name = rest
+			if section != current {
 				current = section
 				fmt.Fprintf(&b, "\n[%s]", section)
 			}

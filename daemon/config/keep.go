@@ -50,7 +50,8 @@ func (s *Source) remember(env, files layer, raise bool) {
 			if r.Kept[from] == nil {
 				r.Kept[from] = map[string]string{}
 			}
-			if r.Kept[from][v.Setting.Key] = v.text; !slices.Contains(r.Sources[dir], from) {
+			r.Kept[from][v.Setting.Key] = v.text
+			if !slices.Contains(r.Sources[dir], from) {
 				r.Sources[dir] = append(r.Sources[dir], from)
 			}
 		}

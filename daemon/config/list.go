@@ -41,7 +41,8 @@ func listOf(parse func(string) (string, error)) func(string) ([]string, error) {
 	return func(text string) (list []string, _ error) {
 		items, err := splitList(text)
 		for _, item := range items {
-			if item = strings.TrimSpace(item); item == "" {
+			item = strings.TrimSpace(item)
+			if item == "" {
 				continue
 			}
 			value, err := parse(item)

@@ -83,40 +83,37 @@ func size(s string) (int64, error) {
 	return int64(n), nil
 }
 
-func lang(s string) (string, error) {
-	tag, err := search.ParseLang(s)
-	if err != nil {
-		return "", errors.New("must be a language tag such as en or pt-BR, or auto or all")
+// expecting returns parse with an error that says what is expected.
+func expecting[T any](parse func(string) (T, error), expected string) func(string) (T, error) {
+	return func(s string) (T, error) {
+		value, err := parse(s)
+		if err != nil {
+			err = errors.New("must be " + expected)
+		}
+		return value, err
 	}
-	return tag, nil
-}
-
-func period(s string) (search.Period, error) {
-	p, err := search.ParsePeriod(s)
-	if err != nil {
-		return "", errors.New("must be hour, day, week, month or year")
-	}
-	return p, nil
 }
 
 func logLevel(s string) (level slog.Level, err error) {
-	if level.UnmarshalText([]byte(s)) != nil {
-		return 0, errors.New("must be debug, info, warn or error")
+	err = level.UnmarshalText([]byte(s))
+	return level, err
+}
+
+func oneOf(choices ...string) func(string) (string, error) {
+	return func(s string) (string, error) {
+		if !slices.Contains(choices, strings.ToLower(s)) {
+			return "", errors.New("must be one of " + strings.Join(choices, ", "))
+		}
+		return strings.ToLower(s), nil
 	}
-	return level, nil
 }
 
 func engineID(engines []search.Descriptor) func(string) (string, error) {
-	return func(s string) (string, error) {
-		var ids []string
-		for _, d := range engines {
-			ids = append(ids, d.ID)
-		}
-		if s = strings.ToLower(s); s != "" && !slices.Contains(ids, s) {
-			return "", errors.New("must be one of " + strings.Join(ids, ", "))
-		}
-		return s, nil
+	var ids []string
+	for _, d := range engines {
+		ids = append(ids, d.ID)
 	}
+	return oneOf(ids...)
 }
 
 // secret takes what can stand in an HTTP header as one word.
@@ -128,14 +125,12 @@ func secret(s string) (search.Secret, error) {
 }
 
 func engineURL(s string) (string, error) {
-	if s == "" {
-		return "", nil
-	}
 	u, err := url.Parse(s)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return "", errors.New("must be an http or https URL, such as http://localhost:3000")
 	}
-	if u.Host = strings.ToLower(u.Host); strings.ContainsAny(s, "?#") {
+	u.Host = strings.ToLower(u.Host)
+	if strings.ContainsAny(s, "?#") {
 		return "", errors.New("must have no ? or # part; a key goes in with seekd auth set")
 	}
 	return strings.TrimRight(u.String(), "/"), nil
@@ -143,9 +138,6 @@ func engineURL(s string) (string, error) {
 
 // proxyURL takes host:port too, as curl does.
 func proxyURL(s string) (string, error) {
-	if s == "" {
-		return "", nil
-	}
 	if !strings.Contains(s, "://") {
 		s = "http://" + s
 	}
@@ -163,8 +155,5 @@ func proxyURL(s string) (string, error) {
 func hosts(s string) (string, error) { return strings.ReplaceAll(s, `"`, ""), nil }
 
 func caFile(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
 	return path, addCertificates(nil, path)
 }

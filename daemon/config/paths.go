@@ -111,7 +111,8 @@ func (s *Source) locate(cacheInUse string) Paths {
 				f.Caches = append(f.Caches, c.CacheDir)
 			}
 		}
-		if f.CacheDir = cmp.Or(f.CacheDir, cacheInUse); f.Config != "" || f.CacheDir != "" || f.Caches != nil {
+		f.CacheDir = cmp.Or(f.CacheDir, cacheInUse)
+		if f.Config != "" || f.CacheDir != "" || f.Caches != nil {
 			r.Folders[instance] = f
 		}
 	}).Folders[instance]

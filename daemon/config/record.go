@@ -36,7 +36,8 @@ func (f *recordFile) update(change func(*record)) *record {
 	}
 	if unlock, err := lockDirOf(f.path); err == nil {
 		defer unlock()
-		if r, data = f.apply(change); data != nil && writeText(f.path, string(data)) == nil {
+		r, data = f.apply(change)
+		if data != nil && writeText(f.path, string(data)) == nil {
 			data = nil
 		}
 	}

@@ -34,10 +34,12 @@ func (s *Source) remoteCaller(settings *Settings, env, files layer) (Caller, err
 	if remote.Token == "" {
 		return Caller{}, errors.New("remote.url needs that daemon's token; set SEEKD_REMOTE_TOKEN, or run seekd auth set remote")
 	}
-	err := s.checkSavedWithURL("remote.token", env, files)
-	if err == nil {
-		remote.Roots, err = settings.Network.Roots()
+	sn := &Snapshot{source: s, env: env, files: files}
+	if token, _ := s.Lookup("remote.token"); !sn.fitsURL(sn.choose(token, nil), nil) {
+		return Caller{}, withheldError(token)
 	}
+	var err error
+	remote.Roots, err = settings.Network.Roots()
 	values, header := maps.Clone(files), url.Values{}
 	maps.Copy(values, env)
 	for setting, v := range values {

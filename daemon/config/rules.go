@@ -1,11 +1,7 @@
 package config
 
 import (
-	"errors"
 	"net/netip"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"seekd/search"
@@ -31,6 +27,7 @@ const (
 )
 
 func rulesTable(engines []search.Descriptor) []*Setting {
+	domain := expecting(search.ParseDomain, "a name such as example.com, with no port or path")
 	return []*Setting{{
 		Key: "engines", Help: "The engines that may be used; empty for any.",
 		scope: rule, guard: fewerEngines, isList: true, bind: field(listOf(engineID(engines)), func(s *Settings) *[]string { return &s.AllowedEngines }),
@@ -44,6 +41,7 @@ func rulesTable(engines []search.Descriptor) []*Setting {
 }
 
 func readTable() []*Setting {
+	via := oneOf(ViaDirect, ViaAuto, ViaFastCRW)
 	return []*Setting{{
 		Key: "read.enabled", Default: "true", Help: "Let callers read pages.",
 		scope: rule, guard: lastOf(boolean, true, false), bind: field(boolean, func(s *Settings) *bool { return &s.Read.Enabled }),
@@ -77,37 +75,17 @@ func budget(key, period string, at func(*Settings) **int) *Setting {
 			if text == "" {
 				return "", nil
 			}
-			n, err := count(text)
-			*at(s) = &n
-			return strconv.Itoa(n), err
+			*at(s) = new(int)
+			return field(count, func(s *Settings) *int { return *at(s) })(s, text)
 		},
 	}
-}
-
-func via(s string) (string, error) {
-	if s = strings.ToLower(s); !slices.Contains([]string{ViaDirect, ViaAuto, ViaFastCRW}, s) {
-		return "", errors.New("must be direct, auto or fastcrw")
-	}
-	return s, nil
-}
-
-func domain(s string) (string, error) {
-	name, err := search.ParseDomain(s)
-	if err != nil {
-		return "", errors.New("must be a name such as example.com, with no port or path")
-	}
-	return name, nil
 }
 
 func hostOrRange(s string) (string, error) {
 	if prefix, err := netip.ParsePrefix(s); err == nil {
 		return prefix.Masked().String(), nil
 	}
-	host, err := domain(s)
-	if err != nil {
-		return "", errors.New("must be a host with no port, or a range such as 10.0.0.0/8")
-	}
-	return host, nil
+	return expecting(search.ParseDomain, "a host with no port, or a range such as 10.0.0.0/8")(s)
 }
 
 // ActivityKept returns how long the activity log keeps a line. Zero means that there is no log.

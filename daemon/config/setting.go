@@ -164,10 +164,15 @@ func (v Value) refused(cause error) error {
 	return fmt.Errorf("%s is %s, but it %w", name, search.Quote(v.Shown()), cause)
 }
 
-// field returns the bind function for a setting that parse reads and at locates.
+// field returns the bind function for a setting that parse reads and at
+// locates. Empty text is the zero value.
 func field[T any](parse func(string) (T, error), at func(*Settings) *T) func(*Settings, string) (string, error) {
 	return func(s *Settings, text string) (string, error) {
-		value, err := parse(text)
+		var value T
+		var err error
+		if text != "" {
+			value, err = parse(text)
+		}
 		*at(s) = value
 		switch value := any(value).(type) {
 		case search.Secret:

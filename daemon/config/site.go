@@ -31,30 +31,32 @@ func (s *Source) sibling(of *Setting, name string) *Setting {
 	return s.byVariable[(&Setting{Key: of.Section() + "." + name}).Variable()]
 }
 
-// savedTogether reports whether a secret from these files may go to address.
-func (l layer) savedTogether(secret, address Value) bool {
-	return address.canonical == l[address.Setting].canonical && (secret.site == "" || secret.site == siteOf(address.canonical))
-}
-
-// checkSavedWithURL returns an error if the saved secret with the given key would
-// go to another URL than it was saved with.
-func (s *Source) checkSavedWithURL(key string, env, files layer) error {
-	setting, _ := s.Lookup(key)
-	secret, address := cmp.Or(env[setting], files[setting]), cmp.Or(env[s.sibling(setting, "url")], files[s.sibling(setting, "url")])
-	if secret.Origin == SecretsFile && address.text != "" && !files.savedTogether(secret, address) {
-		return fmt.Errorf("the saved %s was not saved with the URL in %s, so it is not sent there; set %s too, or run %s",
-			key, address.Where, setting.Variable(), setting.Command())
+// fitsURL reports whether v, a secret or cache_id, was given for the URL that a
+// caller whose variables are own has. A saved secret may also go to the default URL.
+func (sn *Snapshot) fitsURL(v Value, own layer) bool {
+	setting := sn.source.sibling(v.Setting, "url")
+	if _, isOwn := own[v.Setting]; isOwn || setting == nil || v.text == "" {
+		return true
 	}
-	return nil
+	url, given := cmp.Or(sn.choose(setting, own).canonical, setting.Default), cmp.Or(sn.files[setting].canonical, setting.Default)
+	switch {
+	case v.Origin == SecretsFile && v.Setting.Secret:
+		return url == setting.Default || url == given && (v.site == "" || v.site == siteOf(url))
+	case v.Origin == Inherited || !sn.source.SelfStarted:
+		given = cmp.Or(sn.env[setting].canonical, given)
+	}
+	return url == given
 }
 
 // Withheld reports whether the secret of a section, such as fastcrw or valkey, is
 // kept back because it is for another URL.
 func (sn *Snapshot) Withheld(section string) bool {
-	if e, err := sn.Engine(section); err == nil {
-		return e.KeyWithheld
-	}
 	return slices.ContainsFunc(sn.Values, func(v Value) bool {
-		return v.Setting.Secret && v.Setting.Section() == section && sn.source.checkSavedWithURL(v.Setting.Key, sn.env, sn.files) != nil
+		return v.Setting.Secret && v.Setting.Section() == section && !sn.fitsURL(v, nil)
 	})
+}
+
+func withheldError(secret *Setting) error {
+	return fmt.Errorf("the saved %s was not saved with this %s.url, so it is not sent there; set %s too, or run %s",
+		secret.Key, secret.Section(), secret.Variable(), secret.Command())
 }

@@ -28,11 +28,19 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 			return nil, v.refused(err)
 		}
 		s.Values = append(s.Values, v)
+		withheld := (setting.Secret || setting.Key == setting.Engine+".cache_id") && !sn.fitsURL(v, own)
+		if withheld {
+			_, _ = setting.bind(s, "") // which is always a valid value
+		}
+		if setting.setsUp {
+			e, _ := s.Engine(setting.Engine)
+			e.SetUp = e.SetUp || v.Origin != Default && v.Origin != Inherited
+			e.KeyWithheld = e.KeyWithheld || withheld
+		}
 		mine, isOwn := own[setting]
 		switch {
-		case setting.setsUp && v.Origin != Default && v.Origin != Inherited:
-			e, _ := s.Engine(setting.Engine)
-			e.SetUp = true
+		case withheld && setting.Key == "valkey.password":
+			s.Notes = append(s.Notes, withheldError(setting).Error())
 		case isOwn && setting.guard != nil && mine.loosens(sn.choose(setting, nil)):
 			s.Notes = append(s.Notes, mine.Where+" cannot loosen a rule or lower a bound; for that, run "+setting.Command())
 		case !isOwn && (v.Origin == Inherited || sn.source.SelfStarted && v.Origin == Environment && setting.scope == fixed):
@@ -40,17 +48,6 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 				" of the command that started this daemon; seekd stop ends that, and seekd config set saves a setting for good")
 		}
 		s.Secrets = append(s.Secrets, slices.Concat(mine.secrets(), sn.env[setting].secrets(), sn.files[setting].secrets())...)
-	}
-	for _, e := range s.Engines {
-		if e.Key != "" && !sn.fitsURL(s, own, e, ".key") {
-			e.Key, e.KeyWithheld = "", true
-		}
-		if e.CacheID != "" && !sn.fitsURL(s, own, e, ".cache_id") {
-			e.CacheID = ""
-		}
-	}
-	if sn.source.checkSavedWithURL("valkey.password", sn.env, sn.files) != nil {
-		s.Valkey.Password = ""
 	}
 	s.DefaultEngine = cmp.Or(s.DefaultEngine, sn.defaultEngine(s))
 	var err error
@@ -92,22 +89,6 @@ func (v Value) overriddenBy(variable Value) Value {
 func (sn *Snapshot) hasAnotherKey(own layer, setting *Setting) bool {
 	key, ok := own[sn.source.sibling(setting, "key")]
 	return ok && setting.Key == setting.Engine+".url" && key.canonical != sn.env[key.Setting].canonical
-}
-
-// fitsURL reports whether e's key or cache_id was given for e's URL. A saved key
-// may also go to the engine's default.
-func (sn *Snapshot) fitsURL(s *Settings, own layer, e *Engine, name string) bool {
-	url, v := s.Value(e.Descriptor.ID+".url"), s.Value(e.Descriptor.ID+name)
-	given := cmp.Or(sn.files[url.Setting].canonical, e.Descriptor.URL)
-	switch _, isOwn := own[v.Setting]; {
-	case isOwn:
-		return true
-	case v.Origin == SecretsFile && v.Setting.Secret:
-		return e.URL == e.Descriptor.URL || sn.files.savedTogether(v, url)
-	case v.Origin == Inherited || !sn.source.SelfStarted:
-		given = cmp.Or(sn.env[url.Setting].canonical, given)
-	}
-	return e.URL == given
 }
 
 // defaultEngine chooses when no setting does. A key that is only in an

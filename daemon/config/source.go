@@ -77,7 +77,7 @@ func (s *Source) Lookup(key string) (*Setting, error) {
 	return nil, fmt.Errorf("there is no setting %s; seekd config show --all lists them", search.Quote(key))
 }
 
-// nearest returns the name that word is a slip of the hand from, if any.
+// nearest returns the name of which word is likely a typo, if any.
 func nearest(word string, names []string) (near string) {
 	best := 3
 	for _, name := range names {
@@ -97,7 +97,8 @@ type layer map[*Setting]Value
 // put checks text and adds it to l. Blank text is no value. A relative path is
 // taken from dir.
 func (s *Source) put(l layer, v Value, text, dir string) (err error) {
-	if v.text = strings.TrimSpace(text); v.text == "" {
+	v.text = strings.TrimSpace(text)
+	if v.text == "" {
 		return nil
 	}
 	if v.Setting.isPath {
@@ -249,9 +250,6 @@ func (s *Source) Load() (*Snapshot, error) {
 	for _, dir := range paths.OtherCaches {
 		notes = append(notes, fmt.Sprintf("there is a second cache in %s, which is not searched; "+
 			"seekd cache clear and remove erase from both, and you may delete it", dir))
-	}
-	if err := s.checkSavedWithURL("valkey.password", env, files); err != nil {
-		notes = append(notes, err.Error())
 	}
 	snapshot := &Snapshot{Paths: paths, notes: notes, source: s, env: env, files: files}
 	var err error

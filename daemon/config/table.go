@@ -13,6 +13,8 @@ import (
 
 // table declares every setting.
 func table(engines []search.Descriptor) []*Setting {
+	lang := expecting(search.ParseLang, "a language tag such as en or pt-BR, or auto or all")
+	period := expecting(search.ParsePeriod, "hour, day, week, month or year")
 	settings := []*Setting{{
 		Key: "engine", Help: "The engine for searches that name none.",
 		scope: perRequest, bind: field(engineID(engines), func(s *Settings) *string { return &s.DefaultEngine }),
@@ -78,7 +80,7 @@ func table(engines []search.Descriptor) []*Setting {
 		scope: bound, guard: larger(ParseDuration), bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.ActivityKeep }),
 	}, {
 		Key: "log.level", Default: "info", Help: "debug, info, warn or error. Only debug logs queries.",
-		bind: field(logLevel, func(s *Settings) *slog.Level { return &s.LogLevel }),
+		bind: field(expecting(logLevel, "debug, info, warn or error"), func(s *Settings) *slog.Level { return &s.LogLevel }),
 	}}
 	settings = slices.Concat(rulesTable(engines), settings, readTable(), tcpTable(), remoteTable(), valkeyTable())
 	for i, d := range engines {

@@ -67,9 +67,6 @@ func IsLoopback(host string) bool {
 
 // listenAddress takes a port alone to be on loopback.
 func listenAddress(s string) (string, error) {
-	if s == "" {
-		return "", nil
-	}
 	if !strings.Contains(s, ":") {
 		s = "127.0.0.1:" + s
 	}
@@ -81,7 +78,7 @@ func listenAddress(s string) (string, error) {
 }
 
 func token(s string) (search.Secret, error) {
-	if s != "" && len(s) < minTokenLength {
+	if len(s) < minTokenLength {
 		return "", fmt.Errorf("must have at least %d characters; seekd auth set tcp --generate makes one", minTokenLength)
 	}
 	return secret(s)

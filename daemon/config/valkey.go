@@ -33,8 +33,6 @@ func valkeyTable() []*Setting {
 func valkeyURL(s string) (string, error) {
 	u, err := url.Parse(s)
 	switch {
-	case s == "":
-		return "", nil
 	case err == nil && u.Scheme == "unix" && u.Path != "":
 		return s, nil
 	case err != nil || u.Hostname() == "" || !slices.Contains([]string{"valkey", "valkeys", "redis", "rediss"}, u.Scheme):

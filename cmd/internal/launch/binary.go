@@ -33,8 +33,8 @@ func runnable() (path string, err error) {
 
 // Binary returns a path to this program that can be written into a unit or an
 // editor's settings. Package managers keep each version in a folder of its own
-// behind a link, so it prefers the name on the PATH, or the one that we were run
-// by, to the file that the name leads to.
+// behind a link, so it prefers the name on the PATH, or the one that ran this
+// process, to the file that the name leads to.
 func Binary() (string, error) {
 	file, err := os.Executable()
 	if err != nil {

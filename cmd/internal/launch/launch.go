@@ -71,10 +71,10 @@ func (l *Launcher) Start(ctx context.Context) (string, error) {
 	case !l.Autostart:
 		return "", fmt.Errorf("%w at %s, and autostart is off; run seekd start", socket.ErrNoDaemon, path)
 	}
-	return l.alone(ctx, func() (string, error) { return l.start(ctx) })
+	return l.withStartLock(ctx, func() (string, error) { return l.start(ctx) })
 }
 
-// start starts a daemon with our variables, unless one runs by now. Where
+// start starts a daemon with the caller's variables, unless one runs by now. Where
 // a service is installed, its manager does, if that is running.
 func (l *Launcher) start(ctx context.Context) (string, error) {
 	path := l.Path()
@@ -106,7 +106,7 @@ func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
 		return err
 	}
 	defer client.Close() // its connections are to the old daemon
-	_, err = l.alone(ctx, func() (string, error) {
+	_, err = l.withStartLock(ctx, func() (string, error) {
 		// Another client may have replaced it meanwhile.
 		if daemon, _ := health(ctx, l.Path()); daemon != nil && daemon.PID == old.PID {
 			if _, err := Stop(ctx, l.Path()); err != nil {

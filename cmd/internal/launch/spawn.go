@@ -20,8 +20,8 @@ const startTimeout = socket.DrainTimeout + 10*time.Second
 // LogPath returns where the self-started daemon at the socket path logs.
 func LogPath(path string) string { return path + ".log" }
 
-// alone runs start while no other client of this user starts or replaces the daemon.
-func (l *Launcher) alone(ctx context.Context, start func() (string, error)) (string, error) {
+// withStartLock runs start while no other client of this user starts or replaces the daemon.
+func (l *Launcher) withStartLock(ctx context.Context, start func() (string, error)) (string, error) {
 	name := socket.StartLockPath(l.Path())
 	if err := socket.MakeDir(name); err != nil {
 		return "", err
@@ -50,7 +50,7 @@ func spawn(ctx context.Context, path string, environ []string) error {
 		return fmt.Errorf("starting the daemon: %w", err)
 	}
 	defer log.Close()
-	// Whoever ran us may be waiting for a pipe to close, and the daemon outlives us.
+	// The parent may be waiting for a pipe to close, and the daemon outlives this command.
 	for fd := 3; fd < 256; fd++ {
 		syscall.CloseOnExec(fd)
 	}
