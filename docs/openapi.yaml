@@ -432,6 +432,13 @@ components:
         similar: {type: boolean, description: "On a miss, a fresh entry for a rewording of the query may answer."}
         sites: {type: array, items: {type: string}, description: Only rows from these domains and their subdomains.}
         excludeSites: {type: array, items: {type: string}, description: No rows from these domains or their subdomains.}
+        snippetLength: {type: integer, minimum: 0, description: Cut each snippet to so many characters around the query's words.}
+        allowSecrets: &allowSecrets {type: boolean, description: "Send it although it holds a credential, uncached. For the owner."}
+        client: &client {type: string, description: "Who asks, for the activity log."}
+        project: &project {type: string, description: "From which folder, for the activity log."}
+        agent: &agent
+          type: boolean
+          description: A model chose the arguments. Only an offered engine may be named, and refresh spares an answer under a minute old.
 
     Reply:
       type: object
@@ -500,7 +507,8 @@ components:
           enum:
             [invalid_request, too_large, unauthorized, forbidden, not_cached, not_found, settings_conflict,
              rate_limited, quota_exhausted, engine_auth, engine_unreachable, engine_error, bad_response,
-             engine_unavailable, engine_degraded, overloaded, timeout, internal]
+             engine_unavailable, engine_degraded, overloaded, timeout, internal, blocked, budget_exhausted,
+             page_unavailable, unreadable]
         error: {type: string, description: "For a person: what failed, why, and the way out."}
         engine: {type: string}
         upstreamStatus: {type: integer, description: "The engine's HTTP status, if it gave one."}

@@ -35,6 +35,8 @@ type Request struct {
 	// ExcludeSites leaves those rows out.
 	Sites        []string `json:"sites,omitempty"`
 	ExcludeSites []string `json:"excludeSites,omitempty"`
+	// SnippetLength, in code points, cuts each snippet around the query's words.
+	SnippetLength int `json:"snippetLength,omitempty"`
 	// AllowSecrets lets the owner send a query that holds a credential, uncached.
 	AllowSecrets bool `json:"allowSecrets,omitempty"`
 	Origin

@@ -9,7 +9,7 @@ import (
 )
 
 // belowAPI are the packages that do the daemon's work.
-const belowAPI = "daemon/caller daemon/config daemon/lookup daemon/manage daemon/pace daemon/source daemon/status daemon/team daemon/usage"
+const belowAPI = "daemon/caller daemon/config daemon/lookup daemon/manage daemon/pace daemon/policy daemon/source daemon/status daemon/team daemon/usage"
 
 // importRules say what each package may import from the module, tests aside. The
 // first rule that matches a package applies.
@@ -33,12 +33,12 @@ var importRules = []struct {
 	{"daemon/api/anytxt", "search socket search/anytxt daemon/api", "they are one engine's handlers"},
 	{"daemon/flight", "", "it knows only a key and a function"},
 	{"daemon/pace", "", "it knows only names and time"},
-	{"daemon/source", "search daemon/flight daemon/pace daemon/usage", "its wrappers serve any request"},
+	{"daemon/source", "search daemon/flight daemon/pace daemon/policy daemon/usage", "its wrappers serve any request"},
 	{"daemon/caller", "search cache socket daemon/config daemon/pace daemon/policy daemon/source daemon/usage", "it describes, and calls nobody"},
-	{"daemon/lookup", "search cache socket daemon/caller daemon/config daemon/flight daemon/source", "it knows its source only by the interface"},
+	{"daemon/lookup", "search search/match search/page cache socket daemon/caller daemon/config daemon/flight daemon/pace daemon/source daemon/usage", "it knows its source only by the interface"},
 	{"daemon/team", "search cache socket daemon/caller daemon/config daemon/lookup daemon/pace daemon/source", "it wraps the source"},
 	{"daemon/manage", "search cache socket daemon/caller daemon/lookup daemon/team", "it works on the cache, and calls no engine"},
-	{"daemon/status", "search cache socket daemon/caller daemon/config daemon/pace daemon/team daemon/usage", "it only reads"},
+	{"daemon/status", "search cache socket daemon/caller daemon/config daemon/pace daemon/policy daemon/team daemon/usage", "it only reads"},
 	{"daemon/config", "search socket", "clients read settings too"},
 	{"daemon/policy", "search socket", "rules are checks on text and counts"},
 	{"daemon/usage", "search socket", "counting and logging decide nothing"},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +16,8 @@ import (
 
 const (
 	maxSessionLength   = 256
+	maxClientLength    = 100
+	maxProjectLength   = 1000
 	maxIgnoredWarnings = 10
 )
 
@@ -65,6 +68,14 @@ func setOption(o *lookup.Options, name string, value gjson.Result) error {
 	switch name {
 	case "allowStale":
 		return setBool(&o.AllowStale, name, value)
+	case "allowSecrets":
+		return setBool(&o.AllowSecrets, name, value)
+	case "agent":
+		return setBool(&o.Agent, name, value)
+	case "client":
+		o.Client = search.Truncate(search.Plain(value.Str), maxClientLength)
+	case "project":
+		o.Project = search.Truncate(value.Str, maxProjectLength)
 	case "cache":
 		o.Mode = socket.CacheMode(value.Str)
 		if o.Mode != socket.Refresh && o.Mode != socket.Only && o.Mode != socket.Bypass {
@@ -112,6 +123,14 @@ func setList(field *[]string, name string, value gjson.Result) error {
 		}
 		*field = append(*field, item.Str)
 	}
+	return nil
+}
+
+func setCount(field *int, name string, value gjson.Result) error {
+	if value.Type != gjson.Number || value.Num < 0 || value.Num != math.Trunc(value.Num) {
+		return mustBe(name, "a whole number, 0 or more", value)
+	}
+	*field = int(min(value.Num, 1<<53))
 	return nil
 }
 

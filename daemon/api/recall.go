@@ -23,7 +23,7 @@ func (h *Handler) serveRecall(c *Call) error {
 		switch {
 		case name == "onePerSearch":
 			return setBool(&onePerSearch, name, value)
-		case name == "query", name == "limit", name == "session", changesResults(name):
+		case name == "query", name == "limit", name == "session", name == "client", name == "project", name == "agent", changesResults(name):
 			return setSearchField(s, name, value)
 		}
 		ignore(&s.Options, name)

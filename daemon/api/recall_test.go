@@ -78,7 +78,7 @@ func TestRecallIsForTheOwnerAndKeepsUnsharedEntriesApart(t *testing.T) {
 			t.Errorf("%+v recalls %d rows, want %d", caller, got, want)
 		}
 	}
-	for _, caller := range []caller.Identity{{caller.Member, "1001"}, {Role: caller.Remote}} {
+	for _, caller := range []caller.Identity{{Role: caller.Member, UID: "1001"}, {Role: caller.Remote}} {
 		if r := w.CallAs(caller, http.MethodPost, "/v1/recall", `{"query": "bbolt"}`); r.Status != http.StatusForbidden {
 			t.Errorf("%+v got %s", caller, r.Body)
 		}

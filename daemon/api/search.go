@@ -112,6 +112,8 @@ func setSearchField(s *lookup.Search, name string, value gjson.Result) error {
 		return setList(&s.Query.Sites, name, value)
 	case "excludeSites":
 		return setList(&s.Query.ExcludeSites, name, value)
+	case "snippetLength":
+		return setCount(&s.SnippetLength, name, value)
 	case "session":
 		return setSession(&s.Query.Session, value)
 	case "limit":

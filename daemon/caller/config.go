@@ -21,6 +21,8 @@ type Config struct {
 	Rules    *policy.Rules
 	// Warnings go with every reply to the owner.
 	Warnings []string
+	// AllOffline says that offline is the daemon's own setting, and not only this caller's.
+	AllOffline bool
 
 	engines map[string]*Engine
 }
@@ -35,32 +37,41 @@ type Engine struct {
 	// Client calls the engine, unless Unavailable says why it cannot.
 	Client      search.Engine
 	Unavailable error
-	// Conflict is set if the caller has another URL or option for the engine than
-	// the daemon may use, so that not even a hit would be the answer that they mean.
-	Conflict error
+	// Refusal is set if not even a hit may be served: the setting engines rules the
+	// engine out, or the caller has another URL or option for it than the daemon may use.
+	Refusal error
+	// Offered says that a model may ask for the engine.
+	Offered bool
 
 	inherited []string // variables of the daemon's starter that are in effect
 }
 
-func newConfig(s *config.Settings, fileErr error, counts *usage.Counts) *Config {
+func (r *Resolver) newConfig(all *configs, s *config.Settings) *Config {
 	c := &Config{Settings: s, Rules: policy.New(s.Secrets, s.BlockWords, s.BlockSites), engines: map[string]*Engine{}}
-	if fileErr != nil {
-		c.Warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(fileErr.Error())}
+	c.AllOffline = all.snapshot.Offline
+	if all.fileErr != nil {
+		c.Warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(all.fileErr.Error())}
 	}
 	for _, e := range s.Engines {
-		c.engines[e.Descriptor.ID] = newEngine(s, e, counts)
+		c.engines[e.Descriptor.ID] = newEngine(s, e, r.counts)
 	}
 	return c
 }
 
 func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts) *Engine {
 	e, id := &Engine{Engine: settings, Config: s.Config(settings), inherited: s.Inheritance(settings)}, settings.Descriptor.ID
+	listed := slices.Contains(s.AllowedEngines, id)
+	allowed := listed || len(s.AllowedEngines) == 0
+	// A search of local files is for the tools that ask first.
+	e.Offered = id == s.DefaultEngine || allowed && (listed || e.SetUp) && !e.Descriptor.Local
+	e.Config.Allowed = s.AllowedEngines
 	if e.Descriptor.Pick != nil {
 		return e
 	}
 	e.Namespace = namespace(settings)
 	e.Server = source.Server{
 		ID: id, Name: e.Descriptor.Name, Key: cache.Namespace(id, e.URL, e.Key.Reveal()), Meter: counts.Meter(id),
+		Budget: policy.Limits{Daily: e.DailyLimit, Monthly: e.MonthlyLimit},
 		Limits: pace.Limits{
 			Rate: e.Rate, AdoptRate: s.Value(id+".rate").Origin == config.Default,
 			Concurrency: e.Concurrency, AdoptConcurrency: s.Value(id+".concurrency").Origin == config.Default,
@@ -71,7 +82,10 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 		e.Unavailable = search.Classify(err, search.SettingsConflict)
 	}
 	if err := s.HitConflict(settings); err != nil {
-		e.Conflict = search.Classify(err, search.SettingsConflict)
+		e.Refusal = search.Classify(err, search.SettingsConflict)
+	}
+	if !allowed {
+		e.Refusal = search.Errorf(search.Blocked, "the setting engines does not allow %s", id)
 	}
 	return e
 }
@@ -114,6 +128,12 @@ func (c *Config) EngineFor(id string, q search.Query) (*Engine, error) {
 		return e, err
 	}
 	return c.Engine(e.Descriptor.Pick(e.Config, q))
+}
+
+// Offers reports whether a model may ask for the engine with the given ID.
+func (c *Config) Offers(id string) bool {
+	e, err := c.Engine(id)
+	return err == nil && e.Offered
 }
 
 // Stored reports whether the engine's answers are kept on disk.

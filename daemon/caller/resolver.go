@@ -49,8 +49,9 @@ func (r *Resolver) Refresh() {
 	snapshot, fileErr := r.watcher.Current()
 	if !r.current.Load().areFrom(snapshot, fileErr) {
 		r.onChange(snapshot, fileErr)
-		own := newConfig(snapshot.Settings, fileErr, r.counts)
-		r.current.Store(&configs{snapshot: snapshot, fileErr: fileErr, own: own, byEnv: map[config.CallerEnv]*Config{}})
+		all := &configs{snapshot: snapshot, fileErr: fileErr, byEnv: map[config.CallerEnv]*Config{}}
+		all.own = r.newConfig(all, snapshot.Settings)
+		r.current.Store(all)
 	}
 }
 
@@ -79,6 +80,6 @@ func (r *Resolver) For(env config.CallerEnv) (*Config, error) {
 	if len(all.byEnv) >= maxConfigs {
 		clear(all.byEnv)
 	}
-	all.byEnv[env] = newConfig(settings, all.fileErr, r.counts)
+	all.byEnv[env] = r.newConfig(all, settings)
 	return all.byEnv[env], nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"seekd/cache"
 	"seekd/search"
-	"seekd/socket"
 )
 
 // thinTTL is for an answer with under half the rows asked for, which may come
@@ -15,14 +14,6 @@ const thinTTL = 10 * time.Minute
 // Accepts reports whether e is young enough to be a hit for s. That is decided on
 // reading, so a change of cache.ttl applies to what is stored already.
 func (s *Search) Accepts(e cache.Entry) bool { return Fresh(e, s.maxHitAge()) }
-
-// maxHitAge is the age from which no entry is a hit for the request.
-func (o *Options) maxHitAge() time.Duration {
-	if o.Mode == socket.Refresh {
-		return 0
-	}
-	return min(o.Caller.Settings.Cache.TTL, o.MaxAge)
-}
 
 // Fresh reports whether e is fresh, if no entry is for longer than ttl.
 func Fresh(e cache.Entry, ttl time.Duration) bool { return e.Age < Lifetime(e, ttl) && !e.Ahead }

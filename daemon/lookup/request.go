@@ -1,38 +1,17 @@
 package lookup
 
 import (
-	"math"
-	"time"
+	"cmp"
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
 
 	"seekd/cache"
 	"seekd/daemon/caller"
 	"seekd/search"
+	"seekd/search/match"
 	"seekd/socket"
 )
-
-// AnyAge is the MaxAge of a request that sets none.
-const AnyAge = time.Duration(math.MaxInt64)
-
-// Options are what every request has.
-type Options struct {
-	Caller     caller.Caller
-	Mode       socket.CacheMode
-	MaxAge     time.Duration
-	AllowStale bool
-	// Batch makes a miss wait its turn however long that takes, behind single requests.
-	Batch bool
-	// Warnings are about the request itself, and go with its answer.
-	Warnings []string
-}
-
-// NewOptions returns the options of a request that says nothing.
-func NewOptions(c caller.Caller) Options {
-	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale}
-	if c.Role == caller.Owner {
-		o.Warnings = append(o.Warnings, c.Warnings...)
-	}
-	return o
-}
 
 // A Search is a request for search results. Make one with [NewSearch].
 type Search struct {
@@ -40,6 +19,8 @@ type Search struct {
 	Query    search.Query
 	EngineID string
 	Similar  bool
+	// SnippetLength, unless 0, cuts each snippet around the query's words.
+	SnippetLength int
 
 	// [Searches.Cached] sets the rest.
 	Engine *caller.Engine
@@ -55,35 +36,77 @@ func NewSearch(c caller.Caller) *Search {
 	}
 }
 
-// resolve checks the search and the caller's right to it, and finds its engine and key.
+// resolve finds the search's engine and key, and checks it against the caller's
+// rights and the user's rules.
 func (s *Search) resolve() (err error) {
 	if s.Query, err = s.Query.Normalize(); err != nil {
 		return err
 	}
-	if s.Engine, err = s.Caller.EngineFor(s.EngineID, s.Query); err != nil {
+	if s.Engine, err = s.Caller.EngineFor(s.EngineID, s.Query); err == nil {
+		s.Key = s.Engine.CacheKey(s.Query, s.Caller.UID)
+	}
+	if s.Agent && !s.Caller.Offers(s.EngineID) { // also in place of an error that lists the engines
+		return search.Errorf(search.Blocked, "the user has not set up the engine that was named; search again without naming one")
+	} else if err != nil {
 		return err
 	}
-	s.Key = s.Engine.CacheKey(s.Query, s.Caller.UID)
-	switch engine := s.Engine.Descriptor; {
-	case engine.Local:
-		err = s.Caller.Require(caller.Owner, "search local files")
-	case s.Similar || s.Mode == socket.Only:
-		err = s.Caller.Require(caller.Owner, `search the history (with "similar" or "cache": "only")`)
-	case !engine.MayShare && s.Caller.Role == caller.Remote:
-		s.Mode = socket.Bypass // there is no telling one such caller from another
+	if s.Engine.Descriptor.Local { // its words go nowhere, so no rule on them applies
+		return cmp.Or(s.Caller.Require(caller.Owner, "search local files"), s.Engine.Refusal)
 	}
-	if err != nil {
+	if s.Similar {
+		err = s.Caller.Require(caller.Owner, `search the history (with "similar")`)
+	}
+	if err := cmp.Or(err, s.goOffline(), s.Engine.Refusal); err != nil {
 		return err
 	}
-	return s.Engine.Conflict
+	if !s.Engine.Descriptor.MayShare && s.Caller.Role == caller.Remote {
+		s.bypass() // there is no telling one such caller from another
+	}
+	if text := s.Query.Text; s.Caller.Settings.Secrets.Redact(text) != text {
+		s.bypass() // a key that is too short to be refused must still be in no cache
+	}
+	return s.checkText(func(allowSecrets bool) error {
+		// Some engines are sent the session too.
+		return cmp.Or(s.Caller.Rules.CheckQuery(s.Key.Query, allowSecrets), s.Caller.Rules.CheckQuery(s.Query.Session, allowSecrets))
+	})
 }
 
 // Cacheable reports whether the search may use a cache at all.
 func (s *Search) Cacheable() bool { return s.Mode != socket.Bypass && s.Engine.Stored() }
+
+// activity returns the search as the activity log has it.
+func (s *Search) activity() socket.Activity {
+	a := socket.Activity{Kind: socket.SearchActivity, Engine: s.Key.Engine}
+	if s.Engine != nil && s.Cacheable() && !s.AllowSecrets {
+		a.Query = s.Key.Query
+	}
+	return a
+}
 
 // An Answer is an entry, and how a search came by it.
 type Answer struct {
 	cache.Entry
 	Status socket.CacheStatus
 	Notes  []string // warnings that are not the entry's own
+}
+
+// tailor leaves out the rows of blocked sites, and cuts the snippets if s asks for that.
+func (a *Answer) tailor(s *Search) error {
+	if s.SnippetLength == 0 && !s.Caller.Rules.MayFilter(a.Results) {
+		return nil
+	}
+	rows, err := a.Rows()
+	if err != nil {
+		return err
+	}
+	rows, leftOut := s.Caller.Rules.FilterRows(rows)
+	if leftOut > 0 {
+		note := fmt.Sprintf("left out %s from sites in block_sites", english.Plural(leftOut, "result", ""))
+		a.Notes = append([]string{note}, a.Notes...) // the callers of one flight share a.Notes
+	}
+	for i := 0; i < len(rows) && s.SnippetLength > 0; i++ {
+		rows[i].Snippet = match.Snippet(rows[i].Snippet, s.Query.Text, s.SnippetLength)
+	}
+	a.Results, err = rows.MarshalJSON()
+	return err
 }

@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -11,12 +12,13 @@ import (
 	"seekd/daemon/config"
 	"seekd/daemon/flight"
 	"seekd/daemon/source"
+	"seekd/daemon/usage"
 	"seekd/search"
 	"seekd/socket"
 )
 
-// A SearchSource answers misses. Its answer is a [socket.Miss] if the engine has
-// just given it, and otherwise came from another daemon.
+// A SearchSource answers misses. Its answer is a hit or shared if it came from
+// another daemon.
 type SearchSource = source.Source[*Search, Answer]
 
 // A SharedCache has the answers of other daemons.
@@ -29,11 +31,14 @@ type SharedCache interface {
 
 // Searches answers searches. It is safe for concurrent use once its fields are set.
 type Searches struct {
-	Cache  *cache.Cache
-	Shared SharedCache
-	Source SearchSource
-	Misses *Quota
-	Log    *slog.Logger
+	Cache    *cache.Cache
+	Shared   SharedCache
+	Source   SearchSource
+	Misses   *Quota
+	Health   *usage.Health
+	Activity *usage.ActivityLog
+	Log      *slog.Logger
+	Now      func() time.Time
 
 	Flights  flight.Group[flightKey, Answer]
 	bypasses atomic.Uint64
@@ -59,17 +64,20 @@ func (l *Searches) Search(ctx context.Context, s *Search, buf []byte) (Answer, e
 
 // Cached is the part of Search that needs no waiting. If done is false, Fetch must follow.
 func (l *Searches) Cached(s *Search, buf []byte) (answer Answer, done bool, err error) {
-	if err = s.resolve(); err == nil {
+	err = s.resolve()
+	s.describe(s.activity())
+	if err == nil {
 		answer, done = l.fromCache(s, buf)
 	}
 	if done || err != nil {
-		return answer, true, l.finish(s, &answer, err)
+		answer, err = l.finish(s, answer, err)
+		return answer, true, err
 	}
 	return answer, false, nil
 }
 
 func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
-	if !s.Cacheable() || s.Mode == socket.Refresh {
+	if !s.Cacheable() {
 		return Answer{}, false
 	}
 	entry, found := l.Cache.Get(s.Key, buf)
@@ -78,7 +86,7 @@ func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
 		return Answer{Entry: entry, Status: socket.Hit}, true
 	case found && s.Mode == socket.Only && entry.Age < s.MaxAge:
 		return Answer{Entry: entry, Status: socket.Stale}, true
-	case s.Similar:
+	case s.Similar && s.Mode != socket.Refresh:
 		entry, found = l.Cache.Similar(s.Key, s.Accepts)
 		return Answer{Entry: entry, Status: socket.Similar}, found
 	}
@@ -87,23 +95,29 @@ func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
 
 // Fetch answers a miss. If that fails, an expired entry answers a search that allows it.
 func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
-	answer, err := l.join(ctx, s)
-	if err != nil && ctx.Err() == nil && s.Cacheable() && s.Mode != socket.Only {
-		old, found := l.Cache.Get(s.Key, nil)
-		failure := socket.AsError(err)
-		failure.StaleAvailable, err = found, failure
-		if found && s.AllowStale {
-			answer, err = Answer{Entry: old, Status: socket.Stale, Notes: []string{failure.Error()}}, nil
-		}
+	s.beginMiss()
+	old, hasOld := l.fallback(s)
+	wait, cancel := s.waitContext(ctx, hasOld, l.Health.Last(s.Engine.Server.Key), l.Now())
+	defer cancel()
+	answer, err := l.join(wait, s)
+	if err != nil && ctx.Err() == nil && hasOld {
+		answer = old
+		err = s.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
 	}
-	return answer, l.finish(s, &answer, err)
+	return l.finish(s, answer, err)
+}
+
+// fallback returns the entry that would answer s if its engine failed.
+func (l *Searches) fallback(s *Search) (Answer, bool) {
+	if !s.Cacheable() || s.Mode == socket.Only {
+		return Answer{}, false
+	}
+	entry, found := l.Cache.Get(s.Key, nil)
+	return Answer{Entry: entry, Status: socket.Stale}, found
 }
 
 // join waits for the one flight of s's key, and begins it if need be.
 func (l *Searches) join(ctx context.Context, s *Search) (Answer, error) {
-	if text := s.Query.Text; s.Mode != socket.Only && s.Engine.Config.Secrets.Redact(text) != text {
-		s.Mode = socket.Bypass // it holds one of our keys, which no cache may
-	}
 	if s.Mode == socket.Only || s.Engine.Unavailable != nil {
 		return l.withoutEngine(s)
 	}
@@ -155,9 +169,6 @@ func (l *Searches) withoutEngine(s *Search) (Answer, error) {
 }
 
 func (l *Searches) store(s *Search, answer Answer) Answer {
-	if s.Mode == socket.Bypass {
-		answer.Status = socket.Bypassed
-	}
 	if s.Cacheable() && answer.Count > 0 {
 		if _, err := l.Cache.Put(answer.Entry); err != nil {
 			answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
@@ -166,34 +177,40 @@ func (l *Searches) store(s *Search, answer Answer) Answer {
 	return answer
 }
 
-// finish logs and counts a search that has ended, and returns err as its caller is told it.
-func (l *Searches) finish(s *Search, answer *Answer, err error) error {
+// finish logs and counts a search that has ended, and returns its outcome as its caller is told it.
+func (l *Searches) finish(s *Search, answer Answer, err error) (Answer, error) {
+	if err == nil {
+		err = answer.tailor(s)
+	}
+	s.logEnd(l.Activity, answer.Status, answer.Count == 0, err)
 	if l.Log.Enabled(context.Background(), slog.LevelDebug) {
-		query := s.Caller.Settings.Secrets.Scrub(s.Query.Text)
+		query := search.Plain(s.Caller.Rules.ForLog(socket.Activity{Query: s.Caller.Settings.Secrets.Redact(s.Query.Text)}).Query)
 		l.Log.Debug("search", "engine", s.Key.Engine, "query", query, "cache", answer.Status, "error", err)
 	}
 	if s.Engine == nil {
-		return err
+		return answer, err
 	}
 	s.Engine.Server.Meter.Answered(answer.Status, answer.Took, err)
 	if err == nil || errors.Is(err, context.Canceled) {
-		return err
+		return answer, err
 	}
 	failure := socket.AsError(err)
 	failure.Engine = s.Key.Engine
 	failure.Message += s.Engine.Hint(failure.Code)
-	return failure
+	return answer, failure
 }
 
-// AskEngine returns the innermost source of searches: the one call to the engine.
-func AskEngine(now func() time.Time) SearchSource {
-	return source.Func[*Search, Answer](func(ctx context.Context, call *source.Call[*Search]) (_ Answer, err error) {
-		s, began := call.Request, time.Now()
-		if call.Feedback, err = s.Engine.Client.Search(ctx, s.Query); err != nil {
-			return Answer{}, err
-		}
-		entry, err := cache.NewEntry(s.Key, call.Feedback, now())
-		entry.Took = time.Since(began)
-		return Answer{Entry: entry, Status: socket.Miss}, err
-	})
+// AskEngine is the innermost source of searches: the one call to the engine.
+func (l *Searches) AskEngine(ctx context.Context, call *source.Call[*Search]) (_ Answer, err error) {
+	s, began := call.Request, time.Now()
+	end := s.logCall(l.Activity, s.Key.Engine, !s.Engine.Descriptor.Local)
+	call.Feedback, err = s.Engine.Client.Search(ctx, s.Query)
+	took := time.Since(began)
+	end(s.fetchedStatus(), socket.Activity{Empty: len(call.Feedback.Results) == 0, Cost: call.Feedback.Cost}, err)
+	if err != nil {
+		return Answer{}, err
+	}
+	entry, err := cache.NewEntry(s.Key, call.Feedback, l.Now())
+	entry.Took = took
+	return Answer{Entry: entry, Status: s.fetchedStatus()}, err
 }

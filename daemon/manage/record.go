@@ -113,8 +113,8 @@ func importKey(c caller.Caller, r socket.Record, engine *caller.Engine, adopt bo
 		return cache.Key{}, fmt.Errorf("source %s is not one that seekd wrote", search.Quote(r.Source))
 	case r.Source != "" && !adopt:
 		key.Namespace = r.Source
-	case engine.Conflict != nil: // the caller has another address in mind than ours
-		return cache.Key{}, engine.Conflict
+	case engine.Refusal != nil: // the caller has another address in mind than ours
+		return cache.Key{}, engine.Refusal
 	}
 	return key, nil
 }

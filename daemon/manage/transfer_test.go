@@ -73,7 +73,7 @@ func TestEntriesFromAnotherURLAnswerOnlyIfAdopted(t *testing.T) {
 
 func TestImportSharesNothingThatMayNotBe(t *testing.T) {
 	w := testbed.New(t)
-	first, second := caller.Identity{caller.Member, "70001"}, caller.Identity{caller.Member, "70002"}
+	first, second := caller.Identity{Role: caller.Member, UID: "70001"}, caller.Identity{Role: caller.Member, UID: "70002"}
 	w.CallAs(first, http.MethodPost, "/v1/search", `{"query": "theirs", "engine": "private", "limit": 1}`)
 	export := w.Export() + w.Line(`, "engine": "private", "query": "unowned"`)
 	w.Job("clear", "")

@@ -6,6 +6,7 @@ import (
 
 	"seekd/daemon/flight"
 	"seekd/daemon/pace"
+	"seekd/daemon/policy"
 	"seekd/daemon/usage"
 	"seekd/search"
 )
@@ -46,5 +47,6 @@ type Server struct {
 	Name   string // in messages: "fastCRW"
 	Key    string // names its limiter and its health; it reveals nothing
 	Limits pace.Limits
+	Budget policy.Limits
 	Meter  *usage.Meter
 }

@@ -10,7 +10,7 @@ import (
 
 	"seekd/daemon/caller"
 	"seekd/daemon/config"
-	"seekd/daemon/pace"
+	"seekd/daemon/usage"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -24,13 +24,25 @@ func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked sear
 		return socket.EngineStatus{}, err
 	}
 	limiter := r.Limiters.Limiter(e.Server.Key)
-	limits, hold := limiter.Effective(e.Server.Limits), limiter.HoldOff()
+	limits, hold, last := limiter.Effective(e.Server.Limits), limiter.HoldOff(), r.Health.Last(e.Server.Key)
 	s := socket.EngineStatus{
 		ID: asked.ID, Name: asked.Name, URL: e.Config.ShownURL(), Configured: e.Client != nil, Stored: e.Stored(),
 		RetryAfterSeconds: socket.Seconds(hold.RetryAfter), Rate: limits.Rate, Concurrency: limits.Concurrency,
-		Remaining: r.Health.Last(e.Server.Key).Remaining,
+		Offered: c.Offers(asked.ID) && e.Refusal == nil, Budgets: r.Budgets.Report(e.Server.ID, e.Server.Budget), Remaining: last.Remaining,
 	}
-	s.Available, s.Reason = r.availability(ctx, c, e, hold)
+	refusal := cmp.Or(e.Refusal, e.Unavailable, r.Budgets.Check(e.Server.ID, e.Server.Budget))
+	if refusal == nil && hold.Left > 0 {
+		refusal = e.Server.HeldOff(hold)
+	}
+	if refusal != nil {
+		failure := socket.AsError(refusal)
+		s.Failure, s.Reason = failure.Code, failure.Error()+e.Hint(failure.Code)
+	} else {
+		s.Available, s.Reason = r.availability(ctx, c, e, last)
+	}
+	if refusal == nil && !s.Available && last.Err != nil {
+		s.Failure = last.Err.Kind
+	}
 	if asked.Pick != nil {
 		s.Reason = "with no session it is " + e.Descriptor.ID + ": " + s.Reason
 	}
@@ -44,16 +56,10 @@ func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked sear
 	return s, nil
 }
 
-// availability says whether a search on e can be expected to work, and why.
-func (r *Reporter) availability(ctx context.Context, c caller.Caller, e *caller.Engine, hold pace.HoldOff) (available bool, reason string) {
-	if err := cmp.Or(e.Conflict, e.Unavailable); err != nil {
-		return false, err.Error() + e.Hint(search.Classify(err, search.Internal).Kind)
-	}
-	if hold.Left > 0 {
-		return false, socket.AsError(e.Server.HeldOff(hold)).Error()
-	}
+// availability says whether a search that is sent to e can be expected to work, and why.
+func (r *Reporter) availability(ctx context.Context, c caller.Caller, e *caller.Engine, last usage.Contact) (available bool, reason string) {
 	local, listening := listensLocally(ctx, e.URL)
-	switch last := r.Health.Last(e.Server.Key); {
+	switch {
 	case local && !listening && !e.Descriptor.Local: // a local-files engine may have another port
 		return false, fmt.Sprintf("nothing is listening at %s; start the server, or run seekd config set %s.url URL", e.Config.ShownURL(), e.Descriptor.ID)
 	case last.At.IsZero(), listening && last.Err != nil && last.Err.Kind == search.EngineUnreachable && last.Err.Status == 0:

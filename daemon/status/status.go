@@ -11,6 +11,7 @@ import (
 	"seekd/cache"
 	"seekd/daemon/caller"
 	"seekd/daemon/pace"
+	"seekd/daemon/policy"
 	"seekd/daemon/team"
 	"seekd/daemon/usage"
 	"seekd/socket"
@@ -24,6 +25,7 @@ type Reporter struct {
 	Counts   *usage.Counts
 	Health   *usage.Health
 	Limiters *pace.Registry
+	Budgets  *policy.Budgets
 	Now      func() time.Time
 	// Describe adds what only the daemon's wiring knows: its listeners and files.
 	Describe func(caller.Caller, *socket.Status)

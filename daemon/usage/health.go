@@ -28,6 +28,11 @@ type Contact struct {
 	Remaining *int
 }
 
+// Unreachable reports whether the call got no answer at all.
+func (c Contact) Unreachable() bool {
+	return c.Err != nil && (c.Err.Kind == search.Timeout || c.Err.Kind == search.EngineUnreachable || c.Err.NotSent)
+}
+
 // Record notes the outcome of a call. A refusal of the request itself says nothing
 // about the server, and is ignored.
 func (h *Health) Record(name string, at time.Time, answer search.Answer, err error) {

@@ -30,7 +30,7 @@ func route[Request any](path string, serve handler[Request]) api.Route {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(engine.Conflict, engine.Unavailable); err != nil {
+		if err := cmp.Or(engine.Refusal, engine.Unavailable); err != nil {
 			return err
 		}
 		client, err := anytxt.NewClient(engine.Config)

@@ -1,0 +1,126 @@
+package lookup
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"seekd/daemon/caller"
+	"seekd/daemon/usage"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// AnyAge is the MaxAge of a request that sets none.
+const AnyAge = time.Duration(math.MaxInt64)
+
+const (
+	// minAgentRefresh is the age under which a model's refresh is ignored.
+	minAgentRefresh = time.Minute
+	// A request that would take an expired answer waits only outageWait for a server
+	// that could not be reached within outageMemory. Its call goes on, and may end the outage.
+	outageMemory = 10 * time.Minute
+	outageWait   = time.Second
+)
+
+// Options are what every request has.
+type Options struct {
+	socket.Origin
+	Caller       caller.Caller
+	Mode         socket.CacheMode
+	MaxAge       time.Duration
+	AllowStale   bool
+	AllowSecrets bool
+	// Batch makes a miss wait its turn however long that takes, behind single requests.
+	Batch bool
+	// Warnings are about the request itself, and go with its answer.
+	Warnings []string
+
+	line line
+}
+
+// NewOptions returns the options of a request that says nothing.
+func NewOptions(c caller.Caller) Options {
+	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, line: line{began: time.Now()}}
+	if c.Role == caller.Owner {
+		o.Warnings = append(o.Warnings, c.Warnings...)
+	}
+	return o
+}
+
+// goOffline applies the setting offline, and checks the right to ask for nothing but the cache.
+func (o *Options) goOffline() error {
+	if o.Caller.Settings.Offline {
+		o.Mode = socket.Only
+	}
+	if o.Mode == socket.Only && !o.Caller.AllOffline {
+		return o.Caller.Require(caller.Owner, `search the history (with "cache": "only" or offline)`)
+	}
+	return nil
+}
+
+// checkText applies one of the user's rules on text. Text that passes only with
+// AllowSecrets is never stored.
+func (o *Options) checkText(check func(allowSecrets bool) error) error {
+	err := check(false)
+	if err == nil || !o.AllowSecrets || o.Agent {
+		return err
+	}
+	if err := o.Caller.Require(caller.Owner, "send a secret"); err != nil {
+		return err
+	}
+	o.bypass()
+	return check(true)
+}
+
+// bypass keeps the request out of every cache, unless it is to send nothing anyway.
+func (o *Options) bypass() {
+	if o.Mode != socket.Only {
+		o.Mode = socket.Bypass
+	}
+}
+
+// maxHitAge is the age from which no entry is a hit for the request.
+func (o *Options) maxHitAge() time.Duration {
+	age := min(o.Caller.Settings.Cache.TTL, o.MaxAge)
+	switch {
+	case o.Mode == socket.Refresh && o.Agent:
+		return min(age, minAgentRefresh)
+	case o.Mode == socket.Refresh:
+		return 0
+	}
+	return age
+}
+
+// beginMiss prepares the request for a flight.
+func (o *Options) beginMiss() { o.line.written = new(atomic.Bool) }
+
+// fetchedStatus is the status of an answer that the server has just given.
+func (o *Options) fetchedStatus() socket.CacheStatus {
+	if o.Mode == socket.Bypass {
+		return socket.Bypassed
+	}
+	return socket.Miss
+}
+
+// waitContext returns the context in which to wait for a flight. It ends soon if an
+// expired answer will do and the last contact shows that the server is down.
+func (o *Options) waitContext(ctx context.Context, hasOld bool, last usage.Contact, now time.Time) (context.Context, context.CancelFunc) {
+	if !hasOld || !o.AllowStale || !last.Unreachable() || now.Sub(last.At) > outageMemory {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, outageWait, search.Errorf(last.Err.Kind, "the server has not been answering, so seekd did not wait for it"))
+}
+
+// fallBack handles a failure for which an expired answer exists. If the request takes
+// that, the failure becomes one of its notes. Otherwise the error says that it exists.
+func (o *Options) fallBack(err error, notes *[]string) error {
+	failure := socket.AsError(err)
+	if o.AllowStale {
+		*notes = append(*notes, failure.Error())
+		return nil
+	}
+	failure.StaleAvailable = true
+	return failure
+}
