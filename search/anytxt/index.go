@@ -88,8 +88,8 @@ func (l listing) forAPI(legacy bool) map[string]any {
 
 // A page is the output for a listing.
 type page struct {
-	Count *int                         `json:"count"`
-	Field []string           `json:"field"`
+	Count *int     `json:"count"`
+	Field []string `json:"field"`
 	Files [][]cell `json:"files"`
 
 	errno int // of the reply around it
