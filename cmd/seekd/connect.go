@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -14,126 +17,215 @@ import (
 	"seekd/socket/plugins"
 )
 
+// connectFlags are the flags of connect and disconnect.
+type connectFlags struct {
+	all, dryRun, force, verbose bool
+	// keepBuiltin and pages are nil where the host keeps what it was last connected with.
+	keepBuiltin, pages *bool
+}
+
 func (a *app) connectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "connect [HOST]",
-		Short: "Make an editor or agent search through seekd",
-		Long: `Make an editor or agent search through seekd. Run it again to update the plugin.
-With no host, show which are installed and connected.
+		Use:   "connect [HOST...]",
+		Short: "Make editors and agents search through seekd",
+		Long: `Make editors and agents search through seekd. An agent's own search is turned off,
+and seekd's is approved. Run it again to update; --pages and --keep-builtin hold
+until you give them as false. With no host, list those that are installed.
 
 Editors lack this shell's variables, so settings that are only there are saved.
 
 Hosts: ` + strings.Join(plugins.IDs(), ", ") + ".",
-		Example: "  seekd connect\n  seekd connect opencode\n  seekd connect zed --dry-run",
-		Args:    cobra.MaximumNArgs(1), ValidArgs: plugins.IDs(),
+		Example:   "  seekd connect\n  seekd connect claude nvim\n  seekd connect --all --pages\n  seekd connect zed --dry-run",
+		ValidArgs: plugins.IDs(),
 	}
-	asJSON, dryRun := jsonFlag(cmd), dryRunFlag(cmd)
-	force := cmd.Flags().Bool("force", false, "go on even if the default engine cannot be reached")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return a.listHosts(*asJSON)
+	flags, asJSON := addConnectFlags(cmd, "every host that is installed"), jsonFlag(cmd)
+	cmd.Flags().BoolVar(&flags.force, "force", false, "go on even if the default engine cannot be reached")
+	readOptions := addHostOptions(cmd, flags)
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		readOptions()
+		switch named := len(ids) > 0 || flags.all; {
+		case !named && (flags.pages != nil || flags.keepBuiltin != nil):
+			return usageError{errors.New("name a host, or give --all")}
+		case !named:
+			return a.listHosts(*asJSON, flags.verbose)
+		case *asJSON:
+			return usageError{errors.New("--json goes with the list of hosts; leave out the host")}
 		}
-		host, err := plugins.Find(args[0])
-		if err == nil && *asJSON {
-			err = errors.New("--json goes with the list of hosts; leave out the host")
-		}
+		hosts, err := chooseHosts(ids, flags.all, plugins.Host.Installed)
 		if err != nil {
-			return usageError{err}
+			return err
 		}
-		return a.connect(cmd.Context(), host, *force, *dryRun)
+		return a.connect(cmd.Context(), hosts, flags)
 	}
 	return cmd
 }
 
 func (a *app) disconnectCommand() *cobra.Command {
-	hosts := strings.Join(plugins.IDs(), ", ")
+	known := strings.Join(plugins.IDs(), ", ")
 	cmd := &cobra.Command{
-		Use:   "disconnect HOST",
-		Short: "Undo seekd connect",
-		Long:  "Undo seekd connect. The cache and seekd's own settings stay.\n\nHosts: " + hosts + ".",
-		Args:  cobra.MaximumNArgs(1), ValidArgs: plugins.IDs(),
+		Use:       "disconnect HOST...",
+		Short:     "Undo seekd connect",
+		Long:      "Undo seekd connect. The cache and seekd's own settings stay.\n\nHosts: " + known + ".",
+		ValidArgs: plugins.IDs(),
 	}
-	dryRun := dryRunFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return usageError{fmt.Errorf("name a host: %s; seekd connect shows which are connected", hosts)}
+	flags := addConnectFlags(cmd, "every host that is connected")
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		if len(ids) == 0 && !flags.all {
+			return usageError{fmt.Errorf("name a host: %s; seekd connect shows which are connected", known)}
 		}
-		host, err := plugins.Find(args[0])
+		hosts, err := chooseHosts(ids, flags.all, func(h plugins.Host) bool {
+			undo, err := h.Disconnect()
+			return len(undo) > 0 || err != nil
+		})
 		if err != nil {
-			return usageError{err}
+			return err
 		}
-		return a.disconnect(cmd.Context(), host, *dryRun)
+		if len(hosts) == 0 {
+			a.out.Printf("No host is connected.\n")
+		}
+		return a.forEachHost(hosts, func(host plugins.Host) error { return a.disconnect(cmd.Context(), host, flags) })
 	}
 	return cmd
 }
 
-func dryRunFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing")
+func addConnectFlags(cmd *cobra.Command, allMeans string) *connectFlags {
+	flags := new(connectFlags)
+	cmd.Flags().BoolVar(&flags.all, "all", false, allMeans)
+	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show what would change, and change nothing")
+	cmd.Flags().BoolVar(&flags.verbose, "verbose", false, "also list seekd's own files, and hosts that are not installed")
+	return flags
 }
 
-func (a *app) connect(ctx context.Context, host plugins.Host, force, dryRun bool) error {
+// addHostOptions gives cmd the flags for [plugins.Options]. The function that it
+// returns copies those that were given into flags.
+func addHostOptions(cmd *cobra.Command, flags *connectFlags) func() {
+	keepBuiltin := cmd.Flags().Bool("keep-builtin", false, "leave an agent's own search on")
+	pages := cmd.Flags().Bool("pages", false, "let an agent read pages through seekd unasked, and turn its own fetch off")
+	return func() {
+		if cmd.Flags().Changed("keep-builtin") {
+			flags.keepBuiltin = keepBuiltin
+		}
+		if cmd.Flags().Changed("pages") {
+			flags.pages = pages
+		}
+	}
+}
+
+func (f *connectFlags) optionsFor(host plugins.Host) plugins.Options {
+	saved := host.SavedOptions()
+	return plugins.Options{KeepBuiltin: *cmp.Or(f.keepBuiltin, &saved.KeepBuiltin), Pages: *cmp.Or(f.pages, &saved.Pages)}
+}
+
+// chooseHosts returns the hosts with the given IDs and, with all, those that inAll accepts.
+func chooseHosts(ids []string, all bool, inAll func(plugins.Host) bool) (hosts []plugins.Host, _ error) {
+	for _, id := range ids {
+		if _, err := plugins.Find(id); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	for _, host := range plugins.Hosts() {
+		if slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, host.ID) }) || all && inAll(host) {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts, nil
+}
+
+// forEachHost shows the error of a host that fails, and goes on to the next.
+func (a *app) forEachHost(hosts []plugins.Host, do func(plugins.Host) error) (failure error) {
+	for _, host := range hosts {
+		if err := do(host); err != nil {
+			a.printHostError(err)
+			failure = reported{err}
+		}
+	}
+	return failure
+}
+
+func (a *app) connect(ctx context.Context, hosts []plugins.Host, flags *connectFlags) error {
+	if len(hosts) == 0 {
+		return fmt.Errorf("no host seems to be installed; the hosts are %s", strings.Join(plugins.IDs(), ", "))
+	}
 	binary, err := launch.Binary()
 	if err != nil {
 		return err
-	}
-	plan, err := host.Connect(binary)
-	if err != nil {
-		return a.explainByHand(err)
 	}
 	source := a.source()
 	unsaved, err := source.Unsaved()
 	if err != nil {
 		return err
 	}
-	if err := a.checkEngine(ctx, host, source); err != nil {
-		if !force && !dryRun {
-			return fmt.Errorf("%w\nnothing was changed; --force connects all the same", err)
+	if settings, err := source.Load(); err == nil && !settings.Read.Enabled && flags.pages != nil && *flags.pages {
+		return errors.New("--pages would leave an agent no way to read pages, since read.enabled is false")
+	}
+	// These are done once, and only when some host's files can be changed.
+	checkEngine := sync.OnceValue(func() error { return a.checkEngine(ctx, source) })
+	saveSettings := sync.OnceValue(func() error {
+		if flags.dryRun {
+			return a.previewCarry(source, unsaved)
 		}
-		a.warn(err.Error())
-	}
-	if source.Paths.Named {
-		a.warn(host.Name + " will use the settings in " + source.Paths.Config + " only if it has " + config.PathVar + " set to that")
-	}
-	if !host.Installed() {
-		a.warn(host.Name + " does not seem to be installed")
-	}
-	carry := a.carry
-	if dryRun {
-		carry = a.previewCarry
-	}
-	if err := carry(source, unsaved); err != nil {
-		return err
-	}
-	if len(plan) == 0 {
-		a.out.Printf("%s is connected and up to date.\n", host.Name)
+		return a.carry(source, unsaved)
+	})
+	return a.forEachHost(hosts, func(host plugins.Host) error {
+		connection, err := host.Connect(binary, flags.optionsFor(host))
+		if err != nil {
+			return err
+		}
+		if err := a.checkHost(host, checkEngine); err != nil {
+			if !flags.force && !flags.dryRun {
+				return fmt.Errorf("%w\n%s was not connected; --force connects all the same", err, host.Name)
+			}
+			a.warn(err.Error())
+		}
+		if source.Paths.Named {
+			a.warn(host.Name + " will use the settings in " + source.Paths.Config + " only if it has " + config.PathVar + " set to that")
+		}
+		if !host.Installed() {
+			a.warn(host.Name + " does not seem to be installed")
+		}
+		if err := saveSettings(); err != nil {
+			return err
+		}
+		if err := a.applyPlan(ctx, connection.Plan, flags); err != nil {
+			return err
+		}
+		a.printConnection(host, connection, flags.dryRun)
 		return nil
-	}
-	return a.carryOut(ctx, plan, dryRun, host.Name+" is connected. "+host.Next)
+	})
 }
 
-func (a *app) disconnect(ctx context.Context, host plugins.Host, dryRun bool) error {
+func (a *app) disconnect(ctx context.Context, host plugins.Host, flags *connectFlags) error {
 	plan, err := host.Disconnect()
-	if err != nil {
-		return a.explainByHand(err)
+	if err == nil {
+		err = a.applyPlan(ctx, plan, flags)
 	}
-	if len(plan) == 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(plan) == 0:
 		a.out.Printf("%s is not connected.\n", host.Name)
-		return nil
+	case !flags.dryRun:
+		a.out.Printf("%s is disconnected, from its next start.\n", host.Name)
 	}
-	return a.carryOut(ctx, plan, dryRun, host.Name+" is disconnected, from its next start.")
+	return nil
 }
 
-// checkEngine returns why a search from the host would fail, if it would.
-func (a *app) checkEngine(ctx context.Context, host plugins.Host, source *config.Source) error {
+// checkHost returns why a search from the host would fail, if it would.
+func (a *app) checkHost(host plugins.Host, checkEngine func() error) error {
+	if launcher, err := a.launcher(); err == nil && launcher.Remote != nil && !host.MCP {
+		return fmt.Errorf("%s needs a daemon on this machine, and remote.url sends searches to another", host.Name)
+	}
+	return checkEngine()
+}
+
+// checkEngine returns why the default engine cannot be used, or nil.
+func (a *app) checkEngine(ctx context.Context, source *config.Source) error {
 	launcher, err := a.launcher()
 	if err != nil {
 		return err
 	}
 	progress := a.errOut.Progress("Checking the engine")
 	defer progress.Stop()
-	if launcher.Remote != nil && !host.MCP {
-		return fmt.Errorf("%s needs a daemon on this machine, and remote.url sends searches to another", host.Name)
-	}
 	// Such a daemon has settings that we cannot see, so only it can say.
 	if launcher.Remote != nil || launcher.Socket != "" || launcher.Path() == socket.SystemPath {
 		launcher.Autostart = false

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -13,7 +14,7 @@ import (
 	"seekd/socket/plugins"
 )
 
-func (a *app) listHosts(asJSON bool) error {
+func (a *app) listHosts(asJSON, verbose bool) error {
 	binary, err := launch.Binary()
 	if err != nil {
 		return err
@@ -21,6 +22,13 @@ func (a *app) listHosts(asJSON bool) error {
 	hosts := plugins.Statuses(binary)
 	if asJSON {
 		return a.out.JSON(map[string]any{"hosts": hosts})
+	}
+	if !verbose {
+		hosts = slices.DeleteFunc(hosts, func(h plugins.Status) bool { return !h.Installed && !h.Connected && h.Problem == "" })
+	}
+	if len(hosts) == 0 {
+		a.out.Printf("No host seems to be installed. The hosts are %s.\n", strings.Join(plugins.IDs(), ", "))
+		return nil
 	}
 	yesNo := map[bool]string{true: "yes", false: "no"}
 	rows := [][]string{{"HOST", "NAME", "INSTALLED", "CONNECTED"}}
@@ -30,6 +38,8 @@ func (a *app) listHosts(asJSON bool) error {
 		switch {
 		case h.Problem != "":
 			connected, style = "unknown: "+search.Plain(h.Problem), term.Red
+		case h.Obstacle != "":
+			connected, style = "not in use: "+search.Plain(h.Obstacle), term.Yellow
 		case h.Outdated:
 			connected, style = "outdated: run seekd connect "+h.ID, term.Yellow
 		case h.Connected:
@@ -46,9 +56,9 @@ func (a *app) listHosts(asJSON bool) error {
 	return nil
 }
 
-// carryOut applies a plan and then says outcome, or in a dry run only shows it.
-func (a *app) carryOut(ctx context.Context, plan plugins.Plan, dryRun bool, outcome string) error {
-	if dryRun {
+// applyPlan makes a plan's changes and lists them, or in a dry run only shows them.
+func (a *app) applyPlan(ctx context.Context, plan plugins.Plan, flags *connectFlags) error {
+	if flags.dryRun {
 		for _, change := range plan {
 			todo, _, what := describeChange(change)
 			a.out.Printf("Would %s %s\n", todo, what)
@@ -59,15 +69,34 @@ func (a *app) carryOut(ctx context.Context, plan plugins.Plan, dryRun bool, outc
 		return nil
 	}
 	progress := a.errOut.Progress("Working")
-	err := plan.Apply(ctx, func(change plugins.Change) {
-		_, done, what := describeChange(change)
-		progress.Above(func() { a.out.Printf("%s %s\n", done, what) })
+	defer progress.Stop()
+	return plan.Apply(ctx, func(change plugins.Change) {
+		if flags.verbose || !change.Own || change.CopyOf != "" {
+			_, done, what := describeChange(change)
+			progress.Above(func() { a.out.Printf("%s %s\n", done, what) })
+		}
 	})
-	if progress.Stop(); err != nil {
-		return err
+}
+
+// printConnection says what has come of connecting a host.
+func (a *app) printConnection(host plugins.Host, c *plugins.Connection, dryRun bool) {
+	switch {
+	case c.Obstacle != "":
+		a.warn(host.Name + " will not use seekd: " + c.Obstacle)
+		return
+	case len(c.Plan) == 0:
+		a.out.Printf("%s is connected and up to date.\n", host.Name)
+	case dryRun:
+		a.out.Printf("%s would then be connected.\n", host.Name)
+	default:
+		a.out.Printf("%s\n", a.out.Wrap(host.Name+" is connected. "+host.Next, 0))
 	}
-	a.out.Printf("%s\n", a.out.Wrap(outcome, 0))
-	return nil
+	for _, note := range c.Notes {
+		a.out.Printf("  %s\n", a.out.Wrap(search.Plain(note), 2))
+	}
+	for _, warning := range c.Warnings {
+		a.warn(warning)
+	}
 }
 
 func describeChange(c plugins.Change) (todo, done, what string) {
@@ -98,13 +127,10 @@ func (a *app) printDiff(c plugins.Change) {
 	}
 }
 
-// explainByHand shows the snippet of a [plugins.FileError] bare, ready to paste.
-func (a *app) explainByHand(err error) error {
-	file, ok := errors.AsType[*plugins.FileError](err)
-	if !ok {
-		return err
-	}
+// printHostError shows the snippet of a [plugins.FileError] bare, ready to paste.
+func (a *app) printHostError(err error) {
 	a.printError(err)
-	a.errOut.Printf("Put that right and try again, or %s this by hand:\n\n%s\n", file.Verb, file.Snippet)
-	return reported{err}
+	if file, ok := errors.AsType[*plugins.FileError](err); ok {
+		a.errOut.Printf("Put that right and try again, or %s this by hand:\n\n%s\n", file.Verb, file.Snippet)
+	}
 }

@@ -2,7 +2,9 @@ package plugins
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -12,6 +14,12 @@ import (
 
 //go:embed js/*.js js/dsh-* js/opencode-* nvim nvim-loader.lua emacs/*.el
 var sources embed.FS
+
+// releasedSums has the SHA-256 of each source in earlier releases. A release that is
+// missing from it costs users only needless copies when they update.
+//
+//go:embed released.sum
+var releasedSums string
 
 // binaryMark is on the one line of a plugin that holds the path of the binary.
 const binaryMark = "seekd:binary"
@@ -47,14 +55,16 @@ func tree(dir, source, sub string) bundle {
 	return b
 }
 
-func (b bundle) connect(binary string) (Plan, error) {
-	return b.plan(func(source []byte) []byte { return stamp(source, binary) })
+func (b bundle) connect(c *Connection) (Plan, error) {
+	return b.plan(func(source []byte) []byte { return withBinary(source, c.binary) })
 }
 
 func (b bundle) disconnect() (Plan, error) {
 	return b.plan(func([]byte) []byte { return nil })
 }
 
+// plan gives each file the contents made from its source, with a copy of any that
+// the user has changed.
 func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
 	var plan Plan
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
@@ -62,8 +72,8 @@ func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		changes, err := own(b.dir, name, contents(source))
-		if len(changes) > 0 && changes[0].Before != nil && !isStamped(changes[0].Before, source) {
+		changes, err := planOwnFile(b.dir, name, contents(source))
+		if len(changes) > 0 && changes[0].Before != nil && !isUnchanged(changes[0].Before) {
 			changes, err = withCopy(changes, changes[0].Path, changes[0].Before)
 		}
 		if err != nil {
@@ -74,25 +84,30 @@ func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
 	return plan, nil
 }
 
-// isStamped reports whether file is source, with the path of any binary.
-func isStamped(file, source []byte) bool {
-	return slices.EqualFunc(slices.Collect(bytes.Lines(file)), slices.Collect(bytes.Lines(source)), func(got, want []byte) bool {
-		before, after, _ := bytes.Cut(want, []byte(`"seekd"`))
-		return bytes.Equal(got, want) ||
-			bytes.Contains(want, []byte(binaryMark)) && bytes.HasPrefix(got, before) && bytes.HasSuffix(got, after)
+// isUnchanged reports whether file is one of the sources of this version or of an
+// earlier release, with the path of any binary.
+func isUnchanged(file []byte) bool {
+	generic := withBinary(file, "seekd")
+	found := strings.Contains(releasedSums, fmt.Sprintf("%x", sha256.Sum256(generic)))
+	_ = fs.WalkDir(sources, ".", func(name string, _ fs.DirEntry, err error) error {
+		source, _ := sources.ReadFile(name) // nil for a folder
+		found = found || source != nil && bytes.Equal(generic, source)
+		return err // none: the folder is embedded
 	})
+	return found
 }
 
-// stamp writes the path of the binary into a plugin's source.
-func stamp(source []byte, binary string) []byte {
-	stamped := make([]byte, 0, len(source)+len(binary))
+// withBinary writes the path of the binary into the string on a plugin's marked line.
+func withBinary(source []byte, binary string) []byte {
+	result := []byte{}
 	for line := range bytes.Lines(source) {
-		if bytes.Contains(line, []byte(binaryMark)) {
-			line = bytes.Replace(line, []byte(`"seekd"`), []byte(quote(binary)), 1)
+		first, last := bytes.IndexByte(line, '"'), bytes.LastIndexByte(line, '"')
+		if bytes.Contains(line, []byte(binaryMark)) && first < last {
+			line = slices.Concat(line[:first], []byte(quote(binary)), line[last+1:])
 		}
-		stamped = append(stamped, line...)
+		result = append(result, line...)
 	}
-	return stamped
+	return result
 }
 
 // quote makes a string literal that JSON, JavaScript, Lua, Emacs Lisp and TOML

@@ -1,105 +1,72 @@
 package plugins
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-
-	"github.com/pelletier/go-toml/v2"
+	"slices"
+	"strings"
 )
 
 func codex() Host {
 	dir := dirFrom("CODEX_HOME", home(".codex"))
-	return mcpHost("codex", "Codex", "codex", dir, codexConfig(filepath.Join(dir, "config.toml")))
+	path := filepath.Join(dir, "config.toml")
+	return mcpHost("codex", "Codex", "codex", dir, config{"codex", path, serverIn("mcp_servers", ""),
+		func(c *Connection, user document) []setting { return codexRules(c, user, path) }})
 }
 
-// codexConfig is the path of a TOML file that only Codex's own commands change.
-type codexConfig string
+// codexPrefix tells seekd's web_search from Codex's own.
+const codexPrefix = "seekd."
 
-func (c codexConfig) connect(binary string) (Plan, error) {
-	e, data, err := c.entry()
-	if e.command() == binary && e.hasGoodArgs() {
-		return nil, nil
+func codexRules(c *Connection, user document, path string) []setting {
+	server := setting{Path: []string{"mcp_servers", serverName}}
+	checkEnabled(c, get[map[string]any](user, server.Path...), path)
+	settings := []setting{
+		server.child("omit_tools_from", []any{"deferred"}), // declares the tools in the first request
+		server.child("default_tools_approval_mode", "prompt"),
 	}
-	byHand := FileError{Verb: "add", Snippet: codexTable(binary)}
-	if e != nil {
-		byHand = FileError{Verb: "change", Snippet: codexChanges(e, binary)}
-		if !e.isOurs() || !e.isPlain() {
-			err = errors.New("codex mcp add would drop what you have written in seekd's entry")
+	host := permissions{codexPrefix, "web_search", "", func(tool string) userRule { return codexUserRule(user, path, tool) }}
+	for _, rule := range host.rules(c) {
+		s := setting{Path: []string{"web_search"}, Value: "disabled"}
+		if tool, ok := strings.CutPrefix(rule.tool, codexPrefix); ok {
+			s = server.child("tools", map[decision]string{allow: "approve", ask: "prompt"}[rule.decision])
+			s.Path = append(s.Path, tool, "approval_mode")
+		}
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+func codexUserRule(user document, path, tool string) userRule {
+	rule := func(d decision, wide bool, key string, value any) userRule {
+		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", key, encode(value), path)}
+	}
+	tool, ours := strings.CutPrefix(tool, codexPrefix)
+	if !ours {
+		switch mode := get[string](user, tool); mode {
+		case "":
+			return userRule{}
+		case "disabled":
+			return rule(deny, false, tool, mode)
+		default:
+			return rule(allow, false, tool, mode)
 		}
 	}
-	return c.plan(e, data, err, byHand, "add", serverName, "--", binary, "mcp")
-}
-
-func (c codexConfig) disconnect() (Plan, error) {
-	e, data, err := c.entry()
-	if !e.isOurs() && err == nil {
-		return nil, nil
+	server := get[map[string]any](user, "mcp_servers", serverName)
+	for key, denies := range map[string]bool{"disabled_tools": true, "enabled_tools": false} {
+		if list, ok := server[key].([]any); ok && slices.Contains(list, any(tool)) == denies {
+			return rule(deny, false, key, list)
+		}
 	}
-	return c.plan(e, data, err, FileError{Verb: "remove", Snippet: codexTable("seekd")}, "remove", serverName)
-}
-
-// plan runs codex mcp, which replaces or removes e, unless err says why not.
-func (c codexConfig) plan(e entry, data []byte, err error, byHand FileError, args ...string) (Plan, error) {
-	if err == nil && !onPath("codex") {
-		err = errors.New("codex, which edits it, is not on PATH")
+	key, mode := "tools."+tool+".approval_mode", get[string](user, "mcp_servers", serverName, "tools", tool, "approval_mode")
+	wide := mode == ""
+	if wide {
+		key, mode = "default_tools_approval_mode", name(server["default_tools_approval_mode"])
 	}
-	if err = cmp.Or(err, checkWritable(string(c))); err != nil {
-		byHand.Path, byHand.Err = string(c), err
-		return nil, &byHand
+	switch mode {
+	case "":
+		return userRule{}
+	case "prompt":
+		return rule(ask, wide, key, mode)
 	}
-	plan := Plan{{Command: append([]string{"codex", "mcp"}, args...)}}
-	if e != nil && (!e.isPlain() || mayLoseComment(data)) {
-		return withCopy(plan, string(c), data)
-	}
-	return plan, nil
-}
-
-// mayLoseComment reports whether a file has a comment that could go with seekd's
-// entry: above it, or in it.
-func mayLoseComment(file []byte) bool {
-	table := regexp.MustCompile(`(?m)(^\s*#.*\n)*^\s*\[mcp_servers\.seekd](?s:.*?)(^\[|\z)`).Find(file)
-	if table == nil { // it is written in another way
-		table = file
-	}
-	return bytes.Contains(table, []byte("#"))
-}
-
-func codexTable(binary string) string {
-	return "[mcp_servers.seekd]\ncommand = " + quote(binary) + "\nargs = [\"mcp\"]"
-}
-
-// codexChanges says which lines of e must change, and to what.
-func codexChanges(e entry, binary string) string {
-	text := "# In the table mcp_servers.seekd, set the following, and keep its other lines."
-	if e.isRemote() {
-		text = "# In the table mcp_servers.seekd, put the following in place of all its lines."
-	}
-	if e.command() != binary {
-		text += "\ncommand = " + quote(binary)
-	}
-	if !e.hasGoodArgs() {
-		text += "\nargs = [\"mcp\"]"
-	}
-	return text
-}
-
-// entry returns seekd's entry, if there is one, and the whole file.
-func (c codexConfig) entry() (entry, []byte, error) {
-	data, err := read(string(c))
-	if err != nil {
-		return nil, nil, err
-	}
-	var file struct {
-		Servers map[string]entry `toml:"mcp_servers"`
-	}
-	err = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file)
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := syntax.Position()
-		err = fmt.Errorf("line %d, column %d: %w", line, column, err)
-	}
-	return file.Servers[serverName], data, err
+	return rule(allow, wide, key, mode)
 }

@@ -6,79 +6,141 @@ import (
 	"strings"
 
 	"seekd/socket/plugins/internal/jsonc"
+	"seekd/socket/plugins/internal/tomledit"
 )
 
-// A config is a host's JSON file, and the settings that seekd needs in it.
+// A config is one of a host's JSON or TOML files, and what seekd adds to it.
 type config struct {
-	host     string
-	path     string
-	settings func(binary string) []setting
+	host, path string
+	// settings returns what the host needs to load seekd. It may be nil.
+	settings func(*Connection) []setting
+	// rules returns the rules to add, given the file with the user's rules only. It may be nil.
+	rules func(c *Connection, user document) []setting
 }
 
-func (c config) connect(binary string) (Plan, error) {
-	settings := c.settings(binary)
-	plan, err := c.plan(settings, func(d *draft) ([]byte, error) {
-		err := d.add(settings)
-		return d.Bytes(), err
-	})
+// A document is a parsed file that can be edited without disturbing its layout.
+type document interface {
+	Text(path []string) string
+	Value(path []string) any
+	Set(path []string, text string) error
+	Delete(path []string)
+	Comments() int
+	Bytes() []byte
+}
+
+func parse(path string, data []byte) (document, error) {
+	if filepath.Ext(path) == ".toml" {
+		return tomledit.Parse(data)
+	}
+	return jsonc.Parse(data)
+}
+
+// peek reads a file that is only consulted. One that cannot be read counts as empty.
+func peek(path string) document {
+	data, _ := read(path)
+	doc, err := parse(path, data)
 	if err != nil {
-		return nil, &FileError{c.path, err, "add", snippet(settings)}
+		doc, _ = parse(path, nil)
+	}
+	return doc
+}
+
+// get returns the value at path if it is a T, and else the zero value.
+func get[T any](doc document, path ...string) T {
+	value, _ := doc.Value(path).(T)
+	return value
+}
+
+func (f config) connect(c *Connection) (Plan, error) {
+	plan, err := f.plan(func(e *editor) ([]byte, error) { return f.add(c, e) })
+	if err != nil {
+		return nil, &FileError{f.path, err, "add", f.snippet(c)}
 	}
 	return plan, nil
 }
 
-func (c config) disconnect() (Plan, error) {
-	settings := c.settings("seekd")
-	plan, err := c.plan(settings, func(d *draft) ([]byte, error) { return d.withdraw(settings) })
+func (f config) disconnect() (Plan, error) {
+	anySeekd := &Connection{binary: "seekd"}
+	plan, err := f.plan(func(e *editor) ([]byte, error) { return e.removeAll(f.settingsFor(anySeekd)) })
 	if err != nil {
-		return nil, &FileError{c.path, err, "remove", snippet(settings)}
+		return nil, &FileError{f.path, err, "remove", f.snippet(anySeekd)}
 	}
 	return plan, nil
 }
 
-// plan reads the file and its receipt, and has change give the file's new contents.
-func (c config) plan(settings []setting, change func(*draft) ([]byte, error)) (Plan, error) {
-	before, err := read(c.path)
-	if err != nil {
+func (f config) settingsFor(c *Connection) []setting {
+	if f.settings == nil {
+		return nil
+	}
+	return f.settings(c)
+}
+
+// add brings the settings and rules up to date, and returns the file's contents.
+func (f config) add(c *Connection, e *editor) ([]byte, error) {
+	if err := e.addSettings(f.settingsFor(c)); err != nil {
 		return nil, err
 	}
-	doc, err := jsonc.Parse(before)
-	if err != nil {
-		return nil, err
-	}
-	d := &draft{Doc: doc, original: before, found: map[string]string{}}
-	d.connected = slices.ContainsFunc(settings, d.isOurs)
-	receipt := c.receipt(d.connected)
-	if d.connected && len(receipt.found) > 0 {
-		d.found, d.receipted = receipt.found, true
-	}
-	after, err := change(d)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := edit(c.path, before, after)
-	if err != nil || len(changes) == 0 {
-		return nil, err
-	}
-	if d.drops || d.connected && d.lostComments() {
-		if changes, err = withCopy(changes, c.path, before); err != nil {
+	if f.rules != nil {
+		user, err := e.withoutRules(f.path)
+		if err == nil {
+			err = e.setRules(f.rules(c, user))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	saving, err := receipt.save(d.found)
-	if err == nil && !d.connected && receipt.hasValues() { // seekd's entry was taken out by hand
-		saving, err = withCopy(saving, filepath.Join(receiptDir(), receipt.name), receipt.data)
-	}
-	if len(d.found) == 0 { // a receipt is written first, and removed last
-		return append(changes, saving...), err
-	}
-	return append(saving, changes...), err
+	return e.contents(), nil
 }
 
-// snippet returns the settings as a file of their own.
-func snippet(settings []setting) string {
-	doc, _ := jsonc.Parse(nil)
-	d := &draft{Doc: doc, found: map[string]string{}}
-	_ = d.add(settings) // nothing is in their way
-	return strings.TrimSpace(string(d.Bytes()))
+// plan reads the file and its backup, and has change give the file's new contents.
+func (f config) plan(change func(*editor) ([]byte, error)) (Plan, error) {
+	before, err := read(f.path)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := parse(f.path, before)
+	if err != nil {
+		return nil, err
+	}
+	name := backupName(f.host, f.path)
+	saved, _ := read(filepath.Join(backupDir(), name))
+	comments, old := doc.Comments(), parseBackup(saved)
+	e := &editor{document: doc, original: before, backup: old}
+	e.connected = slices.ContainsFunc(f.settingsFor(&Connection{}), e.isOurs) || slices.ContainsFunc(old.Rules, e.has)
+	var renaming Plan
+	if !e.connected {
+		e.backup = parseBackup(nil)
+	} else if saved == nil { // early backups were named after the host alone
+		if renaming, _ = planOwnFile(backupDir(), f.host+".json", nil); len(renaming) > 0 {
+			e.backup = parseBackup(renaming[0].Before)
+		}
+	}
+	after, err := change(e)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := planUserFile(f.path, before, after)
+	if err != nil || len(changes) == 0 {
+		return nil, err
+	}
+	if e.dropsUserText || e.connected && e.Comments() < comments {
+		if changes, err = withCopy(changes, f.path, before); err != nil {
+			return nil, err
+		}
+	}
+	saving, err := planOwnFile(backupDir(), name, e.encode())
+	if err == nil && !e.connected && old.hasUserText() { // the user took seekd's entry out by hand
+		saving, err = withCopy(saving, filepath.Join(backupDir(), name), saved)
+	}
+	if e.encode() == nil { // a backup is written first, and removed last
+		return slices.Concat(changes, saving, renaming), err
+	}
+	return slices.Concat(saving, changes, renaming), err
+}
+
+// snippet returns what connecting would write to an empty file.
+func (f config) snippet(c *Connection) string {
+	doc, _ := parse(f.path, nil)
+	text, _ := f.add(c, &editor{document: doc, backup: parseBackup(nil)}) // nothing is in the way
+	return strings.TrimSpace(string(text))
 }

@@ -24,7 +24,7 @@ func TestOpencodeConfig(t *testing.T) {
 	connect(t, "opencode", binary)
 	wantFile(t, opencodeFile(), `{
     // Mine.
-    "plugin": ["other", ["./seekd", {}]],
+    "plugin": ["other", ["./seekd", {"read": true}]],
     "websearch": {"provider": "seekd"}, // for now
     "permission": {
         "bash": "ask", // always
@@ -96,7 +96,7 @@ func TestADenyIsNotLoosened(t *testing.T) {
 func TestLaterEditsSurvive(t *testing.T) {
 	scratchHome(t)
 	connect(t, "opencode", binary)
-	edited := strings.NewReplacer(`{}]`, `{"limit": 3}]`, `"plugin"`, "// Mine.\n  \"model\": \"m\",\n  \"plugin\"",
+	edited := strings.NewReplacer(`true}]`, `true, "limit": 3}]`, `"plugin"`, "// Mine.\n  \"model\": \"m\",\n  \"plugin\"",
 		`"ask"`, `"allow"`).Replace(load(t, opencodeFile()))
 	save(t, opencodeFile(), edited)
 	connect(t, "opencode", binary)
@@ -107,11 +107,10 @@ func TestLaterEditsSurvive(t *testing.T) {
 
 func TestUpdateKeepsAServersOtherKeys(t *testing.T) {
 	scratchHome(t)
-	putOnPath(t, "claude")
 	const entry = `{"mcpServers": {"seekd": {"command": "/old/seekd", "args": ["mcp", "-x"], "env": {"A": "b"}}}}`
 	save(t, home(".claude.json"), entry)
 	connect(t, "claude", binary)
-	wantFile(t, home(".claude.json"), strings.Replace(entry, "/old/seekd", binary, 1))
+	wantFile(t, home(".claude.json"), strings.NewReplacer("/old/seekd", binary, `"-x"`, `"-x", "--read"`).Replace(entry))
 }
 
 func TestNeverConnectedIsNotTouched(t *testing.T) {
@@ -135,7 +134,7 @@ func TestOpencodeThatWouldRefuseTheConfig(t *testing.T) {
 		scratchHome(t)
 		script := "#!/bin/sh\necho " + version + "\n"
 		must(t, os.WriteFile(os.Getenv("PATH")+"/opencode", []byte(script), 0o755))
-		if _, err := host(t, "opencode").Connect(binary); (err != nil) != refused {
+		if _, err := planConnect(t, "opencode", binary); (err != nil) != refused {
 			t.Errorf("%s: got %v", version, err)
 		}
 	}
@@ -149,8 +148,8 @@ func TestBadFileIsLeftAlone(t *testing.T) {
 	} {
 		scratchHome(t)
 		save(t, opencodeFile(), text)
-		plan, err := host(t, "opencode").Connect(binary)
-		wantError(t, err, opencodeFile(), cause, `["./seekd", {}]`, `"provider": "seekd"`)
+		plan, err := planConnect(t, "opencode", binary)
+		wantError(t, err, opencodeFile(), cause, `["./seekd", {"read": true}]`, `"provider": "seekd"`)
 		if len(plan) > 0 {
 			t.Errorf("%s: there is still a plan", text)
 		}
@@ -165,7 +164,7 @@ func TestReadOnlyFileIsLeftAlone(t *testing.T) {
 	scratchHome(t)
 	save(t, home(".cursor/mcp.json"), "{}")
 	must(t, os.Chmod(home(".cursor/mcp.json"), 0o444))
-	_, err := host(t, "cursor").Connect(binary)
+	_, err := planConnect(t, "cursor", binary)
 	wantError(t, err, "read-only", `"command": "`+binary+`"`)
 }
 
@@ -195,7 +194,7 @@ func TestLinksAndModesAreKept(t *testing.T) {
 
 func TestAFileThatChangedMeanwhileIsNotOverwritten(t *testing.T) {
 	scratchHome(t)
-	plan, err := host(t, "cursor").Connect(binary)
+	plan, err := planConnect(t, "cursor", binary)
 	must(t, err)
 	save(t, home(".cursor/mcp.json"), `{"x": 1}`)
 	wantError(t, plan.Apply(t.Context(), func(Change) {}), "changed meanwhile")

@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 )
 
-// withCopy begins a plan that may drop something that the user wrote in a file
-// with a copy of that file. A copy is named by its contents, so none replaces another.
+// withCopy makes a plan begin by copying a file from which it may drop the user's
+// text. A copy is named by its contents, so none replaces another.
 func withCopy(plan Plan, path string, contents []byte) (Plan, error) {
 	if len(plan) == 0 {
 		return nil, nil
 	}
 	sum := sha256.Sum256(contents)
-	kept, err := ownPrivately(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
+	kept, err := planOwnFile(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
 	for i := range kept {
 		kept[i].CopyOf = path
 	}

@@ -24,15 +24,17 @@ func kept(t *testing.T) (contents []string) {
 
 func TestWhatTheUserAddedIsKept(t *testing.T) {
 	for _, tt := range []struct{ id, file, old, edited string }{
-		{"cursor", ".cursor/mcp.json", `["mcp"]`, `["mcp"], "env": {"MINE": "1"}`},
-		{"cursor", ".cursor/mcp.json", `["mcp"]`, `["mcp", "--socket", "/MINE"]`},
-		{"zed", ".config/zed/settings.json", `["mcp"]`, `["mcp"] /* MINE */`},
+		{"cursor", ".cursor/mcp.json", `"--read"]`, `"--read"], "env": {"MINE": "1"}`},
+		{"cursor", ".cursor/mcp.json", `"--read"]`, `"--read", "--socket", "/MINE"]`},
+		{"zed", ".config/zed/settings.json", `"--read"]`, `"--read"] /* MINE */`},
 		{"zed", ".config/zed/settings.json", `"seekd": `, `"seekd": /* MINE */ `},
 		{"nvim", ".local/share/nvim/site/pack/seekd/start/seekd/lua/seekd/client.lua", binaryMark, binaryMark + " MINE"},
 		{"emacs", ".emacs.d/init.el", blockEnd, blockEnd + " MINE"},
 		{"emacs", ".emacs.d/init.el", blockStart, ";" + blockStart},
-		{"gemini", ".gemini/settings.json", `["mcp"]`, `["mcp"], "MINE": true`},
-		{"opencode", ".config/opencode/opencode.json", `"./seekd", {}`, `"./seekd", {"lang": "MINE"}`},
+		{"gemini", ".gemini/settings.json", `"--read"]`, `"--read"], "MINE": true`},
+		{"opencode", ".config/opencode/opencode.json", `"./seekd", {`, `"./seekd", {"lang": "MINE", `},
+		{"gemini", ".gemini/policies/seekd.toml", "priority = 0", "priority = 7 # MINE"},
+		{"codex", ".codex/config.toml", `"--read"]`, `"--read"] # MINE`},
 		{"opencode", ".config/opencode/skills/seekd/SKILL.md", "\n", "\nMINE\n"},
 		{"nvim", ".local/share/nvim/site/plugin/seekd.lua", "\n", "\n-- MINE\n"},
 		{"emacs", ".emacs.d/init.el", blockEnd, "(setq MINE 3)\n" + blockEnd},
@@ -67,7 +69,7 @@ func TestNoCopyReplacesAnother(t *testing.T) {
 	}
 }
 
-func TestACopyComesBeforeTheHostsCommand(t *testing.T) {
+func TestACopyComesBeforeTheEdit(t *testing.T) {
 	const table = "[mcp_servers.seekd]\ncommand = '" + binary + "'\nargs = ['mcp']\n"
 	const entry = `{"mcpServers": {"seekd": {"type": "stdio", "command": "` + binary + `", "args": ["mcp"], "env": {%s}}}}`
 	for _, tt := range []struct {
@@ -76,21 +78,20 @@ func TestACopyComesBeforeTheHostsCommand(t *testing.T) {
 	}{
 		{"codex", ".codex/config.toml", table, false},
 		{"codex", ".codex/config.toml", table + "tool_timeout_sec = 9\n", true},
-		{"codex", ".codex/config.toml", "# mine\n" + table, true},
-		{"codex", ".codex/config.toml", "# mine\r\n\r\n" + table + "[other]\n", true},
-		{"codex", ".codex/config.toml", table + "# mine", true},
+		{"codex", ".codex/config.toml", "# mine\n" + table, false},
+		{"codex", ".codex/config.toml", "# mine\r\n\r\n" + table + "[other]\n", false},
+		{"codex", ".codex/config.toml", table + "# mine", false},
 		{"codex", ".codex/config.toml", "# mine\nmodel = 'm'\n\n" + table + "\n[other]\n# mine\n", false},
 		{"codex", ".codex/config.toml", "[mcp_servers]\nseekd = {command = '" + binary + "', args = ['mcp']} # mine\n", true},
 		{"claude", ".claude.json", strings.Replace(entry, "%s", "", 1), false},
 		{"claude", ".claude.json", strings.Replace(entry, "%s", `"A": "b"`, 1), true},
 	} {
 		scratchHome(t)
-		putOnPath(t, tt.id)
 		save(t, home(tt.file), tt.text)
 		plan, err := host(t, tt.id).Disconnect()
 		must(t, err)
 		copied := plan[0].CopyOf == home(tt.file) && string(plan[0].After) == tt.text
-		if copied != tt.copied || !strings.Contains(commands(plan), "mcp remove") {
+		if copied != tt.copied || strings.Contains(string(plan[len(plan)-1].After), binary) {
 			t.Errorf("for %s, the plan is %+v", tt.text, plan)
 		}
 	}

@@ -15,13 +15,36 @@ func dsh() Host {
 	dir := dirFrom("DSH_HOME", home(".dsh"))
 	profiles := dshProfiles(filepath.Join(dir, "profiles"))
 	files := script(profiles.bundleDir(), "dsh", "opencode")
-	files.files["dsh-patch.yml"] = "js/dsh-patch.yml"
 	files.files["package.json"] = "js/dsh-package.json"
 	return Host{
 		ID: "dsh", Name: "DeepSeek Harness", program: "dsh", dir: dir,
-		Next:  "Restart dsh. Its web_search tool then goes through seekd.",
-		parts: []part{files, profiles},
+		Next:  "Restart it; its web_search then goes through seekd.",
+		parts: []part{optionsFileOf("dsh", dir), files, dshPatch(profiles.bundleDir()), profiles},
 	}
+}
+
+// dshPatch is the bundle's folder. Its patch makes seekd the provider of searches and,
+// with Pages, of fetches. DSH cannot ask before a fetch, so without Pages that stays off.
+type dshPatch string
+
+func (p dshPatch) connect(c *Connection) (Plan, error) {
+	if c.KeepBuiltin {
+		c.warn("DeepSeek Harness has one search provider at a time, so --keep-builtin does nothing; DSH_WEB_SEARCH_PROVIDER chooses another")
+	}
+	if provider := os.Getenv("DSH_WEB_SEARCH_PROVIDER"); provider != "" && provider != "seekd" {
+		c.warn("your choice wins over seekd's wherever DSH_WEB_SEARCH_PROVIDER is set, as it is here")
+	}
+	if !c.Pages {
+		return p.bundle("js/dsh-patch.yml").connect(c)
+	}
+	c.note("Its web_fetch reads pages through seekd without asking, except in the web app, whose presets turn that tool off.")
+	return p.bundle("js/dsh-patch-pages.yml").connect(c)
+}
+
+func (p dshPatch) disconnect() (Plan, error) { return p.bundle("js/dsh-patch.yml").disconnect() }
+
+func (p dshPatch) bundle(source string) bundle {
+	return bundle{string(p), map[string]string{"dsh-patch.yml": source}}
 }
 
 // dshProfiles is the folder of profiles. Each has its own list of bundles.
@@ -31,7 +54,7 @@ type dshProfiles string
 // host's own modules, which the bundle imports.
 func (p dshProfiles) bundleDir() string { return filepath.Join(string(p), ".seekd") }
 
-func (p dshProfiles) connect(string) (Plan, error) {
+func (p dshProfiles) connect(*Connection) (Plan, error) {
 	return p.plan(false, "add", "--prefer-offline", "link:"+p.bundleDir())
 }
 

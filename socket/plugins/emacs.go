@@ -2,146 +2,133 @@ package plugins
 
 import (
 	"bytes"
-	"context"
-	"errors"
-	"os/exec"
+	"cmp"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-)
-
-// The lines around seekd's part of an init file.
-const (
-	blockStart = ";; seekd: begin (seekd disconnect emacs removes this)"
-	blockEnd   = ";; seekd: end"
 )
 
 func emacs() Host {
 	dir := filepath.Join(dataHome(), "seekd", "emacs")
-	file := initFile{emacsInit(), dir}
+	path, _ := emacsInit()
 	return Host{
-		ID: "emacs", Name: "Emacs", program: "emacs", dir: file.path,
-		Next:  "Restart Emacs and try M-x seekd-search.",
-		parts: []part{tree(dir, "emacs", "."), file},
+		ID: "emacs", Name: "Emacs", program: "emacs", dir: path,
+		Next:  "Restart it and try M-x seekd-search.",
+		parts: []part{tree(dir, "emacs", "."), initFiles(dir)},
 	}
 }
 
-// emacsInit returns the file that Emacs loads at start, or would if it were there.
-func emacsInit() string {
-	// Doom Emacs keeps the usual folder for itself, so the user's file comes first.
-	doom := dirFrom("DOOMDIR", filepath.Join(configHome(), "doom"))
-	files := []string{filepath.Join(doom, "config.el"), home(".doom.d", "config.el"), home(".emacs.el"), home(".emacs")}
-	if i := slices.IndexFunc(files, exists); i >= 0 {
-		return files[i]
-	}
-	if xdg := filepath.Join(configHome(), "emacs"); exists(xdg) && !exists(home(".emacs.d")) {
-		return filepath.Join(xdg, "init.el")
-	}
-	return home(".emacs.d", "init.el")
+// A distribution is a ready-made configuration. It owns the usual init file, which
+// its updates replace, and loads a file of the user's.
+type distribution struct {
+	name   string
+	marker string   // a file of its own in Emacs's folder
+	files  []string // the user's file is the first of these that exists
+	create bool     // that file may be created
 }
 
-// An initFile gets a marked block that loads the library on first use.
-type initFile struct{ path, libraryDir string }
-
-func (f initFile) block() string {
-	lines := []string{blockStart, "(add-to-list 'load-path " + quote(f.libraryDir) + ")"}
-	for _, command := range []string{"seekd-search", "seekd-recall"} {
-		lines = append(lines, "(autoload '"+command+` "seekd" nil t)`)
+func distributions(dir string) []distribution {
+	return []distribution{
+		{"Doom Emacs", "bin/doom", doomFiles(), false},
+		{"Spacemacs", "core/core-spacemacs.el", spacemacsFiles(), false},
+		{"Prelude", "core/prelude-core.el", []string{filepath.Join(dir, "personal", "seekd-init.el")}, true},
+		{"Centaur Emacs", "custom-example.el", []string{filepath.Join(dir, "custom-post.el")}, true},
+		{"Purcell's configuration", "lisp/init-benchmarking.el", []string{filepath.Join(dir, "lisp", "init-local.el")}, false},
+		{"Chemacs", "chemacs.el", nil, false},
 	}
-	return strings.Join(append(lines, `(autoload 'seekd-results "seekd")`, blockEnd), "\n")
 }
 
-func (f initFile) connect(string) (Plan, error) {
-	plan, err := f.plan(func(text, newline string, start, end int) []byte {
-		block := strings.ReplaceAll(f.block(), "\n", newline)
-		switch {
-		case start >= 0:
-			return []byte(text[:start] + block + text[end:])
-		case !exists(f.path):
-			return []byte(emacsHeader + block + newline)
-		case text == "" || strings.HasSuffix(text, newline):
-			return []byte(text + block + newline)
+func doomFiles() []string {
+	return []string{filepath.Join(dirFrom("DOOMDIR", filepath.Join(configHome(), "doom")), "config.el"), home(".doom.d", "config.el")}
+}
+
+func spacemacsFiles() []string {
+	files := []string{home(".spacemacs"), home(".spacemacs.d", "init.el")}
+	if os.Getenv("SPACEMACSDIR") != "" {
+		files = slices.Insert(files, 0, filepath.Join(dirFrom("SPACEMACSDIR", ""), "init.el"))
+	}
+	return files
+}
+
+// emacsDir is what Emacs calls user-emacs-directory.
+func emacsDir() string {
+	xdg := filepath.Join(configHome(), "emacs")
+	if exists(xdg) && !exists(home(".emacs.d")) {
+		return xdg
+	}
+	return home(".emacs.d")
+}
+
+// emacsInit returns the user's file that Emacs loads at start, or would if it were
+// there. If a distribution has no such file, it returns the distribution's, and an error.
+func emacsInit() (string, error) {
+	dotfiles := []string{home(".emacs.el"), home(".emacs")}
+	if i := slices.IndexFunc(dotfiles, exists); i >= 0 {
+		return dotfiles[i], nil
+	}
+	dir := emacsDir()
+	usual := filepath.Join(dir, "init.el")
+	for _, d := range distributions(dir) {
+		if !exists(filepath.Join(dir, d.marker)) {
+			continue
 		}
-		return []byte(text + newline + block) // so that removing it leaves no last newline either
-	})
-	if err == nil && len(plan) > 0 && plan[0].Before != nil {
-		err = f.checkSyntax()
+		if i := slices.IndexFunc(d.files, func(path string) bool { return d.create || exists(path) }); i >= 0 {
+			return d.files[i], nil
+		}
+		return usual, fmt.Errorf("it belongs to %s, and the file for your own settings was not found", d.name)
 	}
+	// Nix installs Doom outside the home folder.
+	if i := slices.IndexFunc(doomFiles(), exists); i >= 0 && !exists(usual) {
+		return doomFiles()[i], nil
+	}
+	return usual, nil
+}
+
+// initFiles keeps seekd's block in the file that Emacs loads, and in no other. Its
+// value is the folder of the library.
+type initFiles string
+
+func (libraryDir initFiles) connect(c *Connection) (Plan, error) {
+	path, err := emacsInit()
+	file := initFile{path, string(libraryDir)}
 	if err != nil {
-		return nil, &FileError{f.path, err, "add", f.block()}
+		return nil, &FileError{path, err, "add", file.block()}
+	}
+	if exists(path + "c") {
+		c.warn("Emacs loads %s in place of %s; compile that again", path+"c", filepath.Base(path))
+	}
+	adding, addErr := file.connect()
+	removing, removeErr := libraryDir.removeExcept(path)
+	return append(adding, removing...), cmp.Or(addErr, removeErr)
+}
+
+func (libraryDir initFiles) disconnect() (Plan, error) { return libraryDir.removeExcept("") }
+
+// removeExcept plans to take the block out of every file that connect may have chosen.
+func (libraryDir initFiles) removeExcept(keep string) (Plan, error) {
+	paths := []string{home(".emacs.el"), home(".emacs")}
+	for _, dir := range []string{home(".emacs.d"), filepath.Join(configHome(), "emacs")} {
+		paths = append(paths, filepath.Join(dir, "init.el"))
+		for _, d := range distributions(dir) {
+			paths = append(paths, d.files...)
+		}
+	}
+	kept, _ := filepath.EvalSymlinks(keep)
+	seen := map[string]bool{kept: true} // one file may have several of these names
+	var plan Plan
+	for _, path := range paths {
+		target, _ := filepath.EvalSymlinks(path)
+		text, _ := os.ReadFile(target)
+		if seen[target] || !bytes.Contains(text, []byte(blockPrefix)) {
+			continue
+		}
+		seen[target] = true
+		changes, err := initFile{path, string(libraryDir)}.disconnect()
+		if err != nil {
+			return nil, err
+		}
+		plan = append(plan, changes...)
 	}
 	return plan, nil
-}
-
-// emacsHeader starts a new init file. Emacs 31 warns about one without it.
-const emacsHeader = ";; Made by seekd connect  -*- lexical-binding: t -*-\n"
-
-func (f initFile) disconnect() (Plan, error) {
-	plan, err := f.plan(func(text, newline string, start, end int) []byte {
-		if start < 0 {
-			return nil
-		}
-		before, after := text[:start], strings.TrimPrefix(text[end:], newline)
-		if end == len(text) {
-			before = strings.TrimSuffix(before, newline)
-		}
-		return []byte(before + after)
-	})
-	if err != nil {
-		return nil, &FileError{f.path, err, "remove", f.block()}
-	}
-	return plan, nil
-}
-
-// plan has change rewrite the file, given where the block starts and ends, or
-// -1. If change returns nil, the file stays as it is.
-func (f initFile) plan(change func(text, newline string, start, end int) []byte) (Plan, error) {
-	before, err := read(f.path)
-	if err != nil {
-		return nil, err
-	}
-	text, newline := string(before), "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	} else if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
-		newline = "\r" // with mixed line ends, Emacs would take the old lines for one
-	}
-	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
-	switch {
-	case bytes.IndexByte(before, 0) >= 0:
-		return nil, errors.New("it is not UTF-8 text")
-	case (start < 0) != (end < 0) || end < start:
-		return nil, errors.New("one of the two lines that mark seekd's part is missing")
-	}
-	if start >= 0 { // all of the two comments, or what is left of one would be read as Lisp
-		start, end = len(strings.TrimRight(text[:start], ";")), end+strings.IndexAny(text[end:]+"\n", "\r\n")
-	}
-	after := change(text, newline, start, end)
-	switch {
-	case after == nil:
-		return nil, nil
-	case string(after) == emacsHeader:
-		after = nil
-	}
-	plan, err := edit(f.path, before, after)
-	if err == nil && start >= 0 && strings.ReplaceAll(text[start:end], newline, "\n") != f.block() {
-		return withCopy(plan, f.path, before)
-	}
-	return plan, err
-}
-
-// checkSyntax has Emacs read the file, without running it: after an open
-// parenthesis or string, the block would never be run.
-func (f initFile) checkSyntax() error {
-	if !onPath("emacs") {
-		return nil
-	}
-	check := "(with-temp-buffer (insert-file-contents " + quote(f.path) + ") (emacs-lisp-mode)" +
-		" (while (progn (forward-comment (buffer-size)) (not (eobp)))" +
-		" (condition-case nil (read (current-buffer)) (error (kill-emacs 3)))))"
-	_, err := run(context.Background(), []string{"emacs", "--quick", "--batch", "--eval", check})
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
-		return errors.New("it does not read as Lisp; M-x check-parens may find the place")
-	}
-	return nil
 }

@@ -18,7 +18,7 @@ func scratchHome(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("PATH", t.TempDir())
 	for name := range strings.FieldsSeq(`XDG_CONFIG_HOME XDG_DATA_HOME OPENCODE_CONFIG_DIR DSH_HOME NVIM_APPNAME
-		DOOMDIR CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME`) {
+		DOOMDIR SPACEMACSDIR DSH_WEB_SEARCH_PROVIDER CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME`) {
 		t.Setenv(name, "")
 	}
 }
@@ -77,11 +77,32 @@ func host(t *testing.T, id string) Host {
 	return h
 }
 
+func planConnect(t *testing.T, id, binary string) (Plan, error) {
+	t.Helper()
+	c, err := host(t, id).Connect(binary, Options{})
+	if err != nil {
+		return nil, err
+	}
+	return c.Plan, nil
+}
+
 func connect(t *testing.T, id, binary string) {
 	t.Helper()
-	plan, err := host(t, id).Connect(binary)
+	plan, err := planConnect(t, id, binary)
 	must(t, err)
 	must(t, plan.Apply(t.Context(), func(Change) {}))
+}
+
+// connectWith connects a host, and checks that it is then up to date.
+func connectWith(t *testing.T, id string, options Options) *Connection {
+	t.Helper()
+	c, err := host(t, id).Connect(binary, options)
+	must(t, err)
+	must(t, c.Plan.Apply(t.Context(), func(Change) {}))
+	if s := status(id, binary); !s.Connected || s.Outdated {
+		t.Errorf("connected with %+v, the status is %+v", options, s)
+	}
+	return c
 }
 
 func disconnect(t *testing.T, id string) {
@@ -127,4 +148,14 @@ func wantError(t *testing.T, err error, parts ...string) {
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
+}
+
+// homeContents returns the text of every file under HOME, by its path there.
+func homeContents(t *testing.T) map[string]string {
+	t.Helper()
+	contents := map[string]string{}
+	for _, path := range filesAtHome(t) {
+		contents[strings.TrimPrefix(path, home()+"/")] = load(t, path)
+	}
+	return contents
 }

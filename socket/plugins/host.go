@@ -1,26 +1,21 @@
 package plugins
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"seekd/socket"
 )
 
 // A Host is an editor or agent that seekd can be connected to.
 type Host struct {
 	ID   string
 	Name string
-	// Next tells the user what to do once it is connected.
+	// Next tells the user what to do once the host is connected.
 	Next string
-	// MCP says that it runs seekd mcp. The others have a plugin, which needs a socket.
+	// MCP says that the host runs seekd mcp. The others have a plugin, which needs a socket.
 	MCP bool
 
 	program string // its command
@@ -31,7 +26,7 @@ type Host struct {
 // A part is one thing that connecting a host involves. Each method returns the
 // changes that are still to be made, and makes none.
 type part interface {
-	connect(binary string) (Plan, error)
+	connect(*Connection) (Plan, error)
 	disconnect() (Plan, error)
 }
 
@@ -62,21 +57,45 @@ func Find(id string) (Host, error) {
 // Installed reports whether the host is on PATH or has a folder of settings.
 func (h Host) Installed() bool { return onPath(h.program) || exists(h.dir) }
 
-// Connect plans to make the host use the seekd program at the absolute path
-// binary. The plan is empty if it already does.
-func (h Host) Connect(binary string) (Plan, error) {
+// A Connection is what connecting a host will change, and what to tell the user.
+type Connection struct {
+	// Plan is empty if the host is connected and up to date.
+	Plan Plan
+	// Notes say what the host will do differently, and what is left to click.
+	Notes []string
+	// Warnings name the user's own rules that win over seekd's.
+	Warnings []string
+	// Obstacle, if set, is why the host will not use seekd even after the plan.
+	Obstacle string
+
+	binary string
+	Options
+}
+
+func (c *Connection) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+func (c *Connection) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}
+
+// Connect plans to make the host use the seekd program at the absolute path binary.
+func (h Host) Connect(binary string, options Options) (*Connection, error) {
 	if !filepath.IsAbs(binary) || !utf8.ValidString(binary) || strings.ContainsFunc(binary, unicode.IsControl) {
 		return nil, fmt.Errorf("the path %q cannot be written into a plugin; move seekd to a plainer one", binary)
 	}
-	var plan Plan
+	c := &Connection{binary: binary, Options: options}
 	for _, p := range h.parts {
-		changes, err := p.connect(binary)
+		changes, err := p.connect(c)
 		if err != nil {
 			return nil, err
 		}
-		plan = append(plan, changes...)
+		c.Plan = append(c.Plan, changes...)
 	}
-	return plan, nil
+	return c, nil
 }
 
 // Disconnect plans to undo [Host.Connect]. The plan is empty if the host is not
@@ -93,20 +112,22 @@ func (h Host) Disconnect() (Plan, error) {
 	return plan, nil
 }
 
-// A Status is how a host stands with seekd.
+// A Status says whether a host is installed and connected.
 type Status struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Installed bool   `json:"installed"`
 	Connected bool   `json:"connected"`
-	// Outdated says that it is connected, but that connecting again would change
-	// something: the plugin is another version's, or runs another binary.
+	// Outdated says that the host is connected, but that connecting again would change
+	// something: another version of seekd connected it, or it runs another binary.
 	Outdated bool `json:"outdated"`
-	// Problem is why its files cannot be read or changed.
+	// Problem is why the host's files cannot be read or changed.
 	Problem string `json:"problem,omitempty"`
+	// Obstacle is why the host does not use seekd although it is connected.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
-// Statuses tells how each host stands with the seekd program at binary.
+// Statuses returns each host's status for the seekd program at binary.
 func Statuses(binary string) []Status {
 	var all []Status
 	for _, h := range Hosts() {
@@ -116,41 +137,13 @@ func Statuses(binary string) []Status {
 			s.Problem = err.Error()
 		}
 		if s.Connected {
-			update, err := h.Connect(binary)
-			s.Outdated = len(update) > 0 || err != nil
+			update, err := h.Connect(binary, h.SavedOptions())
+			s.Outdated = err != nil || len(update.Plan) > 0
+			if err == nil {
+				s.Obstacle = update.Obstacle
+			}
 		}
 		all = append(all, s)
 	}
 	return all
-}
-
-// home returns a path under the user's home folder.
-func home(elem ...string) string {
-	return filepath.Join(socket.Home(), filepath.Join(elem...))
-}
-
-// dirFrom returns the folder that a variable names, or else fallback.
-func dirFrom(variable, fallback string) string {
-	dir := cmp.Or(os.Getenv(variable), fallback)
-	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-		return home(rest)
-	}
-	if abs, err := filepath.Abs(dir); err == nil {
-		return abs
-	}
-	return dir
-}
-
-// Most hosts follow XDG on macOS too.
-func configHome() string { return dirFrom("XDG_CONFIG_HOME", home(".config")) }
-func dataHome() string   { return dirFrom("XDG_DATA_HOME", home(".local", "share")) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func onPath(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil
 }

@@ -11,7 +11,7 @@ func neovim() Host {
 	site := filepath.Join(dataHome(), app, "site")
 	return Host{
 		ID: "nvim", Name: "Neovim", program: "nvim", dir: filepath.Join(configHome(), app),
-		Next: "Restart Neovim and try :Seekd QUERY. See :help seekd.",
+		Next: "Restart it and try :Seekd QUERY. See :help seekd.",
 		parts: []part{
 			tree(filepath.Join(site, "pack", "seekd"), "nvim", "start/seekd"),
 			bundle{filepath.Join(site, "plugin"), map[string]string{"seekd.lua": "nvim-loader.lua"}},

@@ -6,28 +6,32 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-
-	"seekd/socket/plugins/internal/jsonc"
 )
 
 func opencode() Host {
 	dir := dirFrom("OPENCODE_CONFIG_DIR", filepath.Join(configHome(), "opencode"))
 	return Host{
 		ID: "opencode", Name: "opencode", program: "opencode", dir: dir,
-		Next: "Restart opencode. Its web searches then go through seekd, and /seekd shows the settings.",
+		Next: "Restart it; /seekd then shows the settings.",
 		parts: []part{
+			optionsFileOf("opencode", dir),
 			script(filepath.Join(dir, "seekd"), "opencode", "dsh"),
 			bundle{filepath.Join(dir, "skills"), map[string]string{"seekd/SKILL.md": "js/opencode-skill.md"}},
-			opencodeConfig{config{"opencode", opencodeConfigPath(dir), func(string) []setting { return opencodeSettings(dir) }}},
+			opencodeConfig{config{"opencode", opencodeConfigPath(dir),
+				func(c *Connection) []setting { return opencodeSettings(c, dir) },
+				func(c *Connection, user document) []setting { return opencodeOptions(c, user, dir) }}},
 		},
 	}
 }
 
+// opencodePlugin names the plugin's entry in the list plugin.
+const opencodePlugin = "./seekd"
+
 // opencodeConfig is not written for a release that would then refuse to start.
 type opencodeConfig struct{ config }
 
-func (c opencodeConfig) connect(binary string) (Plan, error) {
-	plan, err := c.config.connect(binary)
+func (f opencodeConfig) connect(c *Connection) (Plan, error) {
+	plan, err := f.config.connect(c)
 	if len(plan) == 0 {
 		return nil, err
 	}
@@ -40,12 +44,11 @@ func (c opencodeConfig) connect(binary string) (Plan, error) {
 	return plan, nil
 }
 
-// disconnect looks in both files, since which is edited may have changed since.
-func (c opencodeConfig) disconnect() (Plan, error) {
+// disconnect looks in both files, since connect may have edited either.
+func (f opencodeConfig) disconnect() (Plan, error) {
 	var plan Plan
-	plain, commented := opencodeFiles(filepath.Dir(c.path))
-	for _, c.path = range []string{plain, commented} {
-		changes, err := c.config.disconnect()
+	for _, f.path = range opencodeFiles(filepath.Dir(f.path)) {
+		changes, err := f.config.disconnect()
 		if err != nil {
 			return nil, err
 		}
@@ -54,60 +57,85 @@ func (c opencodeConfig) disconnect() (Plan, error) {
 	return plan, nil
 }
 
-// opencodeSettings suit both versions. Version 2 reads the keys plugin and
-// permission of version 1, which passes over the other two.
-func opencodeSettings(dir string) []setting {
-	plain, commented := opencodeFiles(dir)
-	denied := deniesAnyTXT(plain) || deniesAnyTXT(commented)
+// opencodeSettings suit both versions. Version 2 reads version 1's keys plugin and
+// permission, and version 1 ignores the other two.
+func opencodeSettings(c *Connection, dir string) []setting {
+	// Without this, a query would go to a hosted provider whenever the plugin failed to load.
+	noHosted := listItem("-opencode.websearch.*", "plugins")
+	noHosted.unwanted = c.KeepBuiltin
 	return []setting{
-		{section: "plugin", value: []any{"./seekd", struct{}{}}},
-		// Or else a query would go to a hosted provider whenever the plugin failed to load.
-		{section: "plugins", value: "-opencode.websearch.*"},
-		{section: "websearch", key: "provider", value: "seekd"},
+		listItem([]any{opencodePlugin, struct{}{}}, "plugin"),
+		noHosted,
+		{Path: []string{"websearch", "provider"}, Value: "seekd", unwanted: c.KeepBuiltin},
 		// A tool's request for permission is granted unasked unless a rule says to ask.
 		// The last rule that matches wins, so this one would loosen a wider one that denies.
-		{section: "permission", key: "anytxt", value: "ask", soft: true, wildcard: "*", needless: denied},
+		{Path: []string{"permission", "anytxt"}, Value: "ask", optional: true, wildcard: "*", unwanted: opencodeDenies(dir, "anytxt")},
 	}
 }
 
+// opencodeOptions returns the options to add to the plugin's entry. The plugin's tools
+// obey the user's permissions websearch and webfetch, so they need no rules.
+func opencodeOptions(c *Connection, user document, dir string) (settings []setting) {
+	e := editor{document: user}
+	path := []string{"plugin", opencodePlugin, "1"}
+	options, hasOptions := user.Value(e.locate(path)).(map[string]any)
+	if !hasOptions {
+		c.warn(`the plugin's entry has no place for options; write it as [%q, {}] and connect again`, opencodePlugin)
+		return nil
+	}
+	// add reports whether the option will be on.
+	add := func(option string) bool {
+		if options[option] == false {
+			c.warn("your option wins over seekd's: %s = false in the plugin's entry", option)
+		}
+		settings = append(settings, setting{Path: path}.child(option, true))
+		return options[option] != false
+	}
+	if c.KeepBuiltin && add("keepBuiltin") || options["keepBuiltin"] == true {
+		c.note("Its own search stays on.")
+	} else {
+		c.note("Its own search is off; --keep-builtin leaves it on.")
+	}
+	if c.Pages && add("pages") || options["pages"] == true {
+		c.note("Its tool webfetch reads pages through seekd.")
+	} else if add("read") {
+		c.note("web_read has the permission of its own webfetch; --pages replaces that tool.")
+	}
+	if opencodeDenies(dir, "websearch") {
+		c.warn("your rule wins over seekd's: permission in opencode's config has a rule that denies websearch")
+	}
+	return settings
+}
+
 // opencodeFiles gives the two files that opencode merges.
-func opencodeFiles(dir string) (plain, commented string) {
-	plain = filepath.Join(dir, "opencode.json")
-	return plain, plain + "c"
+func opencodeFiles(dir string) []string {
+	return []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")}
 }
 
 // opencodeConfigPath picks the file to edit. In version 1 the list of plugins in
 // one replaces that in the other, so a list is added to where it is.
 func opencodeConfigPath(dir string) string {
-	plain, commented := opencodeFiles(dir)
+	files := opencodeFiles(dir)
+	plain, commented := files[0], files[1]
 	if !exists(commented) || listsPlugins(plain) && !listsPlugins(commented) {
 		return plain
 	}
 	return commented
 }
 
-func listsPlugins(path string) bool { return peek(path, "plugin") != nil }
+func listsPlugins(path string) bool { return peek(path).Value([]string{"plugin"}) != nil }
 
-// deniesAnyTXT reports whether a rule in the file denies any use of the permission anytxt.
-func deniesAnyTXT(path string) bool {
-	permission := peek(path, "permission")
-	rules, _ := permission.(map[string]any)
-	for pattern, rule := range rules {
-		byArgument, _ := rule.(map[string]any)
-		denies := rule == "deny" || slices.Contains(slices.Collect(maps.Values(byArgument)), "deny")
-		if applies, _ := filepath.Match(pattern, "anytxt"); applies && denies {
-			return true
+// opencodeDenies reports whether a rule in either file denies any use of a permission.
+func opencodeDenies(dir, permission string) bool {
+	return slices.ContainsFunc(opencodeFiles(dir), func(path string) bool {
+		doc := peek(path)
+		for pattern, rule := range get[map[string]any](doc, "permission") {
+			byArgument, _ := rule.(map[string]any)
+			denies := rule == "deny" || slices.Contains(slices.Collect(maps.Values(byArgument)), "deny")
+			if applies, _ := filepath.Match(pattern, permission); applies && denies {
+				return true
+			}
 		}
-	}
-	return permission == "deny"
-}
-
-// peek returns the value of a top-level key in a file, or nil.
-func peek(path, key string) any {
-	data, _ := read(path) // a file that is edited is read again, with care
-	doc, err := jsonc.Parse(data)
-	if err != nil {
-		return nil
-	}
-	return doc.Value([]string{key})
+		return get[string](doc, "permission") == "deny"
+	})
 }

@@ -33,12 +33,10 @@ type Change struct {
 	Before, After []byte
 	// Own says that the file is seekd's rather than the user's.
 	Own bool
-	// CopyOf, if set, is the file of the user's that this one keeps as it was.
+	// CopyOf, if set, is the user's file that this one is a copy of.
 	CopyOf string
-	// root is the highest folder that goes with the file if it is left empty.
+	// root is the highest folder that is removed with the file if it is left empty.
 	root string
-	// private says that a new file is for its owner alone.
-	private bool
 }
 
 // Apply makes the changes, calling done after each, and stops at the first that
@@ -66,10 +64,10 @@ func (c Change) apply(ctx context.Context) error {
 		return fmt.Errorf("%s changed meanwhile and was left alone; try again", c.Path)
 	}
 	if c.After != nil {
-		return write(c.Path, c.After, c.mode())
+		return write(c.Path, c.After)
 	}
 	if !c.Own {
-		return os.Remove(follow(c.Path))
+		return os.Remove(resolveLinks(c.Path))
 	}
 	if err := os.Remove(c.Path); err != nil {
 		return err
@@ -78,13 +76,6 @@ func (c Change) apply(ctx context.Context) error {
 		_ = syscall.Rmdir(dir) // fails, as it should, unless dir is empty
 	}
 	return nil
-}
-
-func (c Change) mode() fs.FileMode {
-	if c.private {
-		return 0o600
-	}
-	return 0o644
 }
 
 // run runs a host's program and returns what it printed.
@@ -113,14 +104,15 @@ func read(path string) ([]byte, error) {
 }
 
 // write replaces a file in one step, keeping its mode and owner. If path is a
-// link, it replaces what that leads to.
-func write(path string, data []byte, modeIfNew fs.FileMode) error {
-	path = follow(path)
+// link, it replaces the link's target. A new file is private, since backups hold keys
+// and hosts add keys to their configs.
+func write(path string, data []byte) error {
+	path = resolveLinks(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	file, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(modeIfNew), renameio.WithExistingPermissions())
+		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o600), renameio.WithExistingPermissions())
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
@@ -136,9 +128,9 @@ func write(path string, data []byte, modeIfNew fs.FileMode) error {
 	return file.CloseAtomicallyReplace()
 }
 
-// follow resolves links, also one to a file that is yet to be made. The caller
+// resolveLinks follows links, even to a file that is yet to be made. The caller
 // has read path, so the links do not loop.
-func follow(path string) string {
+func resolveLinks(path string) string {
 	target, err := os.Readlink(path)
 	if err != nil {
 		return path
@@ -146,31 +138,23 @@ func follow(path string) string {
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
 		target = filepath.Join(dir, target)
 	}
-	return follow(target)
+	return resolveLinks(target)
 }
 
-// edit plans to replace the contents of a user's file.
-func edit(path string, before, after []byte) (Plan, error) {
+// planUserFile plans to replace the contents of a user's file.
+func planUserFile(path string, before, after []byte) (Plan, error) {
 	if after == nil && before == nil || after != nil && bytes.Equal(before, after) {
 		return nil, nil
 	}
-	if err := checkWritable(path); err != nil {
-		return nil, err
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return nil, errors.New("it is read-only") // as the files that Nix manages are
 	}
 	return Plan{{Path: path, Before: before, After: after}}, nil
 }
 
-// checkWritable refuses a file that is marked read-only, as those that Nix manages are.
-func checkWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	return nil
-}
-
-// own plans to give a file of seekd's these contents, or to remove it if they
-// are nil, and with it the empty folders up to root.
-func own(root, name string, after []byte) (Plan, error) {
+// planOwnFile plans to give a file of seekd's the contents after. If after is nil, the
+// file is removed, and with it the empty folders up to root.
+func planOwnFile(root, name string, after []byte) (Plan, error) {
 	path := filepath.Join(root, name)
 	before, err := read(path)
 	if err != nil || (before == nil) == (after == nil) && bytes.Equal(before, after) {
@@ -179,20 +163,11 @@ func own(root, name string, after []byte) (Plan, error) {
 	return Plan{{Path: path, Before: before, After: after, Own: true, root: root}}, nil
 }
 
-// ownPrivately is own for a file that may hold a key.
-func ownPrivately(root, name string, after []byte) (Plan, error) {
-	plan, err := own(root, name, after)
-	for i := range plan {
-		plan[i].private = true
-	}
-	return plan, err
-}
-
 // A FileError says why a user's file cannot be edited, and what to do by hand.
 type FileError struct {
 	Path string
 	Err  error
-	// Verb is "add", "change", "remove" or "run", and Snippet what it applies to.
+	// Verb is "add", "remove" or "run", and Snippet what it applies to.
 	Verb, Snippet string
 }
 

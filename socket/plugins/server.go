@@ -1,11 +1,34 @@
 package plugins
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"seekd/socket/plugins/internal/tomledit"
 )
+
+const (
+	serverName = "seekd"  // what the hosts call seekd's MCP server
+	readFlag   = "--read" // makes seekd mcp list web_read
+)
+
+// mcpHost is a host that runs seekd mcp.
+func mcpHost(id, name, program, dir string, parts ...part) Host {
+	return Host{
+		ID: id, Name: name, MCP: true, Next: "Restart it.",
+		program: program, dir: dir, parts: append([]part{optionsFileOf(id, dir)}, parts...),
+	}
+}
+
+// serverIn returns the settings of a config that lists MCP servers under the given key.
+func serverIn(key, transport string) func(*Connection) []setting {
+	return func(c *Connection) []setting {
+		return []setting{{Path: []string{key, serverName}, Value: server{transport, c.binary, []string{"mcp", readFlag}}}}
+	}
+}
 
 // A server is the entry that seekd needs in a list of MCP servers.
 type server struct {
@@ -23,37 +46,43 @@ func (e entry) command() string {
 	return command
 }
 
+func (e entry) args() []any {
+	args, _ := e["args"].([]any)
+	return args
+}
+
 // runsSeekd reports whether the command is seekd itself, and not a wrapper.
 func (e entry) runsSeekd() bool {
 	program := filepath.Base(e.command())
 	return program == "seekd" || program == filepath.Base(os.Args[0])
 }
 
-// isOurs reports whether connecting could have written the command.
+// isOurs reports whether connect could have written the command.
 func (e entry) isOurs() bool { return e.runsSeekd() && filepath.IsAbs(e.command()) }
 
-// hasGoodArgs reports whether the arguments are those of seekd mcp, with any flags.
-func (e entry) hasGoodArgs() bool {
-	args, _ := e["args"].([]any)
-	first := name(args)
-	return e.runsSeekd() && (first == "mcp" || strings.HasPrefix(first, "--") && slices.Contains(args, "mcp"))
+// runsMCP reports whether the command line is seekd mcp, with any flags.
+func (e entry) runsMCP() bool {
+	first := name(e.args())
+	return e.runsSeekd() && (first == "mcp" || strings.HasPrefix(first, "--") && slices.Contains(e.args(), "mcp"))
 }
 
-// hasOwnArgs reports whether there are more arguments than connecting writes.
-func (e entry) hasOwnArgs() bool {
-	args, _ := e["args"].([]any)
-	return len(args) > 1
+// hasUserArgs reports whether there is an argument that connect does not write and
+// that is not in the text backedUp.
+func (e entry) hasUserArgs(backedUp string) bool {
+	return slices.ContainsFunc(e.args(), func(arg any) bool {
+		return arg != "mcp" && arg != readFlag && !strings.Contains(backedUp, name(arg))
+	})
 }
 
-// isPlain reports whether e has only what seekd, or a host's mcp add, puts there.
-func (e entry) isPlain() bool {
+// hasUserKeys reports whether e has more than connect, or a host's mcp add, puts there.
+func (e entry) hasUserKeys() bool {
 	for key, value := range e {
 		table, isTable := value.(map[string]any)
 		if key != "type" && key != "command" && key != "args" && (!isTable || len(table) > 0) {
-			return false
+			return true
 		}
 	}
-	return !e.hasOwnArgs()
+	return false
 }
 
 // isRemote reports whether the host would call a URL, whatever the command.
@@ -61,54 +90,70 @@ func (e entry) isRemote() bool {
 	return e["url"] != nil || e["httpUrl"] != nil || e["type"] != nil && e["type"] != "stdio"
 }
 
-func (d *draft) entry(s setting) entry {
-	e, _ := d.Value(d.path(s)).(map[string]any)
-	return e
+func (e *editor) entry(s setting) entry { return get[map[string]any](e, s.Path...) }
+
+// child is the setting for one key of the object at s.
+func (s setting) child(key string, value any) setting {
+	return setting{Path: append(slices.Clone(s.Path), key), Value: value, Existing: len(s.Path)}
 }
 
-// putServer writes a new entry, or else only the command line of the one that is
+// addServer writes a new entry, or else only the command line of the one that is
 // there, whose variables and other keys stay.
-func (d *draft) putServer(s setting, want server) error {
-	// An update replaces what seekd wrote, and the receipt has what was there before.
-	first := !d.receipted
-	replace := func(id string, path []string, value any) error {
-		if first {
-			d.found[id] = d.Text(path)
-		} else if _, isPath := value.(string); !isPath {
-			d.drops = true // the user has changed it since
-		}
-		return d.Set(path, encode(value))
-	}
-	path, old := d.path(s), d.entry(s)
+func (e *editor) addServer(s setting, want server) error {
+	old := e.entry(s)
 	if old == nil || old.isRemote() {
-		return replace(s.id(), path, want)
+		e.Replaced[backupKey(s.Path)] = e.Text(s.Path)
+		return e.write(s)
 	}
-	if old.command() == want.Command && old.hasGoodArgs() {
-		return nil
+	// The backup keeps what was there before the first connect, not before an update.
+	_, ownEntry := e.Replaced[backupKey(s.Path)]
+	if _, isTOML := e.document.(*tomledit.Doc); isTOML && old.isOurs() {
+		ownEntry = true // 0.1.0 saved no backup of Codex's file
 	}
-	if err := replace(s.id()+".command", append(path, "command"), want.Command); err != nil || old.hasGoodArgs() {
-		return err
+	var changes []setting
+	if old.command() != want.Command {
+		changes = append(changes, s.child("command", want.Command))
 	}
-	return replace(s.id()+".args", append(path, "args"), want.Args)
-}
-
-// takeBack undoes the writing of s: of some keys of an entry, or else of all of it.
-func (d *draft) takeBack(s setting) error {
-	whole := true
-	for _, key := range []string{"args", "command"} {
-		id := s.id() + "." + key
-		if _, replaced := d.found[id]; !replaced {
-			continue
+	if !old.runsMCP() {
+		changes = append(changes, s.child("args", want.Args))
+	} else if !slices.Contains(old.args(), readFlag) {
+		changes = append(changes, s.child("args", append(old.args(), readFlag)))
+	}
+	for _, change := range changes {
+		if _, saved := e.Replaced[backupKey(change.Path)]; !saved && !ownEntry {
+			e.Replaced[backupKey(change.Path)] = e.Text(change.Path)
+		} else if !old.runsMCP() {
+			e.dropsUserText = true
 		}
-		d.drops = d.drops || key == "args" && d.entry(s).hasOwnArgs()
-		if err := d.restore(append(d.path(s), key), id); err != nil {
+		if err := e.write(change); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// removeServer restores the keys that addServer changed, or else the whole entry.
+func (e *editor) removeServer(s setting) error {
+	old, whole := e.entry(s), true
+	for _, key := range []string{"args", "command"} {
+		child := s.child(key, nil)
+		backedUp, replaced := e.Replaced[backupKey(child.Path)]
+		if !replaced {
+			continue
+		}
 		whole = false
+		e.dropsUserText = e.dropsUserText || key == "args" && old.hasUserArgs(backedUp)
+		if err := e.restore(child); err != nil {
+			return err
+		}
 	}
 	if !whole {
 		return nil
 	}
-	d.drops = d.drops || !d.isAsWritten(s)
-	return d.restore(d.path(s), s.id())
+	e.dropsUserText = e.dropsUserText || old.hasUserKeys() || old.hasUserArgs("")
+	before := e.Text(s.Path)
+	if err := e.restore(s); err != nil || e.Text(s.Path) != before {
+		return err
+	}
+	return errors.New("seekd's entry is part of an inline table")
 }

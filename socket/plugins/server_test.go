@@ -13,30 +13,26 @@ import (
 // serverFile gives the file of a host that lists MCP servers in JSON, and its section.
 func serverFile(t *testing.T, id string) (path, section string) {
 	t.Helper()
-	c, ok := host(t, id).parts[0].(config)
-	if !ok {
-		c = host(t, id).parts[0].(commanded).config
-	}
-	return c.path, c.settings(binary)[0].section
+	c := host(t, id).parts[1].(config)
+	return c.path, c.settings(&Connection{})[0].Path[0]
 }
 
 func TestAnEarlierEntryIsMadeToWorkAndPutBack(t *testing.T) {
 	const env = `, "env": {"A": "b"}`
 	for _, tt := range []struct{ name, before, after string }{
-		{"a container", `{"command": "docker", "args": ["exec", "-i", "box", "seekd", "mcp"]` + env + `}`, `["mcp"]` + env},
-		{"another program's mcp", `{"command": "docker", "args": ["mcp", "gateway"]}`, `["mcp"]`},
-		{"a whole command line", `{"command": "seekd mcp"}`, `["mcp"]`},
-		{"no command", `{"env": {"A": "b"}}`, `["mcp"]` + env},
-		{"a URL", `{"type": "http", "url": "http://127.0.0.1:1", "command": "x"}`, `["mcp"]`},
-		{"null", `null`, `["mcp"]`},
-		{"flags", `{"command": "seekd", "args": ["--socket", "/s", "mcp"]` + env + `}`, `["--socket", "/s", "mcp"]` + env},
-		{"another seekd", `{"command": "/usr/bin/seekd", "args": ["mcp"]` + env + `}`, `["mcp"]` + env},
-		{"wrong arguments", `{"command": "/old/seekd", "args": ["serve"]}`, `["mcp"]`},
+		{"a container", `{"command": "docker", "args": ["exec", "-i", "box", "seekd", "mcp"]` + env + `}`, `["mcp", "--read"]` + env},
+		{"another program's mcp", `{"command": "docker", "args": ["mcp", "gateway"]}`, `["mcp", "--read"]`},
+		{"a whole command line", `{"command": "seekd mcp"}`, `["mcp", "--read"]`},
+		{"no command", `{"env": {"A": "b"}}`, `["mcp", "--read"]` + env},
+		{"a URL", `{"type": "http", "url": "http://127.0.0.1:1", "command": "x"}`, `["mcp", "--read"]`},
+		{"null", `null`, `["mcp", "--read"]`},
+		{"flags", `{"command": "seekd", "args": ["--socket", "/s", "mcp"]` + env + `}`, `["--socket", "/s", "mcp", "--read"]` + env},
+		{"another seekd", `{"command": "/usr/bin/seekd", "args": ["mcp"]` + env + `}`, `["mcp", "--read"]` + env},
+		{"wrong arguments", `{"command": "/old/seekd", "args": ["serve"]}`, `["mcp", "--read"]`},
 	} {
 		for _, id := range []string{"claude", "gemini", "cursor", "vscode", "zed"} {
 			t.Run(tt.name+"/"+id, func(t *testing.T) {
 				scratchHome(t)
-				putOnPath(t, id) // and would fail, if it were run
 				path, section := serverFile(t, id)
 				original := `{"` + section + `": {"seekd": ` + tt.before + `}}`
 				save(t, path, original)
@@ -67,7 +63,6 @@ func TestAnEarlierEntryIsMadeToWorkAndPutBack(t *testing.T) {
 
 func TestAnEntryOfTheUsersIsNotDisconnected(t *testing.T) {
 	scratchHome(t)
-	putOnPath(t, "codex")
 	save(t, home(".cursor/mcp.json"), `{"mcpServers": {"seekd": {"command": "docker"}}}`)
 	save(t, home(".codex/config.toml"), "[mcp_servers.seekd]\ncommand = 'docker'\n")
 	for _, id := range []string{"cursor", "codex"} {
@@ -81,7 +76,6 @@ func TestWrongArgumentsAreOutdated(t *testing.T) {
 	scratchHome(t)
 	save(t, home(".cursor/mcp.json"), `{"mcpServers": {"seekd": {"command": "`+binary+`", "args": ["exec", "seekd", "mcp"]}}}`)
 	save(t, home(".codex/config.toml"), "[mcp_servers.seekd]\ncommand = '"+binary+"'\n")
-	putOnPath(t, "codex")
 	for _, id := range []string{"cursor", "codex"} {
 		if s := status(id, binary); !s.Outdated {
 			t.Errorf("got %+v", s)
@@ -89,15 +83,15 @@ func TestWrongArgumentsAreOutdated(t *testing.T) {
 	}
 }
 
-func TestTheReceiptIsPrivateAndLaterKeysStay(t *testing.T) {
+func TestTheBackupIsPrivateAndLaterKeysStay(t *testing.T) {
 	scratchHome(t)
 	path := home(".cursor/mcp.json")
 	const original = `{"mcpServers": {"seekd": {"command": "docker", "args": ["-e", "KEY=hunter2"], "env": {}}}}`
 	save(t, path, original)
 	connect(t, "cursor", binary)
-	info, err := os.Stat(onlyReceipt(t))
+	info, err := os.Stat(onlyBackup(t))
 	if must(t, err); info.Mode() != 0o600 {
-		t.Errorf("the receipt has mode %v", info.Mode())
+		t.Errorf("the backup has mode %v", info.Mode())
 	}
 	addVariable := strings.NewReplacer(`{}`, `{"A": "b"}`).Replace
 	save(t, path, addVariable(load(t, path)))

@@ -11,11 +11,11 @@ import (
 	"seekd/cmd/internal/rig"
 )
 
-func TestConnectThroughTheHostsCommand(t *testing.T) {
+func TestTheHostListsSeekd(t *testing.T) {
 	for _, tt := range []struct{ host, file, text, kept, listed string }{
 		{"claude", ".claude.json", `{"mine": 1}`, `"mine": 1`, ""},
 		{"codex", ".codex/config.toml", "# mine\nmodel = \"m\"\n", "# mine\nmodel = \"m\"\n", "enabled"},
-		{"gemini", ".gemini/settings.json", "", "", "Connected"}, // only to make the file
+		{"gemini", ".gemini/settings.json", "", "", "Connected"},
 	} {
 		t.Run(tt.host, func(t *testing.T) {
 			home := rig.NewHome(t, "GEMINI_CLI_TRUST_WORKSPACE=true", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
@@ -28,7 +28,7 @@ func TestConnectThroughTheHostsCommand(t *testing.T) {
 				return r.Stdout + r.Stderr
 			}
 
-			wantText(t, "connecting", home.Must("connect", tt.host), "Ran "+tt.host+" mcp add")
+			home.Must("connect", tt.host)
 			wantText(t, "the host's list", list(), rig.Binary(t), tt.listed)
 			wantText(t, "connecting again", home.Must("connect", tt.host), "up to date")
 
@@ -37,9 +37,7 @@ func TestConnectThroughTheHostsCommand(t *testing.T) {
 			home.Must("connect", tt.host)
 			wantText(t, "the host's list after an update", list(), rig.Binary(t))
 
-			if out := home.Must("disconnect", tt.host); tt.text != "" {
-				wantText(t, "disconnecting", out, "Ran "+tt.host+" mcp remove")
-			}
+			home.Must("disconnect", tt.host)
 			data, _ := os.ReadFile(filepath.Join(home.Dir, tt.file)) // it is gone if seekd made it
 			if text := string(data); strings.Contains(text, rig.Binary(t)) || !strings.Contains(text, tt.kept) {
 				t.Errorf("disconnected, the file is\n%s", text)
@@ -100,12 +98,48 @@ func TestConnectWithAnOddPath(t *testing.T) {
 	}
 }
 
+// lazy.nvim sources the plugins itself, and empties 'packpath' unless told not to.
 func TestConnectNeovimWithAPluginManager(t *testing.T) {
 	home := scriptedHome(t, "nvim")
-	writeAtHome(t, home, ".config/nvim/init.lua", "vim.go.packpath = vim.env.VIMRUNTIME") // as lazy.nvim does
-	r := runAtHome(t, home, "nvim", "--headless", "-n", "-c", `lua io.write(vim.fn.exists(":Seekd"), type(require("seekd").search))`, "-c", "quit")
-	if r.Stdout != "2function" {
-		t.Errorf("the plugin is not loaded: %+v", r)
+	for _, init := range []string{"vim.go.packpath = vim.env.VIMRUNTIME", `vim.go.loadplugins = false vim.cmd("runtime! plugin/*.lua")`} {
+		writeAtHome(t, home, ".config/nvim/init.lua", init)
+		r := runAtHome(t, home, "nvim", "--headless", "-n", "-c", `lua io.write(vim.fn.exists(":Seekd"), type(require("seekd").search))`, "-c", "quit")
+		if r.Stdout != "2function" {
+			t.Errorf("with %s, the plugin is not loaded: %+v", init, r)
+		}
+	}
+}
+
+// Codex writes all its servers anew when it adds one.
+func TestCodexMayRewriteSeekdsEntry(t *testing.T) {
+	a := install(t, "codex")
+	a.Must("connect", "codex", "--pages")
+	if r := runAtHome(t, a.Home, "codex", "mcp", "add", "other", "--", "true"); r.Status != 0 {
+		t.Fatal(r.Stderr)
+	}
+	wantText(t, "connecting again", a.Must("connect", "codex"), "up to date")
+	wantText(t, "without pages", a.Must("connect", "codex", "--pages=false"), "web_read asks first")
+	out := a.Must("disconnect", "codex")
+	if text := readAtHome(t, a.Home, ".codex/config.toml"); strings.Contains(text, "seekd") || strings.Contains(text, "web_search") || strings.Contains(out, "Kept") {
+		t.Errorf("%sThe file is\n%s", out, text)
+	}
+}
+
+// A patch replaces a row's whole config, so seekd's has to repeat what other bundles set.
+func TestDeepSeekHarnessKeepsAnotherBundlesSettings(t *testing.T) {
+	a := install(t, "dsh")
+	writeAtHome(t, a.Home, "other/package.json", `{"name": "other", "dsh": {"bundle": {"patch": "./patch.yml"}}}`)
+	writeAtHome(t, a.Home, "other/patch.yml", "- {id: web, config: {fetchProvider: mine}}\n- {id: tool-web, config: {fetch: true, searchMaxResults: 2}}\n")
+	if r := runAtHome(t, a.Home, "dsh", "plugin", "--profile", "headless", "add", "--prefer-offline", "link:"+a.Dir+"/other"); r.Status != 0 {
+		t.Fatal(r.Stdout, r.Stderr)
+	}
+	a.Must("connect", "dsh")
+	_, results := a.session(toolCall{a.read, `{"url": "http://127.0.0.1:1"}`})
+	wantText(t, "the fetch", results[0], `"mine" is not registered`)
+
+	a.Must("connect", "dsh", "--pages")
+	if _, results = a.session(toolCall{a.search, a.query}); strings.Count(results[0], "[Result ") != 2 {
+		t.Errorf("want 2 rows, got\n%s", results[0])
 	}
 }
 

@@ -71,24 +71,17 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 
-	type object = map[string]any
-	delta, finish := object{"role": "assistant", "content": "done"}, "stop"
+	var call *toolCall
 	if len(now.tools) > 0 { // a request with none is for the session's title
 		m.mu.Lock()
 		m.last = now
 		m.mu.Unlock()
 		if _, order, ok := strings.Cut(now.messages, "CALL:"); ok && now.result == "" {
 			name, encoded, _ := strings.Cut(order, ":")
-			var arguments string
-			_, _ = fmt.Sscanf(encoded, "%x:", &arguments)
-			call := object{"index": 0, "id": "call1", "type": "function", "function": object{"name": name, "arguments": arguments}}
-			delta, finish = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"
+			call = &toolCall{name: name}
+			_, _ = fmt.Sscanf(encoded, "%x:", &call.arguments)
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, choice := range []object{{"index": 0, "delta": delta}, {"index": 0, "delta": object{}, "finish_reason": finish}} {
-		chunk, _ := json.Marshal(object{"id": "1", "choices": []object{choice}})
-		fmt.Fprintf(w, "data: %s\n\n", chunk)
-	}
-	fmt.Fprint(w, "data: [DONE]\n\n")
+	chatReply(w, "call1", call)
 }

@@ -8,11 +8,11 @@ import (
 
 const usersEntry = `{"mcpServers": {"seekd": {"url": "http://127.0.0.1:1", "headers": {"A": "hunter2"}}}}`
 
-func onlyReceipt(t *testing.T) string {
+func onlyBackup(t *testing.T) string {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(receiptDir(), "*"))
+	paths, _ := filepath.Glob(filepath.Join(backupDir(), "*"))
 	if len(paths) != 1 {
-		t.Fatalf("the receipts are %q", paths)
+		t.Fatalf("the backups are %q", paths)
 	}
 	return paths[0]
 }
@@ -43,7 +43,7 @@ func TestBothOfOpencodesFilesAreDisconnected(t *testing.T) {
 	wantFile(t, opencodeFile()+"c", commented)
 }
 
-func TestAReceiptThatIsReplacedIsKept(t *testing.T) {
+func TestABackupThatIsReplacedIsKept(t *testing.T) {
 	scratchHome(t)
 	path := home(".cursor/mcp.json")
 	save(t, path, usersEntry)
@@ -51,22 +51,22 @@ func TestAReceiptThatIsReplacedIsKept(t *testing.T) {
 		connect(t, "cursor", binary)
 		save(t, path, "{}")
 	}
-	connect(t, "cursor", binary) // this time the receipt has nothing of the user's
+	connect(t, "cursor", binary) // this time the backup has nothing of the user's
 	if got := kept(t); len(got) != 1 || !strings.Contains(got[0], "hunter2") {
 		t.Errorf("kept %q", got)
 	}
 }
 
-func TestAReceiptOfVersion010IsRead(t *testing.T) {
+func TestABackupOfVersion010IsRead(t *testing.T) {
 	for _, update := range []bool{false, true} {
 		scratchHome(t)
 		path := home(".cursor/mcp.json")
 		save(t, path, `{"mcpServers": {"seekd": {"command": "/old/seekd", "args": ["mcp"]}}}`)
-		save(t, filepath.Join(receiptDir(), "cursor.json"),
+		save(t, filepath.Join(backupDir(), "cursor.json"),
 			`{"mcpServers.seekd":"{\"url\": \"http://127.0.0.1:1\", \"headers\": {\"A\": \"hunter2\"}}"}`)
 		if update {
 			connect(t, "cursor", binary)
-			onlyReceipt(t)
+			onlyBackup(t)
 		}
 		disconnect(t, "cursor")
 		if wantFile(t, path, usersEntry); len(filesAtHome(t)) != 1 {

@@ -1,0 +1,48 @@
+package plugins
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+func claude() Host {
+	dir := dirFrom("CLAUDE_CONFIG_DIR", home(".claude"))
+	servers := filepath.Join(dirFrom("CLAUDE_CONFIG_DIR", home()), ".claude.json")
+	settings := filepath.Join(dir, "settings.json")
+	return mcpHost("claude", "Claude Code", "claude", dir,
+		config{host: "claude", path: servers, settings: serverIn("mcpServers", "stdio")},
+		config{host: "claude", path: settings, rules: func(c *Connection, user document) []setting {
+			return claudeRules(c, user, settings)
+		}})
+}
+
+func claudeRules(c *Connection, user document, path string) (settings []setting) {
+	host := permissions{"mcp__seekd__", "WebSearch", "WebFetch", func(tool string) userRule { return claudeUserRule(user, path, tool) }}
+	for _, rule := range host.rules(c) {
+		settings = append(settings, listItem(rule.tool, "permissions", string(rule.decision)))
+	}
+	for _, rule := range get[[]any](user, "permissions", "deny") {
+		if c.Pages && strings.HasPrefix(name(rule), "WebFetch(") {
+			c.warn("your rules that deny a site to WebFetch do not hold for web_read; seekd's setting block_sites does that")
+		}
+	}
+	return settings
+}
+
+// claudeUserRule returns the strictest rule for a tool, which is the one that Claude Code applies.
+func claudeUserRule(user document, path, tool string) (found userRule) {
+	for _, d := range []decision{deny, ask, allow} {
+		for _, item := range get[[]any](user, "permissions", string(d)) {
+			rule := name(item)
+			text := fmt.Sprintf("%s %s in %s", d, rule, path)
+			if matches, _ := filepath.Match(rule, tool); matches || strings.HasPrefix(tool, rule+"__") {
+				return userRule{d, rule != tool, text}
+			}
+			if strings.HasPrefix(rule, tool+"(") { // for some sites, so the tool asks about the rest
+				found = userRule{ask, false, text}
+			}
+		}
+	}
+	return found
+}

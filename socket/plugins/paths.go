@@ -1,0 +1,42 @@
+package plugins
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"seekd/socket"
+)
+
+// home returns a path under the user's home folder.
+func home(elem ...string) string {
+	return filepath.Join(socket.Home(), filepath.Join(elem...))
+}
+
+// dirFrom returns the folder that a variable names, or else fallback.
+func dirFrom(variable, fallback string) string {
+	dir := cmp.Or(os.Getenv(variable), fallback)
+	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
+		return home(rest)
+	}
+	if abs, err := filepath.Abs(dir); err == nil {
+		return abs
+	}
+	return dir
+}
+
+// Most hosts follow XDG on macOS too.
+func configHome() string { return dirFrom("XDG_CONFIG_HOME", home(".config")) }
+func dataHome() string   { return dirFrom("XDG_DATA_HOME", home(".local", "share")) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
