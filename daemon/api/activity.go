@@ -58,7 +58,8 @@ func (c *Call) decodeActivityRequest() (req socket.ActivityRequest, err error) {
 
 func (h *Handler) serveStats(c *Call) (err error) {
 	stats := h.Reporter.Stats(c.Caller)
-	stats.ActivitySums, err = h.Activity.Sums(c.Request.Context(), c.Caller.Rules.ForLog)
+	kept := socket.ActivityRequest{Since: new(c.Caller.Settings.ActivityKept().Seconds())}
+	stats.ActivitySums, err = h.Activity.Sums(c.Request.Context(), kept, c.Caller.Rules.ForLog)
 	if err != nil {
 		return err
 	}

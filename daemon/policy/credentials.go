@@ -5,18 +5,23 @@ import (
 	"strings"
 )
 
-// minSignatureLength tells a URL's signature from a word such as token=ERC20.
-const minSignatureLength = 20
+// minRandomLength tells a key or a signature from a word, as in token=ERC20.
+const minRandomLength = 20
 
 // scan adds the credentials that text holds by their shape.
 func (f *findings) scan(text string) {
 	if strings.Contains(text, "=") {
 		text = f.cutSignatures(text)
+	}
+	if strings.Contains(text, "=") || strings.Contains(text, ":") {
 		f.note(findAssignment(text))
 	}
 	f.note(findToken(text, false))
 	if hasPrivateKey(text) {
 		f.note("a private key")
+	}
+	if _, login, found := strings.Cut(text, " -u "); found && strings.Contains(text, "curl ") && isLogin(before(strings.TrimLeft(login, `"'`), `"' `)) {
+		f.note("a password")
 	}
 	if hasURLPassword(text) {
 		f.note("a password in a URL or connection string")
@@ -45,7 +50,7 @@ func (f *findings) cutSignatures(text string) string {
 		start := len(text) - len(value)
 		value = before(value, "&#\"'<> \t\n")
 		f.signed = f.signed || value != ""
-		f.signature = f.signature || len(value) >= minSignatureLength && !isSampleToken(value) && !isTemplate(value)
+		f.signature = f.signature || isRandom(value)
 		f.note(findToken(value, true))
 		kept.WriteString(text[from:start])
 		from = start + len(value)
@@ -110,28 +115,40 @@ func isLogin(text string) bool {
 	return password != user && !isSamplePassword(password) // guest:guest is a documented default
 }
 
-// findAssignment describes the first credential that text gives as NAME=VALUE, as
-// connection strings and lists of variables do, or returns "".
+// findAssignment describes the first credential that text assigns to a name, as
+// connection strings, lists of variables and JSON do, or returns "".
 func findAssignment(text string) string {
+	var passwordWithoutDigit bool
 	for i := range len(text) {
-		if text[i] != '=' {
+		if text[i] != '=' && text[i] != ':' {
 			continue
 		}
-		name := strings.ToLower(base64URL.suffix(strings.TrimRight(text[:i], " ")))
-		value := before(strings.TrimLeft(text[i+1:], " \"'"), ";&,\"' \t\n")
+		beforeSign := strings.TrimRight(text[:i], " \"'")
+		name := strings.ToLower(base64URL.suffix(beforeSign))
+		value := func() string { return before(strings.TrimLeft(head(text[i+1:]), " \"'"), ";&,\"' \t\n") }
 		switch {
 		case hasSuffix(name, "accountkey", "sharedaccesskey", "secret_access_key", "secretaccesskey", "client_secret"):
-			if len(value) >= minSignatureLength && !isSampleToken(value) && !isTemplate(value) {
+			if isRandom(value()) {
 				return "a cloud account's secret key"
 			}
-		case hasSuffix(name, "password", "passwd", "pwd"):
-			// Outside a connection string, a value without a digit is more likely code.
-			if isLiteral(value) && (digit.longestRun(value) > 0 || isConnectionString(text)) {
+		case text[i] == ':' && len(beforeSign) == i: // prose, as in "wrong password: ORA-01017"
+		case hasSuffix(name, "password", "passwd", "pwd") && isLiteral(value()):
+			if digit.longestRun(value()) > 0 {
 				return "a password"
 			}
+			passwordWithoutDigit = true
 		}
 	}
+	// Outside a connection string, such a value is more likely a name in code.
+	if passwordWithoutDigit && isConnectionString(text) {
+		return "a password"
+	}
 	return ""
+}
+
+// isRandom reports whether value is long, and no placeholder.
+func isRandom(value string) bool {
+	return len(value) >= minRandomLength && !isSampleToken(value) && !isTemplate(value)
 }
 
 // isLiteral reports whether an assigned value is a password, and not a stand-in
@@ -151,6 +168,10 @@ func isConnectionString(text string) bool {
 func hasSuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }
+
+// head returns as much of a value as it takes to judge it, so that a text full of
+// near misses takes linear time.
+func head(value string) string { return value[:min(len(value), 256)] }
 
 // before returns s up to the first of the given characters.
 func before(s, chars string) string {

@@ -15,6 +15,12 @@ const minKeyLength = 16
 // maxDecodings bounds how many layers of percent-encoding are taken off a text.
 const maxDecodings = 3
 
+// maxTextSize bounds the work of a check, in bytes. It is above the limits on a
+// query and on a URL, so only a session or a client's name can reach it.
+const maxTextSize = 20 << 10
+
+var errTooLong = &search.Error{Kind: search.InvalidRequest, Message: "the request holds a text of over 20 KiB, which is too long to send"}
+
 // Rules check text against one caller's settings. They are safe for concurrent use.
 type Rules struct {
 	keys, shortKeys search.Secrets
@@ -44,6 +50,8 @@ func New(secrets search.Secrets, blockWords, blockSites []string) *Rules {
 func (r *Rules) CheckQuery(text string, allowSecrets bool) error {
 	found := r.inspect(text)
 	switch kind := found.secret(); {
+	case found.tooLong:
+		return errTooLong
 	case found.blockedWord:
 		return search.Errorf(search.Blocked, "the query was not sent: it holds text that the user keeps on this machine (block_words); "+
 			"search again in general terms, without internal names")
@@ -59,6 +67,8 @@ func (r *Rules) CheckQuery(text string, allowSecrets bool) error {
 func (r *Rules) CheckURL(link string, allowSecrets bool) (signed bool, err error) {
 	found := r.inspect(link)
 	switch {
+	case found.tooLong:
+		err = errTooLong
 	case found.blockedWord:
 		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds text that the user keeps on this machine (block_words)")
 	case found.credential != "" && !allowSecrets:
@@ -90,6 +100,8 @@ func (r *Rules) withhold(text string) string {
 		return ""
 	}
 	switch found := r.inspect(text); {
+	case found.tooLong:
+		return "[withheld: too long]"
 	case found.blockedWord:
 		return "[withheld: a blocked word]"
 	case found.secret() != "":
@@ -100,6 +112,7 @@ func (r *Rules) withhold(text string) string {
 
 // findings are what a text holds. Credentials are described as an error names them.
 type findings struct {
+	tooLong     bool // and so it was not examined
 	blockedWord bool
 	credential  string // one that is never sent
 	signed      bool   // a URL's signature parameter has a value
@@ -116,6 +129,9 @@ func (f findings) secret() string {
 
 // inspect examines text as it stands and under each layer of percent-encoding.
 func (r *Rules) inspect(text string) (found findings) {
+	if len(text) > maxTextSize {
+		return findings{tooLong: true}
+	}
 	for range 1 + maxDecodings {
 		found.blockedWord = found.blockedWord || r.words.foundIn(text)
 		for _, key := range r.keys {

@@ -76,6 +76,10 @@ func (m mint) credentials() map[string]string {
 		"Server=db;User Id=sa;Password=correcthorse;":          "password",
 		"host=db password='" + password + "' dbname=app":       "password",
 		"jdbc:mysql://db/app?user=a&password=" + password:      "password",
+		`{"password": "` + password + `"}`:                     "password",
+		"curl -u app:" + password + " https://example.org":     "password",
+		"Authorization: Basic " + m.text(alnum, 28):            "password",
+		"SecretAccessKey: " + m.text(b64, 40):                  "secret key",
 		"PGPASSWORD=" + password:                               "password",
 	}
 }
@@ -132,6 +136,7 @@ func TestOrdinaryTextPasses(t *testing.T) {
 		"http://localhost:5173/@vite/client", "http://localhost:3000?email=a@b.org", "https://medium.com/@a/b:c@d", "http://[::1]:80/@a", "https://unpkg.com/react@18",
 		"Server=a;User Id=myUsername;Password=myPassword;", `connect(host=h, password=os.environ["P1"])`, "connect(host=h, password=db_password)",
 		"input type=password autocomplete", "password=None", "PWD=/home/me2 make", "docker -e POSTGRES_PASSWORD=$PG_PASS", "using password: YES",
+		"invalid password: ORA-01017", "curl -u user:password", "curl -u $USER:$TOKEN", "docker run -u 1000:2000", "curl -u name",
 		"https://example.org/swap?token=ERC20", "https://example.org/?api_key=YOUR_API_KEY_GOES_RIGHT_HERE", "", "%", "a%2", "=", "?sig=", "://@",
 	} {
 		_, urlErr := rules.CheckURL(text, false)
@@ -206,6 +211,14 @@ func TestBlockedSites(t *testing.T) {
 		if (leftOut == 1) != want || len(kept)+leftOut != 3 || rows[1].URL != link || rules.MayFilter(encoded) != want || (err != nil) != want {
 			t.Errorf("%s: left out %d, kept %v, may filter %t, %v", link, leftOut, kept, rules.MayFilter(encoded), err)
 		}
+	}
+}
+
+func TestTextTooLongToCheckIsNeitherSentNorLogged(t *testing.T) {
+	rules, text := policy.New(nil, nil, nil), strings.Repeat("=", 1<<20)
+	_, urlErr := rules.CheckURL(text, true)
+	if logged := rules.ForLog(socket.Activity{Client: text}).Client; rules.CheckQuery(text, true) == nil || urlErr == nil || logged != "[withheld: too long]" {
+		t.Errorf("logged as %.40q; as a URL: %v", logged, urlErr)
 	}
 }
 

@@ -18,7 +18,7 @@ var sampleWords = []string{
 	"password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "api", "access", "personal",
 	"my", "your", "the", "some", "new", "strong", "here", "db", "database", "user", "admin", "root", "postgres",
 	"example", "sample", "test", "foo", "bar", "changeme", "changeit", "redacted", "masked", "hidden",
-	"self", "config", "settings", "env", "none", "null", "nil", "true", "false", "yes", "no", "undefined",
+	"self", "var", "required", "config", "settings", "env", "none", "null", "nil", "true", "false", "yes", "no", "undefined",
 	"x-oauth-basic", "x", "*", "•", "…", ".", "_", "-", "[", "]",
 }
 

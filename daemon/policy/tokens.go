@@ -80,6 +80,7 @@ var tokenFormats = []tokenFormat{
 	{"a Notion token", "ntn_", alnum, 40, true},
 	// Any service
 	{"a private key", "AGE-SECRET-KEY-1,b3BlbnNzaC1rZXktdjE", base64Std, 40, false},
+	{"a password", "Authorization: Basic ", base64Std, 20, false},
 	{"a bearer token", "Bearer ", base64URL | dot, 32, true},
 }
 
@@ -115,7 +116,7 @@ func findToken(text string, inSignature bool) string {
 			if rest[1] != p.text[1] || !strings.HasPrefix(rest, p.text) || p.wordStart && !atWordStart || inSignature && p.kind == awsKeyID {
 				continue
 			}
-			if body := p.body.prefix(rest[len(p.text):]); len(body) >= p.length && !isSampleToken(body) {
+			if body := p.body.prefix(head(rest[len(p.text):])); len(body) >= p.length && !isSampleToken(body) {
 				return p.kind
 			}
 		}
@@ -152,6 +153,6 @@ func isJWT(text string) bool {
 // isDiscordToken looks for a user ID, a time and a signature. The lengths are exact,
 // and a digit is required, because a qualified name in Java has the same form.
 func isDiscordToken(text string) bool {
-	id := len(base64URL.prefix(text))
+	id := len(base64URL.prefix(head(text)))
 	return 24 <= id && id <= 28 && isDotted(text, id, 6, 27) && text[id+7] == '.' && digit.longestRun(base64URL.prefix(text[id+8:])+text[:id]) > 0
 }

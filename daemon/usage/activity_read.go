@@ -92,11 +92,11 @@ func (l *ActivityLog) unfollow(follower chan socket.Activity) {
 	delete(l.followers, follower)
 }
 
-// Sums adds up the log, by the local calendar. Each line first passes through show.
-func (l *ActivityLog) Sums(ctx context.Context, show func(socket.Activity) socket.Activity) (socket.ActivitySums, error) {
+// Sums adds up the lines that req chooses, by the local calendar. Each line first passes through show.
+func (l *ActivityLog) Sums(ctx context.Context, req socket.ActivityRequest, show func(socket.Activity) socket.Activity) (socket.ActivitySums, error) {
 	clients, days := map[[2]string]socket.ClientUse{}, map[[2]string]socket.EngineDay{}
 	zone := l.now().Location()
-	err := l.Read(ctx, socket.ActivityRequest{}, func(a socket.Activity) error {
+	err := l.Read(ctx, req, func(a socket.Activity) error {
 		a = show(a)
 		key := [2]string{a.Client, a.Project}
 		use := clients[key]

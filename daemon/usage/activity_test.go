@@ -175,7 +175,7 @@ func TestActivitySums(t *testing.T) {
 	l.Record(socket.Activity{Kind: socket.ReadActivity, Client: "cli", Sent: true})
 	l.now = l.now.Add(24 * time.Hour)
 	l.Record(paid)
-	got, err := l.Sums(t.Context(), func(a socket.Activity) socket.Activity { return a })
+	got, err := l.Sums(t.Context(), socket.ActivityRequest{}, func(a socket.Activity) socket.Activity { return a })
 	want := socket.ActivitySums{
 		Clients: []socket.ClientUse{
 			{Client: "codex", Project: "/a", Searches: 3, Calls: 3, Cost: search.Cost{Credits: 6}},
