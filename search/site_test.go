@@ -9,7 +9,7 @@ import (
 
 func TestParseDomain(t *testing.T) {
 	for typed, want := range map[string]string{
-		"\t Go.DEV  ": "go.dev", "*.go.dev": "go.dev", ".go.dev.": "go.dev", "site:go.dev": "go.dev", "HTTPS://go.dev/": "go.dev",
+		"\tGo.DEV\r\n": "go.dev", "*.go.dev": "go.dev", ".go.dev.": "go.dev", "site:go.dev": "go.dev", "HTTPS://go.dev/": "go.dev",
 		"go.dev/*": "go.dev", "www.go.dev": "www.go.dev", "gov": "gov", "Bücher.example": "xn--bcher-kva.example",
 		"My_Blog.example": "my_blog.example", "r3--a.example": "r3--a.example", "192.0.2.1": "192.0.2.1", "[2001:DB8:0::1]": "2001:db8::1",
 	} {
