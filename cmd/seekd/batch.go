@@ -92,7 +92,7 @@ func (a *app) printOutcome(line batchLine, outcome socket.Outcome, asJSON bool) 
 		}{line, outcome.Reply})
 	default:
 		a.out.Printf("%s\n\n", a.out.Paint(term.Green, "== "+a.out.Wrap(search.Plain(line.Query), len("== "))))
-		a.printReply(outcome.Reply)
+		a.printReply(outcome.Reply, line.Query)
 		a.out.Printf("\n")
 	}
 }

@@ -9,15 +9,17 @@ import (
 
 	"seekd/cmd/internal/term"
 	"seekd/search"
+	"seekd/search/match"
 	"seekd/socket"
 )
 
 // shownSnippetLength keeps a page of results to about a screen; --json has it all.
 const shownSnippetLength = 400
 
-func (a *app) printReply(reply *socket.Reply) {
+func (a *app) printReply(reply *socket.Reply, query string) {
 	var page strings.Builder
 	for i, row := range reply.Data.Results {
+		row.Snippet = match.Snippet(search.PlainLines(row.Snippet), query, shownSnippetLength)
 		page.WriteString(a.formatRow(i+1, row, ""))
 	}
 	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, a.out.Wrap(provenance(reply), 0)))
@@ -32,12 +34,14 @@ func (a *app) formatRow(number int, row search.Result, note string) string {
 	const indent = "    "
 	text := fmt.Sprintf("%2d. %s\n", number, a.out.Paint(term.Bold, a.out.Wrap(search.Plain(row.Title), len(indent))))
 	text += indent + a.out.Paint(term.Cyan, search.Plain(row.URL)) + "\n"
-	snippet := search.Truncate(search.Plain(row.Snippet), shownSnippetLength)
+	snippet := search.Truncate(search.PlainLines(row.Snippet), shownSnippetLength)
 	if !row.Published.IsZero() {
 		snippet = strings.TrimSuffix(row.Published.Format(time.DateOnly)+" · "+snippet, " · ")
 	}
-	if snippet != "" {
-		text += indent + a.out.Wrap(snippet, len(indent)) + "\n"
+	for line := range strings.Lines(strings.ReplaceAll(snippet, "\t", indent)) {
+		words := strings.TrimLeft(line, " ")
+		margin := indent + line[:len(line)-len(words)] // code keeps its own indentation
+		text += strings.TrimRight(margin+a.out.Wrap(strings.TrimSpace(words), len(margin)), " ") + "\n"
 	}
 	if note != "" {
 		text += indent + a.out.Paint(term.Dim, a.out.Wrap(search.Plain(note), len(indent))) + "\n"

@@ -5,13 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"strconv"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
-	"seekd/daemon/config"
+	"seekd/cmd/internal/term"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -24,6 +27,7 @@ func (a *app) searchCommand() *cobra.Command {
   seekd search --tbs week --limit 3 --json go release
   seekd search --site go.dev context cancellation
   seekd search --batch queries.txt
+  go build 2>&1 | head -1 | seekd search
   seekd search -- jaguar -car`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -48,6 +52,11 @@ func (a *app) searchCommand() *cobra.Command {
 			return a.searchBatch(cmd.Context(), *batch, req, *asJSON)
 		}
 		req.Query = strings.Join(words, " ")
+		if len(words) == 0 {
+			if req.Query, err = readPipedQuery(); err != nil {
+				return err
+			}
+		}
 		if err := checkQuery(queryOf(req, req.Query)); err != nil {
 			return a.searchFailed(err, *asJSON)
 		}
@@ -69,68 +78,14 @@ func checkQuery(q search.Query) error {
 	return nil
 }
 
-// requestFlags gives cmd the flags of a search. The function that it returns
-// gives the request that they make, without its query.
-func requestFlags(cmd *cobra.Command) func() (socket.Request, error) {
-	var req socket.Request
-	flags := cmd.Flags() // none has a short form, which would swallow a word such as -error
-	flags.IntVar(&req.Limit, "limit", 0, "how many results, clamped to 1..20 (default 8)")
-	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
-	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
-	flags.StringVar(&req.Engine, "engine", "", "the engine's `id`; seekd status lists them")
-	flags.StringSliceVar(&req.Sites, "site", nil, "only results from this `domain` and its subdomains; may be repeated")
-	flags.StringSliceVar(&req.ExcludeSites, "exclude-site", nil, "no results from this `domain` or its subdomains; may be repeated")
-	modes := map[socket.CacheMode]*bool{
-		socket.Refresh: flags.Bool("refresh", false, "ask the engine, and replace what is cached"),
-		socket.Only:    flags.Bool("cached", false, "never ask the engine; expired answers count"),
-		socket.Bypass:  flags.Bool("no-cache", false, "neither read nor write the cache"),
+// readPipedQuery returns the text on standard input, unless that is a terminal.
+func readPipedQuery() (string, error) {
+	if term.IsTerminal(os.Stdin) {
+		return "", nil
 	}
-	flags.String("max-age", "", "take no answer older than this `age`, such as 90s, 10m or 2d")
-	allowStale := flags.Bool("allow-stale", false, "take an expired answer if the engine fails")
-	similar := flags.Bool("similar", false, "take a cached answer to a rewording of the query")
-	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
-	completeFlag(cmd, "engine", engineIDs()...)
-
-	return func() (socket.Request, error) {
-		for mode, set := range modes {
-			if *set && req.Cache != "" {
-				return req, errors.New("give only one of --refresh, --cached and --no-cache")
-			} else if *set {
-				req.Cache = mode
-			}
-		}
-		if flags.Changed("limit") {
-			req.Limit = search.ClampLimit(req.Limit)
-		}
-		if flags.Changed("allow-stale") {
-			req.AllowStale = allowStale
-		}
-		if flags.Changed("similar") {
-			req.Similar = similar
-		}
-		var err error
-		req.MaxAge, err = ageFlag(cmd, "max-age")
-		return req, err
-	}
-}
-
-// ageFlag returns the age in one of cmd's flags, in seconds, or nil if it was not given.
-func ageFlag(cmd *cobra.Command, name string) (*float64, error) {
-	flag := cmd.Flags().Lookup(name)
-	if !flag.Changed {
-		return nil, nil
-	}
-	text := flag.Value.String()
-	// A bare number is seconds, as in a request. No other flag may take one: meant
-	// as days, it would remove nearly everything.
-	if _, err := strconv.ParseUint(text, 10, 64); err == nil && name == "max-age" {
-		text += "s"
-	}
-	age, err := config.ParseDuration(text)
-	if err != nil {
-		return nil, fmt.Errorf("--%s is %s, but it %w", name, search.Quote(flag.Value.String()), err)
-	}
-	return new(age.Seconds()), nil
+	const limit = 1 << 20 // far more than a query, which is then refused for its length
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(os.Stdin, limit), unicode.BOMOverride(transform.Nop)))
+	return strings.TrimSpace(string(text)), err
 }
 
 func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {
@@ -153,7 +108,7 @@ func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error
 	case asJSON:
 		a.out.Printf("%s\n", raw)
 	default:
-		a.printReply(&reply)
+		a.printReply(&reply, req.Query)
 	}
 	return nil
 }

@@ -20,6 +20,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)
+	all := cmd.Flags().Bool("all", false, "also list the engines that you have not set up")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var status *socket.Status
 		client, err := a.client(cmd.Context())
@@ -41,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 		case client.Remote != nil:
 			a.out.Printf("%s: %s\n", a.out.Paint(term.Green, "Available"), search.Plain(status.Reason))
 		default:
-			a.printStatus(status)
+			a.printStatus(status, *all)
 		}
 		if err == nil && !status.Available {
 			return reported{errors.New(status.Reason)}
@@ -51,12 +52,12 @@ func (a *app) statusCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printStatus(s *socket.Status) {
-	verdict := a.out.Paint(term.Green, "Available")
+func (a *app) printStatus(s *socket.Status, all bool) {
+	headline := a.out.Paint(term.Green, "Available")
 	if !s.Available {
-		verdict = a.out.Paint(term.Red, "Not available")
+		headline = a.out.Paint(term.Red, "Not available")
 	}
-	a.out.Printf("%s: %s: %s\n\n", verdict, s.Engine, search.Plain(s.Reason))
+	a.out.Printf("%s: %s: %s\n\n", headline, s.Engine, search.Plain(s.Reason))
 
 	rows := [][]string{
 		{"daemon", fmt.Sprintf("%s, version %s, pid %d", term.DescribeMode(s.Mode), s.Version, s.PID)},
@@ -85,7 +86,9 @@ func (a *app) printStatus(s *socket.Status) {
 		} else if e.Configured {
 			state = "failing"
 		}
-		rows = append(rows, []string{e.ID, state, search.Plain(e.Reason)})
+		if all || e.Offered || e.ID == s.Engine || len(e.Budgets) > 0 || e.RetryAfterSeconds > 0 {
+			rows = append(rows, []string{e.ID, state, search.Plain(e.Reason) + describeAllowance(e)})
+		}
 	}
 	a.out.Table(rows, func(_, column int, cell string) string {
 		if column == 1 {
@@ -96,4 +99,16 @@ func (a *app) printStatus(s *socket.Status) {
 	for _, note := range s.Notes {
 		a.out.Printf("\n%s %s\n", a.out.Paint(term.Yellow, "note:"), a.out.Wrap(search.Plain(note), len("note: ")))
 	}
+}
+
+// describeAllowance returns what is used and left of an engine's calls, to follow its reason.
+func describeAllowance(e socket.EngineStatus) (text string) {
+	for _, budget := range e.Budgets {
+		when := map[string]string{"day": "today", "month": "this month"}[budget.Period]
+		text += fmt.Sprintf("; %d of %d calls used %s", budget.Used, budget.Limit, when)
+	}
+	if e.Remaining != nil {
+		text += fmt.Sprintf("; it reports %d left", *e.Remaining)
+	}
+	return text
 }

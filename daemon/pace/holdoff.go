@@ -1,7 +1,6 @@
 package pace
 
 import (
-	"slices"
 	"time"
 )
 
@@ -11,9 +10,7 @@ const MaxHoldOff = 15 * time.Minute
 // A HoldOff is a pause that a server asked for. It is also the error of a call
 // that the pause refuses.
 type HoldOff struct {
-	// Kind and Message say why the server refused a call. They are empty if it only
-	// said that its allowance is used up.
-	Kind, Message string
+	Kind, Message string // why it asked
 	// RetryAfter is what is left of the time that the server asked for. Left is the
 	// part of that during which no call is sent.
 	RetryAfter, Left time.Duration
@@ -24,8 +21,8 @@ type HoldOff struct {
 func (*HoldOff) Error() string { return "the server has asked for a pause" }
 
 // Hold begins a hold-off of h.RetryAfter, or of h.Left if that is set, unless a longer
-// one is in effect. It refuses the queued calls. Only those that are not urgent wait
-// out a short pause that no refusal began.
+// one is in effect. It refuses the queued calls, and later ones too, except that a call
+// that is not urgent waits out the last [MaxWait] of it.
 func (l *Limiter) Hold(h HoldOff) {
 	if h.Left == 0 {
 		h.Left = h.RetryAfter
@@ -36,13 +33,11 @@ func (l *Limiter) Hold(h HoldOff) {
 			return
 		}
 		l.hold = h
-		l.queue = slices.DeleteFunc(l.queue, func(t *ticket) bool {
-			if t.urgent || h.Kind != "" || h.Left > MaxWait {
-				t.refusal = &h
-				t.signal()
-			}
-			return t.refusal != nil
-		})
+		for _, t := range l.queue {
+			t.refusal = &h
+			t.signal()
+		}
+		l.queue = nil
 	})
 	l.save()
 }

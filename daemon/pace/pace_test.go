@@ -150,19 +150,18 @@ func TestBatchWaitsItsTurnBehindUrgentCalls(t *testing.T) {
 	})
 }
 
-func TestBatchWaitsOutOnlyAShortPause(t *testing.T) {
-	for hold, refused := range map[pace.HoldOff]bool{
-		{RetryAfter: 2 * time.Second}:                       false,
-		{RetryAfter: time.Minute}:                           true,
-		{RetryAfter: 2 * time.Second, Kind: "rate_limited"}: true,
-	} {
+func TestBatchWaitsOutOnlyAShortPauseThatItFinds(t *testing.T) {
+	for pause, refused := range map[time.Duration]bool{2 * time.Second: false, time.Minute: true} {
 		synctest.Test(t, func(t *testing.T) {
-			l := newLimiter()
-			batch := queueBatch(t, l, pace.Limits{Rate: 1}, 2, nil)
-			<-batch
-			l.Hold(hold)
-			if err := <-batch; errors.As(err, new(*pace.HoldOff)) != refused {
-				t.Errorf("%+v: got %v", hold, err)
+			l, p := newLimiter(), pace.Limits{Rate: 1}
+			queued := queueBatch(t, l, p, 2, nil)
+			<-queued
+			l.Hold(pace.HoldOff{RetryAfter: pause})
+			if err := <-queued; !errors.As(err, new(*pace.HoldOff)) {
+				t.Errorf("a queued call got %v", err)
+			}
+			if err := <-queueBatch(t, l, p, 1, nil); errors.As(err, new(*pace.HoldOff)) != refused {
+				t.Errorf("a later call, in a pause of %v, got %v", pause, err)
 			}
 		})
 	}

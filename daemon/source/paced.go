@@ -63,7 +63,7 @@ func admit[R any](ctx context.Context, limiter *pace.Limiter, call *Call[R]) (*p
 func holdOff[R any](call *Call[R], err error) pace.HoldOff {
 	refusal, ok := errors.AsType[*search.Error](err)
 	if !ok || !search.IsRateLimit(err) && refusal.Kind != search.QuotaExhausted {
-		return pace.HoldOff{RetryAfter: call.Feedback.Pause}
+		return pace.HoldOff{Kind: string(search.QuotaExhausted), Message: "its allowance is used up", RetryAfter: call.Feedback.Pause}
 	}
 	hold := pace.HoldOff{Kind: string(refusal.Kind), RetryAfter: refusal.RetryAfter}
 	// Other callers are told the message, and it is saved. A few letters may be there by chance.
@@ -77,7 +77,7 @@ func holdOff[R any](call *Call[R], err error) pace.HoldOff {
 func (s *Server) HeldOff(hold pace.HoldOff) *search.Error {
 	message := s.Name + " has asked for a pause, so nothing is sent to it; the cache still answers"
 	if hold.Message != "" {
-		message += ". Its last reply was: " + hold.Message
+		message += ". The reason: " + hold.Message
 	}
 	return &search.Error{Kind: cmp.Or(search.Kind(hold.Kind), search.RateLimited), RetryAfter: hold.RetryAfter, Message: message}
 }
