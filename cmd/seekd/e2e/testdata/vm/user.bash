@@ -40,8 +40,7 @@ succeeds "reload keeps the process" "running.*pid $pid" as ann "$seekd" service 
 succeeds "logs" 'seekd\['"$pid" as ann "$seekd" service logs
 succeeds "doctor" 'user service is running.*key accepted' as ann "$seekd" doctor
 
-succeeds "a shell with a URL of its own is served by the service" '"status":"miss"' \
-	as ann CRW_API_URL="${url/127.0.0.1/localhost}" CRW_API_KEY="$key" "$seekd" search --json second
+fails "a shell's own key goes with its search" engine_auth as ann CRW_API_KEY=another-key "$seekd" search --json third
 
 moved="/home/ann/o'brien \$HOME/seekd"
 as ann install -D /mnt/seekd "$moved"
