@@ -38,7 +38,7 @@ func (d Document) blocks() []block {
 		switch {
 		case last >= 0 && strings.TrimSpace(line) == "":
 			blocks[last].end, open = b.end, false
-		case !d.Plain && openingFence(line) != "":
+		case !d.Plain && OpeningFence(line) != "":
 			b.body = b.end
 			b.tail, b.end = findClosingFence(text, b.body, line)
 			blocks, open = append(blocks, b), false
@@ -109,9 +109,9 @@ func margin(line string) int {
 	return n
 }
 
-// openingFence returns the backticks or tildes with which line opens a code
+// OpeningFence returns the backticks or tildes with which line opens a code
 // block, or "".
-func openingFence(line string) string {
+func OpeningFence(line string) string {
 	line = line[margin(line):]
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return ""
@@ -136,13 +136,13 @@ func continuation(first string) string {
 
 // closingFence returns the line that closes the code block that opening opens.
 func closingFence(opening string) string {
-	return continuation(opening) + openingFence(opening) + "\n"
+	return continuation(opening) + OpeningFence(opening) + "\n"
 }
 
 // findClosingFence returns where the line that closes a code block begins and
 // ends, looking from text[at]. Both are len(text) if there is none.
 func findClosingFence(text string, at int, opening string) (start, end int) {
-	fence, indent := openingFence(opening), margin(opening)
+	fence, indent := OpeningFence(opening), margin(opening)
 	quotes := strings.Count(opening[:indent], ">")
 	for at < len(text) {
 		line := lineAt(text, at)

@@ -8,8 +8,8 @@ import (
 	"seekd/search/match"
 )
 
-// gap stands where text between two passages was left out.
-const gap = "[…]\n\n"
+// Gap stands where text between two passages was left out.
+const Gap = "[…]\n\n"
 
 const (
 	// A block of prose is ranked whole up to maxProse characters, and else in
@@ -157,7 +157,7 @@ func (c *chooser) prologue(i int) string {
 	if header := tableHeader(c.text[e.first.start:e.start]); header != "" && c.text[e.start-1] == '\n' {
 		opening = header
 	}
-	return gap + opening
+	return Gap + opening
 }
 
 // epilogue returns what goes after piece i when the piece after it is left out.

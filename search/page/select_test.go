@@ -50,7 +50,7 @@ func TestSelect(t *testing.T) {
 		{Query{Section: "not a heading"}, "", "no section"},
 		{Query{Question: "sourdough"}, "", "no passage"},
 		{Query{Question: "homebrew", Section: "C"}, "", "no passage"},
-		{Query{Question: "homebrew", MaxTokens: 30}, "# Guide\n\n" + gap + between("## Install", "Run") + gap + between("### On", "2.1."), ""},
+		{Query{Question: "homebrew", MaxTokens: 30}, "# Guide\n\n" + Gap + between("## Install", "Run") + Gap + between("### On", "2.1."), ""},
 		{Query{MaxTokens: 17}, between("# Guide", "## Install"), ""},
 	} {
 		s := mustSelect(t, d, c.q)
@@ -91,7 +91,7 @@ func TestALongTableKeepsItsHeader(t *testing.T) {
 	const header = "| Name | Value |\n|---|---|\n"
 	rows := strings.Repeat("| other | 0 |\n", 500)
 	s := mustSelect(t, Document{Markdown: header + rows + "| timeout | 30 |\n" + rows}, Query{Question: "timeout"})
-	if !strings.HasPrefix(s.Markdown, gap+header) || !strings.Contains(s.Markdown, "| timeout | 30 |\n") {
+	if !strings.HasPrefix(s.Markdown, Gap+header) || !strings.Contains(s.Markdown, "| timeout | 30 |\n") {
 		t.Error(s.Markdown)
 	}
 }
@@ -180,16 +180,16 @@ func TestPassagesAreVerbatimAndInOrder(t *testing.T) {
 		q := Query{Question: fmt.Sprint("server word", r.IntN(500)), MaxTokens: 8 + r.IntN(1+r.IntN(1000))}
 		s := mustSelect(t, Document{Markdown: text}, q)
 		checkWellFormed(t, s, q)
-		for passage := range strings.SplitSeq(s.Markdown, gap) {
+		for passage := range strings.SplitSeq(s.Markdown, Gap) {
 			lines := strings.Split(strings.TrimRight(passage, "\n"), "\n")
-			if openingFence(lines[0]) != "" {
+			if OpeningFence(lines[0]) != "" {
 				indent := continuation(lines[0])
 				lines = lines[1:]
 				if len(lines) > 0 {
 					lines[0] = strings.TrimPrefix(lines[0], indent)
 				}
 			}
-			if len(lines) > 0 && openingFence(lines[len(lines)-1]) != "" {
+			if len(lines) > 0 && OpeningFence(lines[len(lines)-1]) != "" {
 				lines = lines[:len(lines)-1]
 			}
 			_, rest, found := strings.Cut(text, strings.Join(lines, "\n"))
