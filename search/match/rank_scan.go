@@ -10,7 +10,7 @@ import (
 )
 
 // maxTerms bounds the work that a long query causes.
-const maxTerms = 48
+const maxTerms = 32
 
 // partialMatch is the weight of a word that only begins like a term, as
 // "configurable" does for "config", and as inflected forms do in most languages.
@@ -96,7 +96,9 @@ func (s *scanner) scan(text string, found func(term int, weight float32)) {
 	}
 	for at := s.next(text, 0); at < len(text); at = s.next(text, at+1) {
 		if strings.HasPrefix(text[at:], linkTarget) {
-			at += max(0, strings.IndexAny(text[at:], ") \n"))
+			for at < len(text)-1 && text[at] != ')' && text[at] > ' ' {
+				at++
+			}
 			continue
 		}
 		for i := range s.terms {

@@ -2,6 +2,13 @@ package page
 
 import "strings"
 
+// Bounds on the structure that is recognised. They keep a page of a million tiny
+// blocks, or of one endless line, from taking much memory or time.
+const (
+	maxBlocks     = 200_000 // the rest of a page is one block
+	maxMarkupLine = 2000    // bytes in a fence, a heading or a table's header
+)
+
 // A Document is a page's text, with what is needed to select from it.
 type Document struct {
 	Markdown string
@@ -30,27 +37,30 @@ func (b block) isCode() bool { return b.body > 0 }
 func (d Document) blocks() []block {
 	text := d.Markdown
 	blocks := make([]block, 0, len(text)/200+1)
-	open := false // whether the last block takes more lines
+	lines := 0 // in the last block, or 0 if it takes no more
 	for at := 0; at < len(text); {
 		line := lineAt(text, at)
 		b := block{start: at, end: at + len(line)}
 		last := len(blocks) - 1
+		markup := !d.Plain && len(line) <= maxMarkupLine
 		switch {
+		case len(blocks) == maxBlocks:
+			return append(blocks, block{start: at, end: len(text)})
 		case last >= 0 && strings.TrimSpace(line) == "":
-			blocks[last].end, open = b.end, false
-		case !d.Plain && OpeningFence(line) != "":
+			blocks[last].end, lines = b.end, 0
+		case markup && OpeningFence(line) != "":
 			b.body = b.end
 			b.tail, b.end = findClosingFence(text, b.body, line)
-			blocks, open = append(blocks, b), false
-		case !d.Plain && headingLevel(line) > 0:
+			blocks, lines = append(blocks, b), 0
+		case markup && headingLevel(line) > 0:
 			b.level = headingLevel(line)
-			blocks, open = append(blocks, b), false
-		case !d.Plain && open && underlineLevel(line) > 0 && blocks[last].start+len(lineAt(text, blocks[last].start)) == at:
-			blocks[last].end, blocks[last].level, open = b.end, underlineLevel(line), false
-		case open:
-			blocks[last].end = b.end
+			blocks, lines = append(blocks, b), 0
+		case markup && lines == 1 && underlineLevel(line) > 0 && at-blocks[last].start <= maxMarkupLine:
+			blocks[last].end, blocks[last].level, lines = b.end, underlineLevel(line), 0
+		case lines > 0:
+			blocks[last].end, lines = b.end, lines+1
 		default:
-			blocks, open = append(blocks, b), strings.TrimSpace(line) != ""
+			blocks, lines = append(blocks, b), min(1, len(strings.TrimSpace(line)))
 		}
 		at = b.end
 	}

@@ -14,7 +14,7 @@ import (
 
 const (
 	// smallPage is how much of a page is downloaded without waiting for a turn.
-	smallPage = 512 << 10
+	smallPage = 1 << 20
 	// maxLargePages is how many larger pages may be in memory at once.
 	maxLargePages = 3
 )

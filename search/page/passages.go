@@ -178,6 +178,7 @@ func tableHeader(text string) string {
 	if !strings.HasPrefix(text, "|") {
 		return ""
 	}
+	text = text[:min(len(text), 2*maxMarkupLine)]
 	header := lineAt(text, 0)
 	rule := lineAt(text, len(header))
 	if !strings.HasSuffix(rule, "\n") || strings.Trim(rule, "|-: \n") != "" {

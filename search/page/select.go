@@ -179,13 +179,10 @@ func nextPage(text string, blocks []block, start, budget int) excerpt {
 // cutBlock returns the end of at most limit characters of b, from start. It
 // takes at least one character, and never part of a fence.
 func cutBlock(text string, b block, start, limit int) int {
-	if !b.isCode() {
+	if !b.isCode() || start > b.tail {
 		return start + match.Cut(text[start:b.end], max(limit, 1))
 	}
 	from := max(start, b.body)
-	if from >= b.tail {
-		return b.end
-	}
 	limit = max(limit-(from-start), 1)
 	end := from + match.Cut(text[from:b.tail], limit)
 	if line := strings.LastIndexByte(text[from:end], '\n'); line >= 0 && end < b.tail {

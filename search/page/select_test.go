@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -197,6 +198,19 @@ func TestPassagesAreVerbatimAndInOrder(t *testing.T) {
 				t.Fatalf("%+v: not in the rest of the page: %q", q, passage)
 			}
 			text = rest
+		}
+	}
+}
+
+func TestOddPagesAreSelectedInLittleMemory(t *testing.T) {
+	for _, unit := range []string{"a\n\n", "# a\n", "```\n", "\n", "|", "](", "--\n"} {
+		d := Document{Markdown: "cache " + strings.Repeat(unit, (2<<20)/len(unit))}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s := mustSelect(t, d, Query{Question: "cache a"})
+		runtime.ReadMemStats(&after)
+		if mib := (after.TotalAlloc - before.TotalAlloc) >> 20; mib > 80 || len(s.Markdown) > 2*QuestionTokens*charsPerToken || s.Markdown == "" {
+			t.Errorf("a page of %q took %d MiB, and gave %d bytes", unit, mib, len(s.Markdown))
 		}
 	}
 }
