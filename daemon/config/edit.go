@@ -118,7 +118,7 @@ func (s *Source) save(values []Value, blank string) error {
 	env, _ := s.environment()
 	files, _, _ := s.files(env)
 	if stat(s.Paths.Config) == nil {
-		values = append(slices.Collect(maps.Values(s.kept(s.record.update(func(*record) {}), s.Paths.Config, ""))), values...)
+		values = append(slices.Collect(maps.Values(s.kept(s.record.read(), s.Paths.Config, ""))), values...)
 	}
 	if err := s.write(values, blank, files); err != nil {
 		return err

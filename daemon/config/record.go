@@ -1,10 +1,10 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
-	"sync"
+	"reflect"
+	"sync/atomic"
 )
 
 // A record is what all of a user's commands and daemons remember, so that none
@@ -21,44 +21,40 @@ type record struct {
 // A recordFile stores a record. What cannot be written lasts for this process.
 type recordFile struct {
 	path    string
-	mu      sync.Mutex
-	unsaved []byte
+	unsaved atomic.Pointer[[]byte]
 }
 
-// update returns the record after change, which it may call twice, and saves it
-// if that made a difference.
-func (f *recordFile) update(change func(*record)) *record {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	r, data := f.apply(change)
+// read returns a copy of the record, which is empty if its file is missing or damaged.
+func (f *recordFile) read() *record {
+	data, r := f.unsaved.Load(), new(record)
 	if data == nil {
-		return r
+		saved, _ := os.ReadFile(f.path)
+		data = &saved
 	}
-	if unlock, err := lockDirOf(f.path); err == nil {
-		defer unlock()
-		r, data = f.apply(change)
-		if data != nil && writeText(f.path, string(data)) == nil {
-			data = nil
-		}
+	if len(*data) == 0 || json.Unmarshal(*data, r) != nil || r.Folders == nil || r.Kept == nil || r.Sources == nil {
+		return &record{map[string]folders{}, map[string]map[string]string{}, map[string][]string{}}
 	}
-	f.unsaved = data
 	return r
 }
 
-// apply returns the changed record, with its encoding if that is new.
-func (f *recordFile) apply(change func(*record)) (*record, []byte) {
-	data := f.unsaved
-	if data == nil {
-		data, _ = os.ReadFile(f.path)
-	}
-	r := new(record)
-	if json.Unmarshal(data, r) != nil || r.Folders == nil || r.Kept == nil || r.Sources == nil {
-		r = &record{map[string]folders{}, map[string]map[string]string{}, map[string][]string{}}
-	}
-	before, _ := json.Marshal(r)
+// update returns the record after change, and saves it if that made a difference.
+// Only then does it take the lock, and call change a second time.
+func (f *recordFile) update(change func(*record)) *record {
+	r := f.read()
 	change(r)
-	if after, _ := json.Marshal(r); !bytes.Equal(before, after) {
-		return r, after
+	if reflect.DeepEqual(r, f.read()) {
+		return r
 	}
-	return r, nil
+	unlock, err := lockDirOf(f.path)
+	if err == nil {
+		defer unlock()
+	}
+	r = f.read()
+	change(r)
+	data, _ := json.Marshal(r)
+	f.unsaved.Store(&data)
+	if err == nil && writeText(f.path, string(data)) == nil {
+		f.unsaved.Store(nil)
+	}
+	return r
 }

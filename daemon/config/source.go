@@ -159,7 +159,7 @@ func (s *Source) files(env layer) (l layer, notes []string, err error) {
 	l = layer{}
 	configErr := s.readConfig(l)
 	notes, secretsErr := s.readSecrets(l)
-	s.recall(s.record.update(func(*record) {}), env, l)
+	s.recall(s.record.read(), env, l)
 	return l, notes, errors.Join(configErr, secretsErr)
 }
 
