@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/launch"
+	"seekd/cmd/internal/term"
+	"seekd/daemon/service"
+	"seekd/search"
+	"seekd/socket/plugins"
+)
+
+// A setup is one run of seekd setup. It changes things only by running other
+// commands, which it shows.
+type setup struct {
+	*app
+	answers *bufio.Reader // nil without a terminal
+
+	engine      string
+	urls, hosts []string
+	service     bool
+	given       func(flag string) bool
+}
+
+func (a *app) setupCommand() *cobra.Command {
+	s := &setup{app: a}
+	cmd := &cobra.Command{
+		Use:   "setup",
+		Short: "Choose an engine, connect your agents and try a search",
+		Long: `Choose an engine, connect your agents and editors, offer the service, and try a search.
+
+In a terminal it asks about whatever the flags do not say. Without one it keeps a
+default engine that works, or else takes a server that it finds, and does nothing
+more unless a flag says so.`,
+		Example: "  seekd setup\n  seekd setup --engine exa --connect claude,nvim\n  seekd setup --url http://search.lan:8080 --connect all --service",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return s.run(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&s.engine, "engine", "", "the `id` of the engine to use")
+	flags.StringSliceVar(&s.urls, "url", []string{"http://localhost:3000", "http://localhost:8888", "http://localhost:8080"},
+		"the `addresses` at which to look for a fastCRW or SearXNG")
+	flags.StringSliceVar(&s.hosts, "connect", nil, "the `hosts` to connect, or all, or none")
+	flags.BoolVar(&s.service, "service", false, "install the user service")
+	s.given = flags.Changed
+	completeFlag(cmd, "engine", engineIDs()...)
+	completeFlag(cmd, "connect", append(plugins.IDs(), "all", "none")...)
+	return cmd
+}
+
+func (s *setup) run(ctx context.Context) error {
+	if err := checkHostNames(s.hosts); err != nil {
+		return usageError{err}
+	}
+	if term.IsTerminal(os.Stdin) {
+		s.answers = bufio.NewReader(os.Stdin)
+	}
+	if err := s.setUpEngine(ctx); err != nil {
+		return err
+	}
+	// The search is worth trying even if a host or the service could not be set up.
+	var failure error
+	for _, step := range []func(context.Context) error{s.connectHosts, s.installService, s.trySearch} {
+		err := step(ctx)
+		if errors.Is(err, errSetupStopped) {
+			return err
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return failure
+}
+
+func (s *setup) connectHosts(ctx context.Context) error {
+	binary, err := launch.Binary()
+	if err != nil {
+		return err
+	}
+	var offered []string
+	for _, host := range plugins.Statuses(binary) {
+		if host.Installed && (!host.Connected || host.Outdated) {
+			offered = append(offered, host.ID)
+		}
+	}
+	if s.answers != nil && !s.given("connect") && len(offered) > 0 {
+		s.out.Printf("\n%s\n", s.out.Wrap("Connecting an agent turns its own search off and approves seekd's; seekd disconnect undoes it.", 0))
+		err := s.ask("Connect which? Give names, or none", strings.Join(offered, " "), func(answer string) error {
+			s.hosts = strings.Fields(strings.ReplaceAll(strings.ToLower(answer), ",", " "))
+			return checkHostNames(s.hosts)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(s.hosts) == 0 || slices.Contains(s.hosts, "none"):
+		return nil
+	case slices.Contains(s.hosts, "all"):
+		return s.runCommand(ctx, "connect", "--all")
+	}
+	return s.runCommand(ctx, append([]string{"connect"}, s.hosts...)...)
+}
+
+func checkHostNames(names []string) error {
+	for _, name := range names {
+		if _, err := plugins.Find(name); err != nil && name != "all" && name != "none" {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *setup) installService(ctx context.Context) error {
+	if s.answers != nil && !s.given("service") && service.Supported() == nil && !service.UserInstalled() {
+		s.out.Printf("\nThe first search starts the daemon. A service keeps it running from login.\n")
+		err := s.ask("Install the service? yes or no", "no", func(answer string) error {
+			answer = strings.ToLower(answer)
+			s.service = strings.HasPrefix("yes", answer)
+			if !s.service && !strings.HasPrefix("no", answer) {
+				return errors.New("give yes or no")
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if !s.service {
+		return nil
+	}
+	return s.runCommand(ctx, "service", "install")
+}
+
+func (s *setup) trySearch(ctx context.Context) error {
+	return s.runCommand(ctx, "search", "--refresh", "--limit", "3", "unix", "domain", "socket")
+}
+
+var errSetupStopped = errors.New("setup was stopped; what it has done so far stays")
+
+// ask repeats a question until accept takes the answer. An empty one means preset.
+func (s *setup) ask(question, preset string, accept func(answer string) error) error {
+	if preset != "" {
+		question += " [" + preset + "]"
+	}
+	for {
+		s.errOut.Printf("%s: ", s.errOut.Paint(term.Bold, question))
+		line, err := s.answers.ReadString('\n')
+		if err != nil {
+			s.errOut.Printf("\n")
+			return errSetupStopped
+		}
+		if err = accept(cmp.Or(strings.TrimSpace(line), preset)); err == nil {
+			return nil
+		}
+		s.printError(err)
+	}
+}
+
+// runCommand shows one of seekd's commands, runs it, and shows its error.
+func (s *setup) runCommand(ctx context.Context, args ...string) error {
+	shown := make([]string, len(args))
+	for i, arg := range args {
+		shown[i] = search.Plain(withoutPassword(arg))
+	}
+	s.out.Printf("\n%s\n", s.out.Paint(term.Dim, "$ seekd "+plugins.CommandLine(shown)))
+
+	fresh := *s.app
+	root := fresh.rootCommand()
+	fresh.socketFlag, fresh.configFlag = s.socketFlag, s.configFlag
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	if _, printed := errors.AsType[reported](err); err != nil && !printed {
+		s.printError(err)
+		return reported{err}
+	}
+	return err
+}

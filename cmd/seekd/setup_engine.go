@@ -1,0 +1,240 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"seekd/cmd/internal/doctor"
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// lookTimeout bounds the look for a server at one address.
+const lookTimeout = 3 * time.Second
+
+// An engineState says how near an engine is to being usable. Setup offers them in this order.
+type engineState int
+
+const (
+	inUse      engineState = iota // it is the default, and answers
+	found                         // its server answers at one of setup's addresses
+	configured                    // it has a URL or key, and answers
+	keyless                       // it needs nothing, and was not contacted
+	needsKey
+	unusable
+)
+
+// An engineChoice is one engine as setup finds it.
+type engineChoice struct {
+	*config.Engine
+	state   engineState
+	url     string // where queries would go
+	problem error  // why it is unusable, if the user should know
+}
+
+func (s *setup) setUpEngine(ctx context.Context) error {
+	launcher, err := s.launcher()
+	if err != nil {
+		return err
+	}
+	if s.engine == "" && !s.given("url") && (launcher.Remote != nil || launcher.Path() == socket.SystemPath) {
+		s.out.Printf("Your searches go to a shared daemon, which has its own engine.\n")
+		return nil
+	}
+	snapshot, err := s.source().Load()
+	if err != nil {
+		return err
+	}
+	if s.engine != "" {
+		e, err := snapshot.Engine(s.engine)
+		if err != nil {
+			return usageError{err}
+		}
+		s.engine = e.Descriptor.ID
+		if s.given("url") && !isSelfHosted(s.engine) {
+			return usageError{fmt.Errorf("--url is for fastcrw and searxng; seekd config set %s.url moves that engine", s.engine)}
+		}
+	}
+	choice, err := s.chooseEngine(s.findEngines(ctx, snapshot.Settings))
+	if err != nil {
+		return err
+	}
+	return s.saveEngine(ctx, choice)
+}
+
+// findEngines returns the web engines that could be used, best first.
+func (s *setup) findEngines(ctx context.Context, settings *config.Settings) []*engineChoice {
+	progress := s.errOut.Progress("Looking for engines")
+	var choices []*engineChoice
+	var looking sync.WaitGroup
+	for _, e := range settings.Engines {
+		d := e.Descriptor
+		allowed := len(settings.AllowedEngines) == 0 || slices.Contains(settings.AllowedEngines, d.ID)
+		offered := d.Pick == nil || d.ID == cmp.Or(s.engine, settings.DefaultEngine)
+		if allowed && offered && !d.Local && cmp.Or(s.engine, d.ID) == d.ID {
+			choice := &engineChoice{Engine: e, url: e.URL}
+			choices = append(choices, choice)
+			looking.Go(func() { choice.state, choice.problem = s.examine(ctx, settings, choice) })
+		}
+	}
+	looking.Wait()
+	progress.Stop()
+	for _, choice := range choices {
+		if choice.problem != nil {
+			s.warn(choice.problem.Error())
+		}
+	}
+	slices.SortStableFunc(choices, func(a, b *engineChoice) int { return cmp.Compare(a.state, b.state) })
+	if len(choices) > 1 && s.given("url") && choices[0].state == inUse && choices[1].state == found {
+		choices[0], choices[1] = choices[1], choices[0] // the user has just pointed at that server
+	}
+	return slices.DeleteFunc(choices, func(c *engineChoice) bool { return c.state == unusable })
+}
+
+func isSelfHosted(id string) bool { return id == "fastcrw" || id == "searxng" }
+
+// examine contacts an engine only if the user has set it up, or may be running its server.
+func (s *setup) examine(ctx context.Context, settings *config.Settings, c *engineChoice) (engineState, error) {
+	id := c.Descriptor.ID
+	selfHosted, isDefault := isSelfHosted(id), id == settings.DefaultEngine
+	if selfHosted && (s.given("url") || !c.SetUp) {
+		switch address, problem := s.findServer(ctx, settings, c.Engine); {
+		case address != "":
+			c.url = address
+			return found, nil
+		case problem != nil:
+			return unusable, problem
+		}
+	}
+	if c.SetUp || isDefault && !selfHosted {
+		if _, err := doctor.Probe(ctx, settings, id); err != nil {
+			return unusable, err
+		}
+		if isDefault {
+			return inUse, nil
+		}
+		return configured, nil
+	}
+	if selfHosted {
+		return unusable, nil
+	}
+	if c.Descriptor.Pick == nil {
+		if _, err := c.Descriptor.New(settings.Config(c.Engine)); err != nil {
+			return needsKey, nil
+		}
+	}
+	return keyless, nil
+}
+
+// findServer returns the first of setup's addresses at which an engine answers. No
+// key is sent, since anything may be listening there.
+func (s *setup) findServer(ctx context.Context, settings *config.Settings, e *config.Engine) (_ string, problem error) {
+	for _, address := range s.urls {
+		probe := settings.Config(e)
+		probe.URL, probe.Key = strings.TrimRight(address, "/"), ""
+		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+		_, err := e.Descriptor.Probe(ctx, probe)
+		cancel()
+		if err == nil {
+			return address, nil
+		}
+		// As SearXNG is shipped, it answers only in HTML, and the error says what to change.
+		if s.given("url") && s.engine != "" || strings.Contains(err.Error(), "formats") {
+			problem = err
+		}
+	}
+	return "", problem
+}
+
+// chooseEngine never picks a service that would see the queries unless the user names it.
+func (s *setup) chooseEngine(choices []*engineChoice) (*engineChoice, error) {
+	hasPreset := len(choices) > 0 && choices[0].state <= found
+	switch {
+	case len(choices) == 0 && s.engine != "":
+		return nil, fmt.Errorf("%s cannot be used, and nothing was changed; for a server, --url says where it is", s.engine)
+	case len(choices) == 0:
+		return nil, errors.New("none of the engines that the setting engines allows can be used")
+	case s.engine != "" && s.answers == nil && choices[0].state == needsKey:
+		return nil, fmt.Errorf("%s needs a key: set %s, or run seekd auth set %[1]s", s.engine, choices[0].Descriptor.KeyVar)
+	case s.engine != "" || s.answers == nil && hasPreset:
+		s.out.Printf("Using %s: %s.\n", choices[0].Descriptor.ID, choices[0].describe())
+		return choices[0], nil
+	}
+	if !hasPreset {
+		s.out.Printf("No fastCRW or SearXNG was found; --url says where yours is.\n")
+	}
+	s.out.Printf("You can search with:\n")
+	var rows [][]string
+	for i, c := range choices {
+		rows = append(rows, []string{"  " + strconv.Itoa(i+1), c.Descriptor.ID, c.describe()})
+	}
+	s.out.Table(rows, nil)
+	if s.answers == nil {
+		return nil, errors.New("choose an engine with --engine ID, or run seekd setup in a terminal")
+	}
+	preset, chosen := "", 0
+	if hasPreset {
+		preset = "1"
+	}
+	err := s.ask("Which engine", preset, func(answer string) error {
+		chosen = slices.IndexFunc(rows, func(row []string) bool { return strings.TrimSpace(row[0]) == answer || strings.EqualFold(row[1], answer) })
+		if chosen < 0 {
+			return fmt.Errorf("give a number from 1 to %d, or a name", len(rows))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return choices[chosen], nil
+}
+
+// describe says what the engine needs, and who will see the queries.
+func (c *engineChoice) describe() string {
+	state := map[engineState]string{inUse: "in use", found: "running", configured: "set up", keyless: "needs no key", needsKey: "needs a key"}[c.state]
+	if c.Key != "" && c.state != found {
+		state += ", with your key"
+	}
+	address, err := url.Parse(c.url)
+	if err != nil || address.Host == "" {
+		return state + "; queries go to the engine that it picks"
+	}
+	return search.Plain(fmt.Sprintf("%s; your queries go to %s at %s", state, c.Descriptor.Name, address.Host))
+}
+
+func (s *setup) saveEngine(ctx context.Context, c *engineChoice) error {
+	id, source := c.Descriptor.ID, s.source()
+	var err error
+	switch c.state {
+	case found:
+		err = s.runCommand(ctx, "config", "set", id+".url", c.url)
+	case needsKey:
+		err = s.runCommand(ctx, "auth", "set", id)
+	default: // its URL and key may be in this shell alone
+		var unsaved []config.Value
+		if unsaved, err = source.Unsaved(); err == nil {
+			err = s.carry(source, slices.DeleteFunc(unsaved, func(v config.Value) bool { return v.Setting.Section() != id }))
+		}
+	}
+	if saved, ok := source.Saved("engine"); err != nil || ok && saved.Shown() == id {
+		return err
+	}
+	return s.runCommand(ctx, "config", "set", "engine", id)
+}
+
+// withoutPassword hides the password in text if that is a URL.
+func withoutPassword(text string) string {
+	if address, err := url.Parse(text); err == nil && address.User != nil {
+		return address.Redacted()
+	}
+	return text
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"seekd/cmd/internal/rig"
+	"seekd/search/searchtest"
+	"seekd/socket"
+)
+
+func TestSetupSavesAKeyOnlyIfItsEngineIsChosen(t *testing.T) {
+	h := rig.NewHome(t, "CRW_API_URL=", "TAVILY_API_KEY="+searchtest.Key)
+	tavily := standIn(t, h, "tavily", searchtest.NewTavily)
+	r := h.Run("setup", "--url", "http://127.0.0.1:1")
+	if r.Status != exitFailure || !strings.Contains(r.Stdout, "set up, with your key") || len(tavily.Queries()) > 0 {
+		t.Errorf("with no engine named: %+v, and the queries %v", r, tavily.Queries())
+	}
+	if out := h.Must("setup", "--engine", "tavily"); strings.Contains(out, searchtest.Key) {
+		t.Errorf("the key is shown:\n%s", out)
+	}
+	h.Must("stop")
+	h.Env = append(h.Env, "TAVILY_API_KEY=")
+	wantAnswer(t, h, "tavily", socket.Miss, "later")
+}
+
+func TestSetupFindsSearXNGAndSendsNoKeyWhileLooking(t *testing.T) {
+	searxng := searchtest.NewSearXNG()
+	t.Cleanup(searxng.Close)
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if key := r.Header.Get("Authorization"); key != "" {
+			t.Errorf("another server was sent %q", key)
+		}
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	t.Cleanup(other.Close)
+	h := rig.NewHome(t, "CRW_API_KEY="+searchtest.Key)
+	h.Must("setup", "--url", other.URL+","+searxng.URL)
+	wantAnswer(t, h, "searxng", socket.Miss, "later")
+}
+
+func TestSetupExplainsASearXNGWithoutJSON(t *testing.T) {
+	htmlOnly := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
+	t.Cleanup(htmlOnly.Close)
+	if r := rig.NewHome(t, "CRW_API_URL=").Run("setup", "--url", htmlOnly.URL); !strings.Contains(r.Stderr, "formats") {
+		t.Errorf("got %+v", r)
+	}
+}
