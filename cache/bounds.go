@@ -1,61 +1,160 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"seekd/cache/internal/store"
 )
 
-// maxEvictions bounds the entries that one transaction deletes beyond those that
-// it must, so that no search waits long behind it.
-const maxEvictions = 256
+// largeEviction is how many items must go at once for that to be logged.
+const largeEviction = 100
 
-// minSlack is the free space that bbolt needs to work, however small the cache.
-const minSlack = 128 << 10
+// bounds are the [Bounds] of one collection.
+type bounds struct {
+	maxSize int64
+	keep    time.Duration
+}
 
-// Maintain meets the bounds, gives space back when the file has outgrown them,
-// and reopens a file that was lost. It writes only if it must. Call it every few
-// seconds: that is also how the clock learns that it was set back.
-func (c *Cache) Maintain(ctx context.Context) error {
-	c.writing.Lock()
-	_, err := c.ready()
-	c.writing.Unlock()
-	if err == nil {
-		err = c.trim(ctx)
-	}
-	if err == nil {
-		err = c.retryWriting()
-	}
-	if err != nil {
+func (b Bounds) ofSearches() *bounds { return &bounds{b.MaxSize, b.Keep} }
+func (b Bounds) ofPages() *bounds    { return &bounds{cmp.Or(b.PagesMaxSize, b.MaxSize), b.Keep} }
+
+func (c *Collection[T]) maintain(ctx context.Context) error {
+	if err := c.store.Reopen(); err != nil {
 		return err
 	}
-	limit := c.bounds.Load().MaxSize
-	if s := c.Summary(); s.FileSize > limit+max(limit/4, minSlack) && s.Used <= limit {
-		return c.Compact(ctx, nil)
+	evicted, err := c.trim(ctx)
+	b := c.bounds.Load()
+	if evicted >= largeEviction {
+		c.log.Warn("evicted the oldest entries to meet the cache's bounds", "entries", evicted, "path", c.Path(), "maxBytes", b.maxSize, "keep", b.keep)
+	}
+	if err = cmp.Or(err, c.reindex(ctx), c.markMisdated(), c.store.Retry()); err != nil {
+		return err
+	}
+	if c.fileSize()-b.maxSize > max(b.maxSize/4, store.MinSlack) {
+		return c.store.Compact(ctx, nil)
 	}
 	return nil
 }
 
-// store runs a write that adds entries. Writes can outrun [Cache.Maintain], and a
-// compaction suspends eviction. So if this one takes the file a third past its
-// bound, no other is let in until the file has shrunk.
-func (c *Cache) store(write func(*bolt.Tx) error) error {
-	c.storing.Lock()
-	defer c.storing.Unlock()
-	before, limit := c.fileSize(), c.bounds.Load().MaxSize
-	err := c.update(write)
-	if size := c.fileSize(); size > before && size > limit+max(limit/3, minSlack) {
-		c.replacing.Lock()
-		c.replacing.Unlock()                 //nolint:staticcheck // it waits for a compaction to end
-		_ = c.Maintain(context.Background()) // the next one tells of any trouble
+func (c *Collection[T]) compact(ctx context.Context, progress func(done int64)) error {
+	c.upkeep.Lock()
+	err := c.index.Purge(ctx)
+	c.upkeep.Unlock()
+	if err != nil {
+		return err
 	}
-	return err
+	return c.store.Compact(ctx, progress)
 }
 
-func (c *Cache) fileSize() int64 {
+func (c *Collection[T]) tidyIndex(ctx context.Context) error {
+	return c.index.Tidy(ctx, c.bounds.Load().maxSize/32)
+}
+
+// makeRoom evicts for an item of the given size. If the bound has been lowered,
+// it leaves the rest to trim, so that no search waits for that.
+func (c *Collection[T]) makeRoom(tx *store.Tx, size int64) {
+	excess := min(tx.Used()+size-c.bounds.Load().maxSize, 2*size)
+	for _, key := range oldest(tx, excess, time.Time{}, tx.Count()) {
+		tx.Remove(key)
+	}
+}
+
+// trim deletes the oldest items until the bounds are met, and returns their number.
+func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
+	c.upkeep.Lock()
+	defer c.upkeep.Unlock()
+	for {
+		// The index shrinks first, or items would be evicted to make room for stale parts of it.
+		if err := cmp.Or(ctx.Err(), c.tidyIndex(ctx)); err != nil {
+			return evicted, err
+		}
+		b := c.bounds.Load()
+		var cutoff time.Time
+		if now, steady := c.clock.trusted(); steady {
+			cutoff = now.Add(-b.keep)
+		}
+		var victims []store.Key
+		err := c.store.View(func(tx *store.Tx) { victims = oldest(tx, tx.Used()-b.maxSize, cutoff, deletionBatch(tx)) })
+		if err == nil && len(victims) > 0 {
+			err = c.delete(victims)
+		}
+		if err != nil || len(victims) == 0 {
+			return evicted, err
+		}
+		evicted += len(victims)
+	}
+}
+
+// deletionBatch returns how many items one transaction may delete. Each commit
+// writes the whole list of free pages, so a fixed number would take quadratic time.
+func deletionBatch(tx *store.Tx) int { return max(tx.Count()/64, 256) }
+
+// oldest returns up to limit keys: those from before cutoff, and enough to free excess bytes.
+func oldest(tx *store.Tx, excess int64, cutoff time.Time, limit int) (keys []store.Key) {
+	for key, size := range tx.After(store.Key{}) {
+		if len(keys) == limit || excess <= 0 && !key.Time().Before(cutoff) {
+			break
+		}
+		keys, excess = append(keys, key), excess-int64(size)
+	}
+	return keys
+}
+
+func (c *Collection[T]) delete(keys []store.Key) error {
+	return c.store.BulkUpdate(func(tx *store.Tx) {
+		for _, key := range keys {
+			tx.Remove(key)
+		}
+	})
+}
+
+// markMisdated marks the items that a steady clock shows to be from the future.
+// Unmarked, they would look new when their date came.
+func (c *Collection[T]) markMisdated() error {
+	now, steady := c.clock.trusted()
+	if c.checkedDates.Swap(steady) || !steady {
+		return nil
+	}
+	for chunk, err := range c.chunks(store.NewKey(now.Add(maxStep), ID{}), (*store.Tx).After) {
+		if err == nil {
+			err = c.store.BulkUpdate(func(tx *store.Tx) {
+				for _, r := range chunk {
+					if item, age, ok := c.decode(tx.Record(r.key, nil)); ok && age < 0 {
+						tx.Add(r.key, item.encode()) // decode has set Ahead
+					}
+				}
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Usage is how much a collection holds.
+type Usage struct {
+	Entries  int   // without those that are past the age bound
+	Used     int64 // bytes that count toward the size bound
+	FileSize int64
+}
+
+// usage also returns why items are not being stored, if they are not.
+func (c *Collection[T]) usage() (u Usage, err error) {
+	err = c.store.View(func(tx *store.Tx) { u.Entries, u.Used = c.countWithin(tx, c.bounds.Load().keep), tx.Used() })
+	u.FileSize = c.fileSize()
+	return u, cmp.Or(err, c.store.Err())
+}
+
+// countWithin returns how many items are no older than keep.
+func (c *Collection[T]) countWithin(tx *store.Tx, keep time.Duration) int {
+	return tx.Count() - len(oldest(tx, 0, c.clock.now().Add(-keep), tx.Count()))
+}
+
+func (c *Collection[T]) fileSize() int64 {
 	info, err := os.Stat(c.Path())
 	if err != nil {
 		return 0
@@ -63,113 +162,21 @@ func (c *Cache) fileSize() int64 {
 	return info.Size()
 }
 
-// retryWriting returns why the last write failed, unless a write now succeeds with
-// room to spare. A small one alone proves nothing: it may fit in free pages.
-func (c *Cache) retryWriting() error {
-	trouble := *c.trouble.Load()
-	if trouble == nil || !hasRoom(filepath.Dir(c.Path())) {
-		return trouble
-	}
-	return c.update(func(*bolt.Tx) error { return nil })
+// Excess returns how many searches and pages would go under other bounds. What a
+// size bound would take is an estimate, from the mean size of an item.
+func (c *Cache) Excess(b Bounds) (searches, pages int, err error) {
+	searches, searchesErr := c.excess(b.ofSearches())
+	pages, pagesErr := c.Pages.excess(b.ofPages())
+	return searches, pages, cmp.Or(searchesErr, pagesErr)
 }
 
-func hasRoom(dir string) bool {
-	f, err := os.CreateTemp(dir, "")
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	if os.Remove(f.Name()) == nil { // first, so that a kill leaves nothing
-		_, err = f.Write(make([]byte, minSlack))
-	}
-	return err == nil
-}
-
-// trim deletes the oldest entries until the bounds are met.
-func (c *Cache) trim(ctx context.Context) (err error) {
-	for err == nil && ctx.Err() == nil {
-		var victims []slot
-		err = c.view(func(tx *bolt.Tx) (err error) {
-			victims, err = c.victims(tx, 0)
-			return err
-		})
-		if len(victims) == 0 {
-			break
+func (c *Collection[T]) excess(b *bounds) (n int, err error) {
+	err = c.store.View(func(tx *store.Tx) {
+		kept := c.countWithin(tx, b.keep)
+		if used := tx.Used(); used > b.maxSize {
+			kept = min(kept, int(float64(tx.Count())*float64(b.maxSize)/float64(used)))
 		}
-		err = c.delete(victims)
-	}
-	return err
-}
-
-// evict makes room for so many bytes more. During a compaction it does not: the
-// pages could not be used again before the file is replaced.
-func (c *Cache) evict(tx *bolt.Tx, room int64) error {
-	if c.journal != nil {
-		return nil
-	}
-	victims, err := c.victims(tx, room)
-	if err != nil {
-		return err
-	}
-	return deleteEntries(tx, victims)
-}
-
-// victims returns the oldest entries, as far as they are past the bounds.
-func (c *Cache) victims(tx *bolt.Tx, room int64) (slots []slot, err error) {
-	bounds := c.bounds.Load()
-	_, now := c.clock.now()
-	excess := usedBytes(tx) + room - bounds.MaxSize
-	err = eachSlot(tx, slot{}, func(s slot, size int) bool {
-		if excess <= 0 && time.Duration(now-s.stamp()) <= bounds.Keep {
-			return false
-		}
-		slots = append(slots, s)
-		excess, room = excess-int64(size), room-int64(size)
-		return room > 0 || len(slots) < maxEvictions
+		n = max(c.countWithin(tx, c.bounds.Load().keep)-kept, 0)
 	})
-	return slots, err
-}
-
-func (c *Cache) delete(slots []slot) error {
-	return c.update(func(tx *bolt.Tx) error { return deleteEntries(tx, slots) })
-}
-
-func deleteEntries(tx *bolt.Tx, slots []slot) error {
-	for _, s := range slots {
-		if err := deleteEntry(tx, s); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// usedBytes returns the size of the pages that hold data, indexes included.
-func usedBytes(tx *bolt.Tx) int64 {
-	stats := tx.DB().Stats() // its FreeAlloc is 0 until the first write
-	return tx.Size() - int64(stats.FreePageN+stats.PendingPageN)*int64(tx.DB().Info().PageSize)
-}
-
-// A Summary is the size and health of a cache.
-type Summary struct {
-	Entries  int
-	Used     int64 // bytes that count toward [Bounds.MaxSize]
-	FileSize int64
-	// Trouble is why answers are not being stored, or nil.
-	Trouble error
-	// SetAside is the path of a damaged file that is still kept, or empty.
-	SetAside   string
-	SetAsideAt time.Time
-}
-
-// Summary describes the cache as it is now.
-func (c *Cache) Summary() (s Summary) {
-	s.Trouble = c.view(func(tx *bolt.Tx) error {
-		s.Entries, s.Used = int(bucket(tx, entriesBucket).Sequence()), usedBytes(tx)
-		return *c.trouble.Load()
-	})
-	s.FileSize = c.fileSize()
-	if info, err := os.Stat(c.Path() + asideSuffix); err == nil {
-		s.SetAside, s.SetAsideAt = c.Path()+asideSuffix, info.ModTime()
-	}
-	return s
+	return n, err
 }

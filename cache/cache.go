@@ -2,39 +2,41 @@ package cache
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"log/slog"
+	"math"
+	"os"
 	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
-	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
+	"seekd/cache/internal/store"
 )
 
-// FileName is the database's name in the cache folder.
-const FileName = "cache.db"
+// The names of the databases in the cache folder.
+const (
+	FileName      = "cache.db"
+	PagesFileName = "pages.db"
+)
 
-// ErrClosed is the error of a write after [Cache.Close].
-var ErrClosed = errors.New("the cache is closed")
-
-// Bounds say how much a cache keeps. Past either, the oldest entries go.
+// Bounds say how much a cache keeps. Past a bound, the oldest entries go.
 type Bounds struct {
-	MaxSize int64         // bytes of the file that are in use
-	Keep    time.Duration // age
+	MaxSize      int64         // bytes in use in the file of searches
+	PagesMaxSize int64         // the same for pages; MaxSize if 0
+	Keep         time.Duration // age
 }
+
+// Unbounded returns bounds that keep everything.
+func Unbounded() Bounds { return Bounds{MaxSize: math.MaxInt64, Keep: math.MaxInt64} }
 
 // Options are what [Open] needs.
 type Options struct {
 	Dir    string
 	Bounds Bounds
 	Now    func() time.Time // time.Now if nil
-	Log    *slog.Logger     // told when a file is lost; may be nil
-	// Patience is how long to wait for another daemon to let go of the folder.
+	Log    *slog.Logger     // told of lost files and large evictions; may be nil
+	// Patience is how long to wait for another daemon to release the folder.
 	Patience time.Duration
 	// WatchCrashes takes over the process's crash output and memory profile, so that
 	// a file that kills the process, or would use up its memory, is set aside at the
@@ -42,177 +44,158 @@ type Options struct {
 	WatchCrashes bool
 }
 
-// A Cache is the store of answers. It is safe for concurrent use.
+// A Cache holds searches and pages. It is safe for concurrent use.
 type Cache struct {
-	path         atomic.Pointer[string]
-	watchCrashes bool
-	log          *slog.Logger
-	clock        clock
-	bounds       atomic.Pointer[Bounds]
-	file         atomic.Pointer[file] // nil while there is no usable one
-	trouble      atomic.Pointer[error]
+	*Collection[Entry] // the searches
+	Pages              *Collection[Page]
 
-	storing   sync.Mutex // held to add entries; taken before replacing
-	replacing sync.Mutex // held while a new file is built; taken before writing
-
-	writing   sync.Mutex // held to change the file or its contents; guards the rest
-	lock      *flock.Flock
-	journal   *[]func(*bolt.Tx) error // the writes since a compaction began
-	condemned fs.FileInfo             // a damaged file that is yet to be set aside
-	closed    bool
+	clock   *clock
+	crashes crashWatch
 }
 
-// Open returns the cache in o.Dir. It does not fail: if the folder or file
+// Open returns the cache in o.Dir. It does not fail: if the folder or a file
 // cannot be used, [Cache.Summary] and every write say why until it can.
 func Open(o Options) *Cache {
-	c := &Cache{watchCrashes: o.WatchCrashes, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), clock: clock{wall: o.Now}}
+	c := &Cache{clock: &clock{now: o.Now}}
 	if o.Now == nil {
-		c.clock.wall = time.Now
+		c.clock.now = time.Now
 	}
-	c.SetBounds(o.Bounds)
-	c.SetDir(o.Dir)
-	for end := time.Now().Add(o.Patience); errors.Is(*c.trouble.Load(), errLocked) && time.Now().Before(end); {
-		time.Sleep(10 * time.Millisecond)
-		_, _ = c.ready()
-	}
+	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	searches := store.Options{Path: filepath.Join(o.Dir, FileName), Log: log}
+	pages := store.Options{Path: filepath.Join(o.Dir, PagesFileName), Log: log}
 	if o.WatchCrashes {
-		c.watchForRunaway()
+		c.crashes.watch(&searches, &pages)
 	}
+	// The searches come first, since their lock guards the crash report.
+	c.Collection = openCollection[Entry](searches, c.clock, o.Patience)
+	c.Pages = openCollection[Page](pages, c.clock, o.Patience/8)
+	c.SetBounds(o.Bounds)
 	return c
 }
 
-// Path returns the path of the database.
-func (c *Cache) Path() string { return *c.path.Load() }
-
-// SetDir makes the cache the one in dir. What is in the old folder stays there.
-func (c *Cache) SetDir(dir string) {
-	path := filepath.Join(dir, FileName)
-	if old := c.path.Load(); old != nil && *old == path {
-		return
+// Configure makes the cache the one in dir, with the given bounds. What is in
+// another folder stays there, and neither folder is trimmed to the other's bounds.
+func (c *Cache) Configure(dir string, b Bounds) {
+	if filepath.Join(dir, FileName) != c.Path() {
+		c.SetBounds(Unbounded())
+		c.crashes.dir.Store(&dir)
+		c.store.SetPath(filepath.Join(dir, FileName))
+		c.Pages.store.SetPath(filepath.Join(dir, PagesFileName))
 	}
-	c.replacing.Lock()
-	defer c.replacing.Unlock()
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	c.path.Store(&path)
-	_, _ = c.ready()
+	c.SetBounds(b)
 }
 
 // SetBounds changes the bounds. The next [Cache.Maintain] meets them.
-func (c *Cache) SetBounds(b Bounds) { c.bounds.Store(&b) }
-
-// Put stores entries, on disk by the time that it returns, and makes room for
-// them. An entry that is older than the one stored for its key is left out.
-// It returns how many were stored.
-func (c *Cache) Put(entries ...Entry) (stored int, err error) {
-	var size int64
-	stamps := make([]stamp, len(entries))
-	for i, e := range entries {
-		stamps[i] = c.clock.at(e.FetchedAt)
-		size += int64(len(e.Results))
-	}
-	count := new(atomic.Int64) // a compaction may repeat the write after we return
-	err = c.store(func(tx *bolt.Tx) error {
-		if err := c.evict(tx, size); err != nil {
-			return err
-		}
-		var n int64
-		for i, e := range entries {
-			added, err := addEntry(tx, stamps[i], e)
-			if err != nil {
-				return err
-			}
-			if added {
-				n++
-			}
-		}
-		count.CompareAndSwap(0, n)
-		return nil
-	})
-	if err != nil {
-		return 0, err
-	}
-	return int(count.Load()), nil
+func (c *Cache) SetBounds(b Bounds) {
+	c.bounds.Store(b.ofSearches())
+	c.Pages.bounds.Store(b.ofPages())
 }
 
-// Close waits for a compaction in progress, and closes the file.
+// Get returns the entry for key, however old it is within the bounds. Its
+// Results are put in buf's spare room if they fit. Get writes nothing.
+func (c *Cache) Get(key Key, buf []byte) (Entry, bool) {
+	if e, ok := c.get(key.ID(), buf); ok && e.Key == key {
+		return e, true
+	}
+	return Entry{}, false
+}
+
+// State returns the value that was saved under name, or nil. Such values are for
+// the little that the daemon must remember; they outlive [Cache.Clear].
+func (c *Cache) State(name string) (value []byte) {
+	_ = c.store.View(func(tx *store.Tx) { value = tx.Get(store.State, []byte(name)) })
+	return value
+}
+
+// SaveState saves a value under name.
+func (c *Cache) SaveState(name string, value []byte) error {
+	return c.store.Update(func(tx *store.Tx) { tx.Put(store.State, []byte(name), value) })
+}
+
+// Maintain meets the bounds, gives space back when a file has outgrown them,
+// and reopens a file that was lost. It writes only if it must. Call it every few
+// seconds: that is also how the cache learns that the clock is steady.
+func (c *Cache) Maintain(ctx context.Context) error {
+	c.clock.observe()
+	return cmp.Or(c.maintain(ctx), c.Pages.maintain(ctx))
+}
+
+// Compact gives free space back and drops all removed text. Searches and reads go
+// on meanwhile. progress, if not nil, is told of the bytes copied, and must not block.
+func (c *Cache) Compact(ctx context.Context, progress func(done, total int64)) error {
+	s := c.Summary()
+	reportFrom := func(start int64) func(int64) {
+		return func(done int64) {
+			if progress != nil {
+				progress(start+done, max(start+done, s.Used+s.Pages.Used))
+			}
+		}
+	}
+	return cmp.Or(c.compact(ctx, reportFrom(0)), c.Pages.compact(ctx, reportFrom(s.Used)))
+}
+
+// Clear deletes every search and page by deleting their files. It needs no free
+// space. If a new file cannot be made, [Cache.Summary] says so.
+func (c *Cache) Clear() error {
+	return cmp.Or(c.store.Clear(), c.Pages.store.Clear(), c.DropSetAside())
+}
+
+// DropSetAside deletes the damaged files and the crash report that were kept.
+func (c *Cache) DropSetAside() error {
+	return errors.Join(
+		store.RemoveFile(c.Path()+store.AsideSuffix),
+		store.RemoveFile(c.Pages.Path()+store.AsideSuffix),
+		store.RemoveFile(filepath.Join(filepath.Dir(c.Path()), lastCrashName)),
+	)
+}
+
+// Close waits for a compaction in progress, and closes the files.
 func (c *Cache) Close() error {
-	c.replacing.Lock()
-	defer c.replacing.Unlock()
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	c.closed = true
-	if f := c.file.Load(); f != nil {
-		_ = f.update(c.saveClock) // every write saves it; this one only adds the time since
-	}
-	return c.release()
+	return errors.Join(c.Pages.close(), c.close()) // a successor waits for the searches' lock
 }
 
-// view runs read on the current file, if there is one.
-func (c *Cache) view(read func(*bolt.Tx) error) error {
-	return c.onFile(func(f *file) error { return f.view(read) })
-}
-
-func (c *Cache) onFile(read func(*file) error) error {
-	for {
-		f := c.file.Load()
-		if f == nil {
-			return c.unusable()
-		}
-		// A file is closed only after another has taken its place.
-		if err := read(f); !errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
-			return err
-		}
+// Remove deletes the files of the cache in dir, the others that are named, and dir
+// too if nothing else is in it. It refuses if a daemon has that cache open.
+func Remove(dir string, others ...string) error {
+	if err := cmp.Or(store.Destroy(filepath.Join(dir, FileName)), store.Destroy(filepath.Join(dir, PagesFileName))); err != nil {
+		return err
 	}
-}
-
-// update runs write in a transaction, on a new file if the present one proves
-// to be damaged. A compaction runs write again, perhaps on its own effects.
-func (c *Cache) update(write func(*bolt.Tx) error) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	err := c.tryUpdate(write)
-	if _, damaged := errors.AsType[damage](err); damaged {
-		err = c.tryUpdate(write)
+	var err error
+	for _, name := range append(others, crashName, lastCrashName) {
+		err = errors.Join(err, store.RemoveFile(filepath.Join(dir, name)))
 	}
+	_ = syscall.Rmdir(dir) // refused for a folder that is in other use, or a link to one
 	return err
 }
 
-func (c *Cache) tryUpdate(write func(*bolt.Tx) error) error {
-	f, err := c.ready()
-	if err != nil {
-		return err
-	}
-	err = f.update(func(tx *bolt.Tx) error {
-		f.db.AllocSize = int(min(tx.Size()/32, 16<<20)) // small steps keep a small file small
-		return errors.Join(write(tx), c.saveClock(tx))
-	})
-	if named, ok := errors.AsType[*fs.PathError](err); ok {
-		err = named.Err // the file goes by the name that it was opened with, which may be a draft's
-	}
-	if err != nil {
-		return c.report(fmt.Errorf("writing to %s: %w", c.Path(), err))
-	}
-	if c.journal != nil {
-		*c.journal = append(*c.journal, write)
-	}
-	return c.report(nil)
+// A Summary is the size and health of a cache.
+type Summary struct {
+	Usage // of the searches
+	Pages Usage
+	// Trouble is why answers or pages are not being stored, or nil.
+	Trouble error
+	// SetAside is the path of a damaged file that is still kept, or empty.
+	SetAside   string
+	SetAsideAt time.Time
+	// Crash is the first line of the report, if the previous process crashed.
+	// CrashReport is the path of the whole report.
+	Crash, CrashReport string
+	CrashedAt          time.Time
 }
 
-func (c *Cache) saveClock(tx *bolt.Tx) error {
-	return bucket(tx, metaBucket).Put([]byte(clockKey), seal([]byte(clockKey), c.clock.encode()))
-}
-
-// report keeps err as the cache's present trouble, and returns it.
-func (c *Cache) report(err error) error {
-	c.trouble.Store(&err)
-	return err
-}
-
-// unusable says why there is no file.
-func (c *Cache) unusable() error {
-	if err := *c.trouble.Load(); err != nil {
-		return err
+// Summary describes the cache as it is now.
+func (c *Cache) Summary() (s Summary) {
+	var searchesErr, pagesErr error
+	s.Usage, searchesErr = c.usage()
+	s.Pages, pagesErr = c.Pages.usage()
+	s.Trouble = cmp.Or(searchesErr, pagesErr)
+	for _, path := range []string{c.Pages.Path() + store.AsideSuffix, c.Path() + store.AsideSuffix} {
+		if info, err := os.Stat(path); err == nil {
+			s.SetAside, s.SetAsideAt = path, info.ModTime()
+		}
 	}
-	return ErrClosed
+	if last := c.crashes.last.Load(); last != nil {
+		s.Crash, s.CrashReport, s.CrashedAt = last.summary, last.path, last.at
+	}
+	return s
 }

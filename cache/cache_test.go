@@ -1,7 +1,8 @@
-package cache
+package cache_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -14,69 +15,91 @@ import (
 	"github.com/google/go-cmp/cmp"
 	bolt "go.etcd.io/bbolt"
 
+	"seekd/cache"
 	"seekd/search"
 )
 
-// A bench is a cache in a scratch folder, with a clock that the test moves.
-type bench struct {
-	*Cache
+// A testCache is a cache in a scratch folder, with a clock that the test moves.
+type testCache struct {
+	*cache.Cache
 	t       testing.TB
-	options Options
+	options cache.Options
 	wall    atomic.Int64
 }
 
-func newBench(t testing.TB, maxSize int64) *bench {
-	b := &bench{t: t}
+func newTestCache(t testing.TB, maxSize int64) *testCache {
+	b := &testCache{t: t}
 	b.wall.Store(time.Date(2027, 1, 2, 7, 0, 0, 0, time.UTC).UnixNano())
-	b.options = Options{Dir: t.TempDir(), Bounds: Bounds{MaxSize: maxSize, Keep: 30 * 24 * time.Hour}, Now: b.now}
-	b.Cache = Open(b.options)
+	b.options = cache.Options{Dir: t.TempDir(), Bounds: cache.Bounds{MaxSize: maxSize, Keep: 30 * 24 * time.Hour}, Now: b.now}
+	b.Cache = cache.Open(b.options)
 	t.Cleanup(func() {
-		if f := b.file.Load(); f != nil && !f.isDamaged() {
-			_ = f.view(func(tx *bolt.Tx) error {
-				for err := range tx.Check() {
-					t.Errorf("the file is inconsistent: %v", err)
-				}
-				return nil
-			})
-		}
 		b.Close()
+		b.inBolt(func(tx *bolt.Tx) error {
+			for err := range tx.Check() {
+				t.Errorf("the file is inconsistent: %v", err)
+			}
+			return nil
+		})
 	})
 	return b
 }
 
-func (b *bench) now() time.Time       { return time.Unix(0, b.wall.Load()) }
-func (b *bench) move(d time.Duration) { b.wall.Add(int64(d)) }
+func (b *testCache) now() time.Time       { return time.Unix(0, b.wall.Load()) }
+func (b *testCache) move(d time.Duration) { b.wall.Add(int64(d)) }
 
-func (b *bench) reopen(meanwhile func()) {
+func (b *testCache) reopen(meanwhile func()) {
 	b.t.Helper()
 	if err := b.Close(); err != nil {
 		b.t.Fatal(err)
 	}
 	meanwhile()
-	b.Cache = Open(b.options)
+	b.Cache = cache.Open(b.options)
 }
 
-func keyOf(query string) Key {
-	return Key{Engine: "fastcrw", Namespace: Namespace("http://127.0.0.1"), Query: query, Limit: 8}
+// inBolt runs a transaction on the file of a closed cache.
+func (b *testCache) inBolt(update func(*bolt.Tx) error) {
+	b.t.Helper()
+	db, err := bolt.Open(b.Path(), 0o600, nil)
+	must(b.t, err)
+	must(b.t, errors.Join(db.Update(update), db.Close()))
 }
 
-func (b *bench) entry(query string) Entry {
+// settle lets the clock run until the cache trusts it.
+func (b *testCache) settle() {
+	b.t.Helper()
+	for range 17 {
+		b.move(time.Minute)
+		must(b.t, b.Maintain(b.t.Context()))
+	}
+}
+
+func (b *testCache) merge(entries ...cache.Entry) (cache.Merged, error) {
+	batch, err := b.Prepare(entries)
+	must(b.t, err)
+	return b.Merge(batch)
+}
+
+func keyOf(query string) cache.Key {
+	return cache.Key{Engine: "fastcrw", Namespace: cache.Namespace("http://127.0.0.1"), Query: query, Limit: 8}
+}
+
+func (b *testCache) entry(query string) cache.Entry {
 	var rows search.Results
 	for i := range 8 {
 		rows = append(rows, search.Result{
 			URL: fmt.Sprintf("https://example.org/%d", i), Title: query, Snippet: strings.Repeat("some words ", 15),
 		})
 	}
-	e, err := NewEntry(keyOf(query), search.Answer{Results: rows, Warnings: []string{"a warning"}}, b.now())
+	e, err := cache.NewEntry(keyOf(query), search.Answer{Results: rows, Warnings: []string{"a warning"}}, b.now())
 	if err != nil {
 		b.t.Fatal(err)
 	}
 	return e
 }
 
-func (b *bench) put(queries ...string) {
+func (b *testCache) put(queries ...string) {
 	b.t.Helper()
-	var entries []Entry
+	var entries []cache.Entry
 	for _, query := range queries {
 		b.move(time.Millisecond)
 		entries = append(entries, b.entry(query))
@@ -86,12 +109,12 @@ func (b *bench) put(queries ...string) {
 	}
 }
 
-func (b *bench) has(query string) bool {
+func (b *testCache) has(query string) bool {
 	_, ok := b.Get(keyOf(query), nil)
 	return ok
 }
 
-func (b *bench) fileContents() []byte {
+func (b *testCache) fileContents() []byte {
 	data, err := os.ReadFile(b.Path())
 	if err != nil {
 		b.t.Fatal(err)
@@ -107,9 +130,9 @@ func numbered(prefix string, n int) (queries []string) {
 }
 
 func TestEntryOutlivesReopening(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	want := b.entry("go bbolt")
-	want.Took = time.Second
+	want.Took, want.Partial = time.Second, true
 	if n, err := b.Put(want); n != 1 || err != nil {
 		t.Fatal(n, err)
 	}
@@ -125,17 +148,17 @@ func TestEntryOutlivesReopening(t *testing.T) {
 }
 
 func TestEveryPartOfTheKeyCounts(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("or")
-	for i, change := range []func(*Key){
-		func(k *Key) { k.Engine = "exa" },
-		func(k *Key) { k.Namespace = Namespace("http://127.0.0.2") },
-		func(k *Key) { k.Owner = "1000" },
-		func(k *Key) { k.Query = "OR" },
-		func(k *Key) { k.Query, k.Lang = "", "or" },
-		func(k *Key) { k.Lang = "en" },
-		func(k *Key) { k.TBS = search.PastDay },
-		func(k *Key) { k.Limit = 7 },
+	for i, change := range []func(*cache.Key){
+		func(k *cache.Key) { k.Engine = "exa" },
+		func(k *cache.Key) { k.Namespace = cache.Namespace("http://127.0.0.2") },
+		func(k *cache.Key) { k.Owner = "1000" },
+		func(k *cache.Key) { k.Query = "OR" },
+		func(k *cache.Key) { k.Query, k.Lang = "", "or" },
+		func(k *cache.Key) { k.Lang = "en" },
+		func(k *cache.Key) { k.TBS = search.PastDay },
+		func(k *cache.Key) { k.Limit = 7 },
 	} {
 		key := keyOf("or")
 		change(&key)
@@ -146,7 +169,7 @@ func TestEveryPartOfTheKeyCounts(t *testing.T) {
 }
 
 func TestTheNewerEntryStays(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	older := b.entry("q")
 	b.move(time.Minute)
 	b.put("q", "q")
@@ -158,77 +181,29 @@ func TestTheNewerEntryStays(t *testing.T) {
 	}
 }
 
-func TestClockSetBackMakesNothingYounger(t *testing.T) {
-	b := newBench(t, 1<<20)
-	b.put("q")
-	b.move(30 * time.Hour)
-	b.has("q")
-	b.move(-20 * time.Hour)
-	b.has("q")
-	b.reopen(func() { b.move(-5 * time.Hour) })
-	b.put("later")
-	if e, _ := b.Get(keyOf("q"), nil); e.Age.Round(time.Second) != 30*time.Hour {
-		t.Errorf("the old entry's age is %v", e.Age)
-	}
-	if e, ok := b.Get(keyOf("later"), nil); !ok || e.Age != 0 {
-		t.Errorf("the new entry's age is %v", e.Age)
-	}
-}
-
-func TestClockSetBackAtOnceIsNoticed(t *testing.T) {
-	b := newBench(t, 1<<20)
-	b.put("other")
-	b.move(900 * time.Millisecond)
-	b.put("q")
-	for _, before := range []func(){func() {}, func() { b.reopen(func() {}) }} {
-		before()
-		b.move(-time.Hour)
-		b.has("q")
-		b.put("q")
-		if e, _ := b.Get(keyOf("q"), nil); !e.FetchedAt.Equal(b.now()) {
-			t.Errorf("the entry from %v was not replaced", e.FetchedAt)
-		}
-	}
-}
-
-func TestAgeBound(t *testing.T) {
-	b := newBench(t, 8<<20)
-	b.put(numbered("old", 300)...)
-	b.move(29 * 24 * time.Hour)
-	b.put("young")
-	b.move(2 * 24 * time.Hour)
-	if b.has("old1") {
-		t.Error("an entry past the bound was served")
-	}
-	if err := b.Maintain(t.Context()); err != nil || b.Summary().Entries != 1 || !b.has("young") {
-		t.Errorf("%v, %+v", err, b.Summary())
-	}
-}
-
 func TestByteBound(t *testing.T) {
-	const bound = 2 << 20
-	b := newBench(t, bound)
-	b.file.Load().db.NoSync = true
-	queries := numbered("q", 10*bound/len(b.entry("q").Results))
+	const bound = 1 << 20
+	b := newTestCache(t, bound)
+	queries := numbered("q", 3*bound/len(b.entry("q").Results))
 	for _, query := range queries {
 		b.put(query)
 		if size := b.Summary().FileSize; size > bound*3/2 {
 			t.Fatalf("after %s the file has %d bytes", query, size)
 		}
 	}
-	if s := b.Summary(); b.has(queries[0]) || !b.has(queries[len(queries)-200]) || s.Used < bound*3/4 {
+	if s := b.Summary(); b.has(queries[0]) || !b.has(queries[len(queries)-100]) || s.Used < bound*3/4 {
 		t.Errorf("not the oldest entries were evicted: %+v", s)
 	}
-	b.SetBounds(Bounds{MaxSize: bound / 2, Keep: time.Hour})
+	b.SetBounds(cache.Bounds{MaxSize: bound / 2, Keep: time.Hour})
 	if err := b.Maintain(t.Context()); err != nil || b.Summary().FileSize > bound*5/8 || !b.has(queries[len(queries)-1]) {
 		t.Errorf("after lowering the bound: %v, %+v", err, b.Summary())
 	}
 }
 
 func TestRemoveAndCompactLeaveNoText(t *testing.T) {
-	b := newBench(t, 8<<20)
+	b := newTestCache(t, 8<<20)
 	b.put(append(numbered("private", 300), "public")...)
-	n, err := b.Remove(t.Context(), func(e Entry) bool { return strings.HasPrefix(e.Query, "private") })
+	n, err := b.Remove(t.Context(), func(e cache.Entry) bool { return strings.HasPrefix(e.Query, "private") })
 	if n != 300 || err != nil {
 		t.Fatal(n, err)
 	}
@@ -241,7 +216,7 @@ func TestRemoveAndCompactLeaveNoText(t *testing.T) {
 }
 
 func TestWritesDuringCompactionAreKept(t *testing.T) {
-	b := newBench(t, 64<<20)
+	b := newTestCache(t, 64<<20)
 	b.put(numbered("before", 1000)...)
 	var wg sync.WaitGroup
 	wg.Go(func() {
@@ -271,7 +246,7 @@ func TestWritesDuringCompactionAreKept(t *testing.T) {
 }
 
 func TestClearKeepsOnlyState(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("private")
 	if err := b.SaveState("counts", []byte("7")); err != nil {
 		t.Fatal(err)
@@ -285,7 +260,7 @@ func TestClearKeepsOnlyState(t *testing.T) {
 }
 
 func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("q")
 	before := b.fileContents()
 	b.move(time.Hour)
@@ -295,8 +270,7 @@ func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
 }
 
 func TestEveryWriteIsSeenByTheNextRead(t *testing.T) {
-	b := newBench(t, 64<<10) // so small that the file is often mapped anew
-	b.SetBounds(Bounds{MaxSize: 64 << 20, Keep: time.Hour})
+	b := newTestCache(t, 64<<20)
 	var done atomic.Bool
 	var wg sync.WaitGroup
 	for range 3 {

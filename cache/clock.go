@@ -1,64 +1,48 @@
 package cache
 
 import (
-	"encoding/binary"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
-// A stamp is a time on the cache's clock, in nanoseconds.
-type stamp int64
+const (
+	// maxStep is the most that a steady clock moves between two observations.
+	maxStep = time.Minute
+	// steadyAfter is how long a clock must have run without a jump to be trusted.
+	steadyAfter = 15 * time.Minute
+)
 
-// A clock is the wall clock plus all that it was ever seen to lose, so that
-// setting it back makes no entry younger. The monotonic clock would not do: it
-// stops while a laptop sleeps, and starts anew at boot.
+// A clock is the wall clock, and a record of how long it has run without a jump.
+// A start and a sleep both count as jumps.
 type clock struct {
-	wall func() time.Time
+	now func() time.Time
 
-	mu   sync.Mutex   // for changes
-	seen atomic.Int64 // the wall clock, to within clockSlack of its last reading
-	lost atomic.Int64
+	mu          sync.Mutex
+	since, last time.Time
 }
 
-const clockSlack = int64(time.Second)
-
-// now returns the present on both clocks.
-func (c *clock) now() (time.Time, stamp) {
-	wall := c.wall()
-	if gap := wall.UnixNano() - c.seen.Load(); gap > clockSlack || gap < -clockSlack {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		wall = c.wall()
-		if back := c.seen.Load() - wall.UnixNano(); back > clockSlack {
-			c.lost.Add(back)
-		}
-		c.seen.Store(wall.UnixNano())
+func (c *clock) observe() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now().Round(0) // the monotonic reading would hide jumps
+	if now.Sub(c.last).Abs() > maxStep {
+		c.since = now
 	}
-	return wall, stamp(wall.UnixNano() + c.lost.Load())
+	c.last = now
 }
 
-// at returns the stamp of a past time on the wall clock, for an entry to be stored.
-func (c *clock) at(t time.Time) stamp {
-	wall, now := c.now()
-	// Without the slack, or the next entry could seem older once the clock is set back.
+// trusted returns the time of the last observation, if the clock was steady then.
+func (c *clock) trusted() (now time.Time, steady bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.seen.Store(max(c.seen.Load(), wall.UnixNano()))
-	return max(now-stamp(max(wall.Round(0).Sub(t), 0)), 0)
+	return c.last, c.last.Sub(c.since) >= steadyAfter
 }
 
-func (c *clock) encode() []byte {
-	wall, now := c.now()
-	return binary.AppendVarint(binary.AppendVarint(nil, wall.UnixNano()), int64(now))
+func (c *clock) isSteady() bool {
+	last, steady := c.trusted()
+	return steady && c.now().Sub(last).Abs() <= maxStep
 }
 
-// resume takes up from what encode gave, in this process or an earlier one.
-func (c *clock) resume(saved []byte) {
-	d := decoder{rest: saved}
-	wall, last := d.number(), d.number()
-	c.now() // from here on, it is seen to be set back
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.lost.Store(max(c.lost.Load(), last-min(wall, c.wall().UnixNano())))
-}
+// SteadyTime returns the time of the last [Cache.Maintain], and whether the clock
+// had by then run long enough without a jump for anything to be deleted by it.
+func (c *Cache) SteadyTime() (now time.Time, steady bool) { return c.clock.trusted() }

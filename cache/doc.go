@@ -1,23 +1,15 @@
-// Package cache keeps answers in one bbolt file. It knows how old an entry is,
-// but not what is fresh enough: that is the daemon's policy.
+// Package cache keeps the answers to searches, and the pages that were read. It
+// knows how old an entry is, but not what is fresh enough: that is the daemon's policy.
 //
-// The file, format 1, has these buckets:
+// Each kind is a [Collection] with its own file and size bound, so pages never
+// push searches out. A collection encodes its items and enforces the bounds.
+// Package store holds the bytes, and package index finds them by their words.
 //
-//	meta      "format", and the clock
-//	state     small records of the daemon's, such as hold-offs and counts
-//	entries   stamp + ID → entry; in order of age, so eviction takes from the front
-//	keys      ID → stamp
-//	terms     stamp + ID → hashes of the entry's words, for [Cache.Recall]
-//	families  hash of the query without its wording + stamp + ID, for [Cache.Similar]
+// A [Cache] always opens. While a file cannot be used, reads miss, writes say
+// why, and [Cache.Maintain] tries again.
 //
-// An ID is 16 bytes of the key's SHA-256. A stamp is the fetch time on a clock
-// that is never set back. Every value that is served has a checksum.
+// Age is measured by the wall clock, which can be wrong. So an entry past the age
+// bound is hidden at once, but deleted only when the clock has been steady for a while.
 //
-// A [Cache] outlives its file. bbolt answers damage with panics, faults and
-// wrong values, so every transaction is guarded: a bad value is a miss, and a
-// bad file is set aside for a new one. With no usable file, reads miss, writes
-// say why, and each write tries again.
-//
-// Deleted text stays in bbolt's free pages. Only [Cache.Compact] and
-// [Cache.Clear], which replace the file, get rid of it.
+// Removed text stays in a file until [Cache.Compact] or [Cache.Clear].
 package cache

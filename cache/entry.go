@@ -1,10 +1,14 @@
 package cache
 
 import (
-	"encoding/binary"
 	"encoding/json"
+	"net/url"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
+
+	"seekd/cache/internal/index"
+	"seekd/cache/internal/store"
 	"seekd/search"
 )
 
@@ -18,75 +22,93 @@ type Entry struct {
 	Results json.RawMessage
 	Count   int // of rows
 
-	// Age is set when an entry is read. It is never less than the time that has
-	// really passed since FetchedAt, whatever was done to the clock.
-	Age time.Duration
-	// Ahead is set if FetchedAt is in the future: a clock is wrong.
+	// Partial is set if the engine said that some of its sources failed.
+	Partial bool
+	// Legacy is set if seekd 0.1.0 fetched the answer.
+	Legacy bool
+
+	// Age is set when an entry is read, and so is Ahead if FetchedAt is, or was
+	// found to be, in the future. Such an entry's true age is unknown.
+	Age   time.Duration
 	Ahead bool
 }
 
 // NewEntry returns the entry for an answer that was fetched at the given time.
 func NewEntry(key Key, answer search.Answer, fetchedAt time.Time) (Entry, error) {
 	results, err := answer.Results.MarshalJSON()
-	return Entry{Key: key, FetchedAt: fetchedAt, Warnings: answer.Warnings, Results: results, Count: len(answer.Results)}, err
+	return Entry{
+		Key: key, FetchedAt: fetchedAt, Warnings: answer.Warnings, Results: results, Count: len(answer.Results), Partial: answer.Partial,
+	}, err
 }
 
 // Rows decodes e.Results.
 func (e Entry) Rows() (search.Results, error) {
 	var rows search.Results
-	err := json.Unmarshal(e.Results, &rows)
+	err := fastjson.Unmarshal(e.Results, &rows)
 	return rows, err
 }
 
-// encode gives e's fields as varints and counted texts, then its results.
+// cut drops the rows past limit.
+func (e *Entry) cut(limit int) error {
+	if e.Count <= limit {
+		return nil
+	}
+	rows, err := e.Rows()
+	if err != nil {
+		return err
+	}
+	rows = rows[:min(limit, len(rows))]
+	e.Count = len(rows)
+	e.Results, err = rows.MarshalJSON()
+	return err
+}
+
+func (e Entry) date() (fetchedAt time.Time, ahead bool) { return e.FetchedAt, e.Ahead }
+
+func (e Entry) withAge(age time.Duration, ahead bool) Entry {
+	e.Age, e.Ahead = age, ahead
+	return e
+}
+
+// encode writes the key and the other fields, and last the results. Format 1 has
+// no flags, so there the results' opening bracket comes in their place.
 func (e Entry) encode() []byte {
 	b := e.appendTo(make([]byte, 0, 256+len(e.Results)))
-	for _, n := range []int64{e.FetchedAt.UnixNano(), int64(e.Took), int64(e.Count), int64(len(e.Warnings))} {
-		b = binary.AppendVarint(b, n)
-	}
-	return append(appendTexts(b, e.Warnings...), e.Results...)
+	b = appendNumbers(b, e.FetchedAt.UnixNano(), int64(e.Took), int64(e.Count), int64(len(e.Warnings)))
+	b = appendFlags(appendTexts(b, e.Warnings...), e.Partial, e.Legacy, e.Ahead)
+	return append(b, e.Results...)
 }
 
-// decodeEntry is the inverse of encode. The entry's Results point into data.
-func decodeEntry(data []byte) (Entry, bool) {
+// decode is the inverse of encode. The entry's Results point into data.
+func (Entry) decode(data []byte) (e Entry, ok bool) {
 	d := decoder{rest: data}
-	key := Key{d.text(), d.text(), d.text(), d.text(), d.text(), search.Period(d.text()), int(d.number())}
-	return d.entry(key)
-}
-
-// entry decodes what follows the key.
-func (d *decoder) entry(key Key) (Entry, bool) {
-	e := Entry{Key: key}
-	e.FetchedAt, e.Took, e.Count = time.Unix(0, d.number()), time.Duration(d.number()), int(d.number())
-	for n := d.number(); n > 0 && !d.failed; n-- {
-		e.Warnings = append(e.Warnings, d.text())
+	e.Key = Key{d.text(), d.text(), d.text(), d.text(), d.text(), search.Period(d.text()), int(d.number())}
+	e.FetchedAt, e.Took, e.Count, e.Warnings = time.Unix(0, d.number()), time.Duration(d.number()), int(d.number()), d.texts()
+	e.Legacy = len(d.rest) > 0 && d.rest[0] == '['
+	if !e.Legacy {
+		d.flags(&e.Partial, &e.Legacy, &e.Ahead)
 	}
 	e.Results = d.rest
 	return e, !d.failed
 }
 
-type decoder struct {
-	rest   []byte
-	failed bool
+func (e Entry) addTo(batch *index.Batch, key store.Key) {
+	batch.Add(index.Doc{Key: key, Scope: index.Scope(e.Owner)})
+	batch.Label(newRewording(e.Key).label())
+	batch.Text(e.Query, index.Topic)
+	rows, _ := e.Rows() // rows that cannot be read cannot be recalled either
+	for _, row := range rows {
+		eachText(row, batch.Text)
+	}
 }
 
-func (d *decoder) number() int64 {
-	n, size := binary.Varint(d.rest)
-	if size <= 0 {
-		d.failed = true
-		return 0
+// eachText visits the parts of a row that recall searches.
+func eachText(row search.Result, visit func(text string, where index.Fields)) {
+	visit(row.Title, index.Title)
+	visit(row.Snippet, index.Body)
+	if link, err := url.PathUnescape(row.URL); err == nil {
+		visit(link, index.Body)
+	} else {
+		visit(row.URL, index.Body)
 	}
-	d.rest = d.rest[size:]
-	return n
-}
-
-func (d *decoder) text() string {
-	n := d.number()
-	if n < 0 || n > int64(len(d.rest)) {
-		d.failed = true
-		return ""
-	}
-	text := string(d.rest[:n])
-	d.rest = d.rest[n:]
-	return text
 }

@@ -1,4 +1,4 @@
-package cache
+package cache_test
 
 import (
 	"bytes"
@@ -12,16 +12,18 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"seekd/cache"
+	"seekd/cache/internal/store"
 	"seekd/search"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the present format, if there is none")
 
 // fixtureEntries are what every format's fixture holds, oldest first. They must not change.
-func fixtureEntries(t *testing.T) (entries []Entry) {
+func fixtureEntries(t *testing.T) (entries []cache.Entry) {
 	fetched := time.Date(2027, 1, 1, 7, 0, 0, 0, time.UTC)
-	add := func(key Key, warnings []string, rows ...search.Result) {
-		e, err := NewEntry(key, search.Answer{Results: rows, Warnings: warnings}, fetched.Add(time.Duration(len(entries))*time.Minute))
+	add := func(key cache.Key, warnings []string, rows ...search.Result) {
+		e, err := cache.NewEntry(key, search.Answer{Results: rows, Warnings: warnings}, fetched.Add(time.Duration(len(entries))*time.Minute))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -31,7 +33,7 @@ func fixtureEntries(t *testing.T) (entries []Entry) {
 	add(keyOf("how to read a file in python"), nil,
 		search.Result{URL: "https://example.org/files", Title: "Reading files", Snippet: "Open it with a context manager."},
 		search.Result{URL: "https://example.org/paths", Title: "Paths", Published: fetched.AddDate(-1, 0, 0)})
-	add(Key{Engine: "exa", Namespace: Namespace("id:team"), Owner: "1000", Query: "東京 café", Lang: "pt-BR", TBS: search.PastWeek, Limit: 1},
+	add(cache.Key{Engine: "exa", Namespace: cache.Namespace("id:team"), Owner: "1000", Query: "東京 café", Lang: "pt-BR", TBS: search.PastWeek, Limit: 1},
 		[]string{"a filter was dropped"}, search.Result{URL: "https://example.org/%E6%9D%B1", Title: "Kissaten", Snippet: "喫茶店"})
 	for _, query := range numbered("filler ", 100) { // enough for branch pages
 		add(keyOf(query), nil, search.Result{URL: "https://example.org/filler", Title: query})
@@ -41,22 +43,22 @@ func fixtureEntries(t *testing.T) (entries []Entry) {
 
 func fixturePath(format int) string { return fmt.Sprintf("testdata/format%d.db.gz", format) }
 
-// TestEveryFormatOpensWhole is why a change to the layout, the keys, the tokeniser
-// or the rewording families needs a new [Format] and a way up from the old ones.
+// TestEveryFormatOpensWhole is why a change to the layout or the keys needs a new
+// [store.Format], and a migration from the old ones.
 func TestEveryFormatOpensWhole(t *testing.T) {
 	if *writeFixture {
 		saveFixture(t)
 	}
-	for format := 1; format <= Format; format++ {
-		b, want := newBench(t, 1<<20), fixtureEntries(t)
+	for format := 1; format <= store.Format; format++ {
+		b, want := newTestCache(t, 1<<20), fixtureEntries(t)
 		b.reopen(func() { unpack(t, fixturePath(format), b.Path()) })
 		for i := range want {
-			want[i].Age = b.now().Sub(want[i].FetchedAt)
+			want[i].Age, want[i].Legacy = b.now().Sub(want[i].FetchedAt), format == 1
 			if got, _ := b.Get(want[i].Key, nil); !cmp.Equal(want[i], got) {
 				t.Fatalf("format %d: %s", format, cmp.Diff(want[i], got))
 			}
 		}
-		var listed []Entry
+		var listed []cache.Entry
 		for e := range b.All() {
 			listed = append(listed, e)
 		}
@@ -64,11 +66,11 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 			t.Errorf("format %d: %d listed, %+v", format, len(listed), s)
 		}
 		for text, title := range map[string]string{"context managers": "Reading files", "喫茶店": "Kissaten"} {
-			if rows, err := b.Recall(RecallQuery{Text: text, Limit: 1, Owner: "1000"}); len(rows) != 1 || rows[0].Title != title {
+			if rows, err := b.Recall(cache.RecallQuery{Text: text, Limit: 1, Owner: "1000"}); len(rows) != 1 || rows[0].Title != title {
 				t.Errorf("format %d: %s recalls %+v, %v", format, text, rows, err)
 			}
 		}
-		if e, _ := b.Similar(keyOf("python read file"), func(Entry) bool { return true }); e.Key != want[0].Key {
+		if e, _ := b.Similar(keyOf("python read file"), func(cache.Entry) bool { return true }); e.Key != want[0].Key {
 			t.Errorf("format %d: the rewording finds %q", format, e.Query)
 		}
 		if state := b.State("note"); string(state) != "kept" {
@@ -91,11 +93,11 @@ func unpack(t *testing.T, from, to string) {
 }
 
 func saveFixture(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	_, err := b.Put(fixtureEntries(t)...)
 	must(t, err)
 	must(t, b.SaveState("note", []byte("kept")))
-	f, err := os.OpenFile(fixturePath(Format), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	f, err := os.OpenFile(fixturePath(store.Format), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	must(t, err)
 	defer f.Close()
 	w := gzip.NewWriter(f)
@@ -104,7 +106,7 @@ func saveFixture(t *testing.T) {
 	must(t, w.Close())
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-package cache
+package cache_test
 
 import (
 	"bytes"
@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"seekd/cache"
 )
 
-func (b *bench) overwrite(offset int, data []byte) {
+func (b *testCache) overwrite(offset int, data []byte) {
 	f, err := os.OpenFile(b.Path(), os.O_WRONLY, 0)
 	if err == nil {
 		_, err = f.WriteAt(data, int64(offset))
@@ -21,7 +23,7 @@ func (b *bench) overwrite(offset int, data []byte) {
 }
 
 func TestBadValueIsAMiss(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("spoilt", "whole")
 	b.overwrite(bytes.Index(b.fileContents(), []byte(`"title":"spoilt"`))+10, []byte("X"))
 	if b.has("spoilt") || !b.has("whole") {
@@ -33,17 +35,17 @@ func TestBadValueIsAMiss(t *testing.T) {
 }
 
 func TestBadFileIsSetAside(t *testing.T) {
-	for name, spoil := range map[string]func(*bench){
-		"emptied":     func(b *bench) { _ = os.Truncate(b.Path(), 0) },
-		"cut short":   func(b *bench) { _ = os.Truncate(b.Path(), int64(3*os.Getpagesize())) },
-		"zeroed meta": func(b *bench) { b.overwrite(0, make([]byte, 2*os.Getpagesize())) },
+	for name, spoil := range map[string]func(*testCache){
+		"emptied":     func(b *testCache) { _ = os.Truncate(b.Path(), 0) },
+		"cut short":   func(b *testCache) { _ = os.Truncate(b.Path(), int64(3*os.Getpagesize())) },
+		"zeroed meta": func(b *testCache) { b.overwrite(0, make([]byte, 2*os.Getpagesize())) },
 	} {
-		for when, apply := range map[string]func(*bench){
-			"before start":  func(b *bench) { b.reopen(func() { spoil(b) }) },
+		for when, apply := range map[string]func(*testCache){
+			"before start":  func(b *testCache) { b.reopen(func() { spoil(b) }) },
 			"while running": spoil,
 		} {
 			t.Run(name+" "+when, func(t *testing.T) {
-				b := newBench(t, 1<<20)
+				b := newTestCache(t, 1<<20)
 				b.put(numbered("q", 50)...)
 				if apply(b); b.has("q1") {
 					t.Error("a hit from a ruined file")
@@ -58,15 +60,15 @@ func TestBadFileIsSetAside(t *testing.T) {
 }
 
 func TestNewerFormatIsLeftUntouched(t *testing.T) {
-	b := newBench(t, 1<<20)
-	if err := b.update(func(tx *bolt.Tx) error { return bucket(tx, metaBucket).Put([]byte(formatKey), []byte("2")) }); err != nil {
-		t.Fatal(err)
-	}
+	b := newTestCache(t, 1<<20)
 	var before []byte
-	b.reopen(func() { before = b.fileContents() })
+	b.reopen(func() {
+		b.inBolt(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("9")) })
+		before = b.fileContents()
+	})
 	_, putErr := b.Put(b.entry("q"))
 	for _, err := range []error{putErr, b.Clear(), b.Compact(t.Context(), nil), b.Summary().Trouble} {
-		if err == nil || !strings.Contains(err.Error(), "format 2, from a newer seekd") {
+		if err == nil || !strings.Contains(err.Error(), "format 9, from a newer seekd") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -76,7 +78,7 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 }
 
 func TestDeletedFolderIsMadeAgain(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("before")
 	if err := os.RemoveAll(b.options.Dir); err != nil {
 		t.Fatal(err)
@@ -88,9 +90,9 @@ func TestDeletedFolderIsMadeAgain(t *testing.T) {
 }
 
 func TestSecondCacheWaitsForTheFirst(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put("q")
-	second := Open(b.options)
+	second := cache.Open(b.options)
 	defer second.Close()
 	if _, err := second.Put(b.entry("r")); err == nil || !strings.Contains(err.Error(), "another seekd daemon") {
 		t.Errorf("got %v", err)
@@ -101,16 +103,33 @@ func TestSecondCacheWaitsForTheFirst(t *testing.T) {
 	}
 }
 
-func TestBlamesBolt(t *testing.T) {
-	const inBolt, elsewhere = "goroutine 7 [running]:\ngo.etcd.io/bbolt.(*Cursor).search()\n\n", "goroutine 1 [running]:\nmain.main()\n\n"
-	for report, want := range map[string]bool{
-		"": false,
-		"runtime: goroutine stack exceeds\nfatal error: stack overflow\n\n" + inBolt + elsewhere: true,
-		"panic: oops\n\n" + elsewhere + inBolt:                                                   false,
-		"SIGQUIT: quit\n\n" + inBolt:                                                             false,
-	} {
-		if blamesBolt(report) != want {
-			t.Errorf("%q: want %v", report, want)
-		}
+func TestValueMarkedAsABucketBlocksNoWrite(t *testing.T) {
+	b := newTestCache(t, 1<<20)
+	b.put("q")
+	id := keyOf("q").ID()
+	b.reopen(func() {
+		b.inBolt(func(tx *bolt.Tx) error {
+			must(t, tx.Bucket([]byte("keys")).Delete(id[:]))
+			_, err := tx.Bucket([]byte("keys")).CreateBucket(id[:])
+			return err
+		})
+	})
+	b.put("q")
+	if !b.has("q") || b.Summary().SetAside == "" {
+		t.Errorf("%+v", b.Summary())
 	}
+}
+
+func TestRemoveRefusesAFolderInUse(t *testing.T) {
+	b := newTestCache(t, 1<<20)
+	b.put("q")
+	if err := cache.Remove(b.options.Dir); err == nil || !b.has("q") {
+		t.Fatalf("got %v", err)
+	}
+	b.reopen(func() {
+		must(t, cache.Remove(b.options.Dir))
+		if left, err := os.ReadDir(b.options.Dir); err == nil {
+			t.Errorf("the folder is left, with %v", left)
+		}
+	})
 }

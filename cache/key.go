@@ -2,7 +2,6 @@ package cache
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 
 	"seekd/search"
@@ -21,7 +20,7 @@ type Key struct {
 	Limit int
 }
 
-// An ID is the hash of a [Key]. It does not reveal the query.
+// An ID is the hash of a [Key], or of a page's URL.
 type ID [16]byte
 
 // ID returns the hash under which k's entry is stored.
@@ -30,8 +29,8 @@ func (k Key) ID() ID {
 	return idOf(k.appendTo(buf[:0]))
 }
 
-func idOf(encodedKey []byte) ID {
-	sum := sha256.Sum256(encodedKey)
+func idOf(name []byte) ID {
+	sum := sha256.Sum256(name)
 	return ID(sum[:len(ID{})])
 }
 
@@ -46,12 +45,5 @@ func Namespace(parts ...string) string {
 
 func (k Key) appendTo(b []byte) []byte {
 	b = appendTexts(b, k.Engine, k.Namespace, k.Owner, k.Query, k.Lang, string(k.TBS))
-	return binary.AppendVarint(b, int64(k.Limit))
-}
-
-func appendTexts(b []byte, texts ...string) []byte {
-	for _, text := range texts {
-		b = append(binary.AppendVarint(b, int64(len(text))), text...)
-	}
-	return b
+	return appendNumbers(b, int64(k.Limit))
 }

@@ -1,4 +1,4 @@
-package cache
+package cache_test
 
 import (
 	"cmp"
@@ -10,13 +10,15 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"seekd/cache"
 )
 
 var seeds = flag.Int("seeds", 4, "how many seeded runs TestCacheFollowsItsModel makes")
 
 // A model is a cache as a map. It measures age by the time that has really passed.
 type model struct {
-	*bench
+	*testCache
 	rng     *rand.Rand
 	elapsed time.Duration
 	entries map[string]modelled
@@ -24,23 +26,20 @@ type model struct {
 }
 
 type modelled struct {
-	Entry
+	cache.Entry
 	born time.Duration
 }
 
 func (m *model) query() string { return fmt.Sprint("q", m.rng.IntN(80)) }
 
-// pass lets time pass, or sets the clock back if d is negative. Either way the
-// cache looks at the clock, as the daemon has it do every second.
 func (m *model) pass(d time.Duration) {
 	m.move(d)
-	m.clock.now()
-	m.elapsed += max(d, 0)
+	m.elapsed += d
 	maps.DeleteFunc(m.entries, func(_ string, e modelled) bool { return m.elapsed-e.born > m.options.Bounds.Keep })
 }
 
 // offer returns an entry of the given age, which the model keeps if it is the newest.
-func (m *model) offer(age time.Duration) Entry {
+func (m *model) offer(age time.Duration) cache.Entry {
 	e := m.entry(m.query())
 	e.FetchedAt, e.Warnings = e.FetchedAt.Add(-age), []string{strings.Repeat("w", m.rng.IntN(8000))}
 	if old, ok := m.entries[e.Query]; !ok || old.born < m.elapsed-age {
@@ -56,25 +55,28 @@ func (m *model) step() (name string, err error) {
 		_, err = m.Put(m.offer(0))
 		return "put", err
 	case n < 65:
-		_, err = m.Merge([]Entry{m.offer(time.Duration(m.rng.Int64N(int64(time.Hour))))})
+		_, err = m.merge(m.offer(time.Duration(m.rng.Int64N(int64(time.Hour)))))
 		return "merge", err
 	case n < 75:
 		m.pass(time.Duration(m.rng.IntN(180)) * time.Minute)
 		return "sleep", nil
 	case n < 80:
-		m.pass(-time.Duration(m.rng.IntN(180)) * time.Minute)
-		return "set the clock back", nil
+		jump := time.Duration(m.rng.IntN(2000)-1000) * time.Hour
+		m.move(jump)
+		err = m.Maintain(m.t.Context())
+		m.move(-jump)
+		return "put the clock wrong for a moment", err
 	case n < 85:
 		query := m.query()
 		delete(m.entries, query)
-		_, err = m.Remove(m.t.Context(), func(e Entry) bool { return e.Query == query })
+		_, err = m.Remove(m.t.Context(), func(e cache.Entry) bool { return e.Query == query })
 		return "remove", err
 	case n < 90:
 		m.options.Bounds.MaxSize = 256 << 10 << m.rng.IntN(4)
 		m.SetBounds(m.options.Bounds)
 		return "change the bound", m.Maintain(m.t.Context())
 	case n < 95:
-		m.reopen(func() { m.move(-time.Duration(m.rng.IntN(2)) * time.Hour) })
+		m.reopen(func() {})
 		return "reopen", nil
 	case n < 99:
 		return "compact", m.Compact(m.t.Context(), nil)
@@ -90,7 +92,7 @@ func (m *model) compare() error {
 	want := slices.SortedFunc(maps.Values(m.entries), func(a, b modelled) int { return cmp.Compare(a.born, b.born) })
 	var size int64
 	for _, e := range want {
-		size += int64(len(e.encode()))
+		size += int64(len(e.Results) + len(e.Warnings[0]))
 	}
 	for len(want) > 0 && !m.has(want[0].Query) && size > m.options.Bounds.MaxSize/4 {
 		delete(m.entries, want[0].Query)
@@ -101,7 +103,7 @@ func (m *model) compare() error {
 			return cmp.Or(err, fmt.Errorf("%s should not be there", listed.Query))
 		}
 		got, _ := m.Get(want[0].Key, nil)
-		if age := m.elapsed - want[0].born; listed.Key != got.Key || got.Age != age || !slices.Equal(got.encode(), want[0].encode()) {
+		if age := m.elapsed - want[0].born; listed.Key != got.Key || got.Age != age || !sameAnswer(got, want[0].Entry) {
 			return fmt.Errorf("want %s aged %v, got %q aged %v, and %s is listed", want[0].Query, age, got.Query, got.Age, listed.Query)
 		}
 		want = want[1:]
@@ -109,17 +111,24 @@ func (m *model) compare() error {
 	if len(want) > 0 {
 		return fmt.Errorf("%s is missing", want[0].Query)
 	}
-	if query := m.query(); m.has(query) != (m.entries[query].Query != "") {
-		return fmt.Errorf("%s is found but not listed", query)
+	query := m.query()
+	_, listed := m.entries[query]
+	rows, err := m.Recall(cache.RecallQuery{Text: query, Limit: 1})
+	if m.has(query) != listed || (len(rows) == 1) != listed {
+		return fmt.Errorf("%s: listed %v, found %v, recalled %+v", query, listed, m.has(query), rows)
 	}
-	return nil
+	return err
+}
+
+func sameAnswer(a, b cache.Entry) bool {
+	return a.Key == b.Key && a.FetchedAt.Equal(b.FetchedAt) && slices.Equal(a.Warnings, b.Warnings) && slices.Equal(a.Results, b.Results)
 }
 
 func TestCacheFollowsItsModel(t *testing.T) {
 	var evicted int
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			m := &model{bench: newBench(t, 256<<10), rng: rand.New(rand.NewPCG(uint64(seed), 0)), entries: map[string]modelled{}}
+			m := &model{testCache: newTestCache(t, 256<<10), rng: rand.New(rand.NewPCG(uint64(seed), 0)), entries: map[string]modelled{}}
 			m.options.Bounds.Keep = 24 * time.Hour
 			m.SetBounds(m.options.Bounds)
 			for i := range 300 {
@@ -137,9 +146,9 @@ func TestCacheFollowsItsModel(t *testing.T) {
 }
 
 func TestFreePagesAreNotCountedAfterReopening(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.put(numbered("q", 100)...)
-	_, err := b.Remove(t.Context(), func(e Entry) bool { return e.Query != "q7" })
+	_, err := b.Remove(t.Context(), func(e cache.Entry) bool { return e.Query != "q7" })
 	must(t, err)
 	before := b.Summary().Used
 	if b.reopen(func() {}); b.Summary().Used != before {

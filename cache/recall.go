@@ -1,25 +1,27 @@
 package cache
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
+	"seekd/cache/internal/index"
+	"seekd/cache/internal/store"
 	"seekd/search"
 )
 
 const (
-	// maxNominees bounds the entries that one recall reads.
-	maxNominees = 128
-	// minShare of the best row's score keeps out rows that have only the
-	// query's commonest words.
+	// maxCandidates is how many entries a recall reads at most. If the caller's filter
+	// refuses most of them, it reads as many again, up to maxRounds times.
+	maxCandidates, maxRounds = 128, 32
+	// minShare of the best score keeps out what has only the query's commonest words.
 	minShare = 0.25
+	// indexWait is how long a recall waits for the index to be rebuilt.
+	indexWait = 5 * time.Second
 )
 
-// A RecallQuery asks for cached rows.
+// A RecallQuery asks for cached rows or passages.
 type RecallQuery struct {
 	Text  string
 	Limit int
@@ -27,6 +29,10 @@ type RecallQuery struct {
 	Owner string
 	// OnePerSearch gives only the best row of each cached query.
 	OnePerSearch bool
+	// Allow and AllowPage, if not nil, are asked about matches. What they refuse
+	// takes no place in the result.
+	Allow     func(Recalled) bool
+	AllowPage func(Page) bool
 }
 
 // Recalled is a row and the search that found it.
@@ -35,89 +41,132 @@ type Recalled struct {
 	Key       Key
 	FetchedAt time.Time
 	Age       time.Duration
+}
 
-	score float32
+// A Passage is a part of a page.
+type Passage struct {
+	URL, Title string
+	Heading    string // of the section that it begins in
+	Markdown   string
+	FetchedAt  time.Time
+	Age        time.Duration
 }
 
 // Recall returns the rows that best match q, one for each URL, from entries of
 // any age within the bounds. Of equal rows, the newer comes first, and then the
-// one that the engine ranked higher.
-//
-// It reads every entry's record, which takes no memory between calls and keeps
-// a store to one more page. Then it reads entries, the most promising first,
-// until none is left that could better the rows found.
-func (c *Cache) Recall(q RecallQuery) (rows []Recalled, err error) {
-	r := newRanking(q.Text)
-	if len(r.stems) == 0 || q.Limit < 1 {
-		return nil, nil
+// one that the engine ranked higher. Rows may come with [ErrIndexing].
+func (c *Cache) Recall(q RecallQuery) ([]Recalled, error) {
+	repeats := func(a, b Recalled) bool { return a.URL == b.URL || q.OnePerSearch && a.Key.Query == b.Key.Query }
+	return recall(c.Collection, q, repeats, func(words *index.Query, e Entry, _ uint32) (found []scored[Recalled], refused bool) {
+		if e.Owner != "" && e.Owner != q.Owner {
+			return nil, true
+		}
+		rows, _ := e.Rows() // none, if they cannot be read
+		inQuery := words.Match(e.Query, index.Topic)
+		for _, row := range rows {
+			m := inQuery
+			eachText(row, func(text string, where index.Fields) { m |= words.Match(text, where) })
+			switch recalled, score := (Recalled{row, e.Key, e.FetchedAt, e.Age}), words.Score(m); {
+			case score == 0:
+			case q.Allow == nil || q.Allow(recalled):
+				found = append(found, scored[Recalled]{recalled, score, e.Age})
+			default:
+				refused = true
+			}
+		}
+		return found, refused
+	})
+}
+
+// RecallPassages is [Cache.Recall] for pages. It gives the best passage of each.
+func (c *Cache) RecallPassages(q RecallQuery) ([]Passage, error) {
+	repeats := func(a, b Passage) bool { return a.URL == b.URL }
+	return recall(c.Pages, q, repeats, func(words *index.Query, p Page, wanted uint32) ([]scored[Passage], bool) {
+		for n, part := range p.passages() {
+			if n < wanted {
+				continue
+			}
+			var m index.Matches
+			p.eachText(part, func(text string, where index.Fields) { m |= words.Match(text, where) })
+			score := words.Score(m)
+			if score == 0 || q.AllowPage != nil && !q.AllowPage(p) {
+				return nil, score > 0
+			}
+			passage := Passage{cmp.Or(p.FinalURL, p.URL), p.Title, part.heading, part.markdown(), p.FetchedAt, p.Age}
+			return []scored[Passage]{{passage, score, p.Age}}, false
+		}
+		return nil, false
+	})
+}
+
+type scored[R any] struct {
+	result R
+	score  float32
+	age    time.Duration
+}
+
+// recall reads the items that the index suggests, the most promising first, until
+// none is left that could better the results so far. read returns the results in
+// one part of an item, and whether the caller's filter refused any.
+func recall[T Item[T], R any](
+	c *Collection[T], q RecallQuery, repeats func(a, b R) bool,
+	read func(words *index.Query, item T, part uint32) (found []scored[R], refused bool),
+) (results []R, err error) {
+	indexErr := c.awaitIndex(indexWait)
+	if q.Limit < 1 || indexErr != nil && !errors.Is(indexErr, ErrIndexing) {
+		return nil, indexErr
 	}
-	err = c.view(func(tx *bolt.Tx) error {
-		nominees, err := c.nominate(tx, r, q.Owner)
-		for _, n := range nominees {
-			if len(rows) == q.Limit && n.score <= rows[q.Limit-1].score || len(rows) > 0 && n.score < minShare*rows[0].score {
+	words, generation := index.NewQuery(q.Text), c.Generation()
+	cutoff, scope := c.clock.now().Add(-c.bounds.Load().keep), index.Scope(q.Owner)
+	var best []scored[R]
+	seen := map[store.Key]bool{}
+	for round, refusals := 0, maxCandidates; round < maxRounds && refusals > maxCandidates/2; round++ {
+		hits, err := c.index.Search(words, maxCandidates, func(doc index.Doc) bool {
+			ok := !seen[doc.Key] && (doc.Scope == 0 || doc.Scope == scope) && !doc.Key.Time().Before(cutoff)
+			if ok {
+				seen[doc.Key] = true // an item's other parts score no higher
+			}
+			return ok
+		})
+		if err != nil {
+			return nil, err
+		}
+		refusals = 0
+		for _, hit := range hits {
+			if len(best) == q.Limit && hit.Score <= best[q.Limit-1].score || len(best) > 0 && hit.Score < minShare*best[0].score {
 				break
 			}
-			if e, ok := c.load(tx, *n.slot); ok && (e.Owner == "" || e.Owner == q.Owner) {
-				rows = q.best(append(rows, r.rows(e)...))
+			item, ok, err := c.load(hit.Key)
+			if err != nil {
+				return nil, err
 			}
-		}
-		return err
-	})
-	return rows, err
-}
-
-// A nominee is an entry whose record matches. None of its rows can beat its score.
-type nominee struct {
-	slot  *slot // good until the transaction ends
-	match match
-	score float32
-}
-
-// nominate weighs r's stems by how rare they are in what owner may see, and
-// returns the best entries, best and then newest first.
-func (c *Cache) nominate(tx *bolt.Tx, r *ranking, owner string) ([]nominee, error) {
-	all := make([]nominee, 0, min(bucket(tx, entriesBucket).Sequence(), 1<<17)) // the count may be damaged
-	_, now := c.clock.now()
-	previous := newSlot(max(now-stamp(c.bounds.Load().Keep), 0), ID{})
-	anyone, mine := hash(""), hash(owner)
-	cursor := bucket(tx, termsBucket).Cursor()
-	for key, value := cursor.Seek(previous[:]); key != nil; key, value = cursor.Next() {
-		if len(key) != len(previous) || bytes.Compare(key, previous[:]) <= 0 {
-			return nil, damage("the index is out of order") // going on might never end
-		}
-		previous = slot(key)
-		if rec, ok := readRecord(key, value); ok && (rec.owner() == anyone || rec.owner() == mine) {
-			if m := r.count(rec); r.suffices(m) {
-				all = append(all, nominee{slot: (*slot)(key), match: m})
+			if !ok {
+				continue
 			}
+			found, refused := read(words, item, hit.Part)
+			if refused && len(found) == 0 {
+				refusals++
+			}
+			best = rank(append(best, found...), q.Limit, repeats)
 		}
 	}
-	r.weigh()
-
-	best := make([]nominee, 0, maxNominees+1)
-	for _, n := range slices.Backward(all) {
-		n.score = r.score(n.match)
-		i := len(best)
-		for i > 0 && best[i-1].score < n.score {
-			i--
-		}
-		if i < maxNominees {
-			best = slices.Insert(best, i, n)[:min(len(best)+1, maxNominees)]
-		}
+	if c.Generation() != generation {
+		return nil, ErrReplaced
 	}
-	return best, nil
+	for _, s := range best {
+		results = append(results, s.result)
+	}
+	return results, indexErr
 }
 
-// best ranks rows, and returns the first good ones that repeat no earlier one.
-func (q RecallQuery) best(rows []Recalled) []Recalled {
-	slices.SortStableFunc(rows, func(a, b Recalled) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Age, b.Age))
-	})
-	kept := rows[:0]
-	for _, row := range rows {
-		repeats := func(k Recalled) bool { return k.URL == row.URL || q.OnePerSearch && k.Key.Query == row.Key.Query }
-		if len(kept) < q.Limit && row.score >= minShare*rows[0].score && !slices.ContainsFunc(kept, repeats) {
-			kept = append(kept, row)
+// rank sorts results, and returns the first good ones that repeat no earlier one.
+func rank[R any](all []scored[R], limit int, repeats func(a, b R) bool) []scored[R] {
+	slices.SortStableFunc(all, func(a, b scored[R]) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.age, b.age)) })
+	kept := all[:0]
+	for _, s := range all {
+		isRepeat := func(k scored[R]) bool { return repeats(k.result, s.result) }
+		if len(kept) < limit && s.score >= minShare*all[0].score && !slices.ContainsFunc(kept, isRepeat) {
+			kept = append(kept, s)
 		}
 	}
 	return kept

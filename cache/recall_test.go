@@ -1,15 +1,14 @@
-package cache
+package cache_test
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 
+	"seekd/cache"
 	"seekd/search"
 )
 
@@ -18,10 +17,10 @@ func page(name, title, snippet string) search.Result {
 	return search.Result{URL: "https://example.org/" + name, Title: title, Snippet: snippet}
 }
 
-func (b *bench) putRows(key Key, rows ...search.Result) {
+func (b *testCache) putRows(key cache.Key, rows ...search.Result) {
 	b.t.Helper()
 	b.move(time.Second)
-	e, err := NewEntry(key, search.Answer{Results: rows}, b.now())
+	e, err := cache.NewEntry(key, search.Answer{Results: rows}, b.now())
 	if err == nil {
 		_, err = b.Put(e)
 	}
@@ -31,7 +30,7 @@ func (b *bench) putRows(key Key, rows ...search.Result) {
 }
 
 // wantRecall checks the names of the pages that q gives, in order.
-func (b *bench) wantRecall(q RecallQuery, want string) []Recalled {
+func (b *testCache) wantRecall(q cache.RecallQuery, want string) []cache.Recalled {
 	b.t.Helper()
 	if q.Limit == 0 {
 		q.Limit = search.MaxLimit
@@ -48,7 +47,7 @@ func (b *bench) wantRecall(q RecallQuery, want string) []Recalled {
 }
 
 func TestRecallSearchesEveryPart(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("dessert"), page("p1", "Crème Brûlée", "Burnt sugar"), page("caf%C3%A9/100%25", "Tarts", "Baking pastry"))
 	b.putRows(keyOf("serde 1.0.0"), page("p2", "Notes", "Written in C++."))
 	b.putRows(keyOf("serde v1.0.1"), page("p3", "Notes", "Written in C#."))
@@ -61,176 +60,126 @@ func TestRecallSearchesEveryPart(t *testing.T) {
 		"how to bake": "caf%C3%A9/100%25", "unheard": "", "?!": "",
 		"sugar with two other things": "", "sugar pastry and other things": "",
 	} {
-		b.wantRecall(RecallQuery{Text: text}, want)
+		b.wantRecall(cache.RecallQuery{Text: text}, want)
 	}
 }
 
 func TestRecallRanks(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("one"), page("titled", "bbolt freelist", ""), page("both", "", "the freelist of bbolt"))
 	b.putRows(keyOf("two"), page("rare", "", "a freelist"))
 	b.putRows(keyOf("three"), page("older", "", "bbolt"))
 	b.putRows(keyOf("four"), page("first", "", "bbolt"), page("second", "", "bbolt"), page("none", "", ""))
-	b.wantRecall(RecallQuery{Text: "bbolt freelist"}, "titled both rare first second older")
-	b.wantRecall(RecallQuery{Text: "example freelist"}, "titled rare both") // every URL has the first word
-	b.wantRecall(RecallQuery{Text: "bbolt freelist", Limit: 2}, "titled both")
-	b.wantRecall(RecallQuery{Text: "bbolt freelist", Limit: 3, OnePerSearch: true}, "titled rare first")
+	b.wantRecall(cache.RecallQuery{Text: "bbolt freelist"}, "titled both rare first second older")
+	b.wantRecall(cache.RecallQuery{Text: "example freelist"}, "titled rare both") // every URL has the first word
+	b.wantRecall(cache.RecallQuery{Text: "bbolt freelist", Limit: 2}, "titled both")
+	b.wantRecall(cache.RecallQuery{Text: "bbolt freelist", Limit: 3, OnePerSearch: true}, "titled rare first")
 }
 
 func TestRecallGivesEachURLOnceWithItsBestSearch(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("bbolt"), page("a", "", "bbolt"))
 	fetched := b.now()
 	b.putRows(keyOf("embedded stores"), page("a", "", "bbolt"), page("b", "", "bbolt"))
 	b.move(20 * 24 * time.Hour)
-	rows := b.wantRecall(RecallQuery{Text: "bbolt"}, "a b")
+	rows := b.wantRecall(cache.RecallQuery{Text: "bbolt"}, "a b")
 	if got := rows[0]; got.Key != keyOf("bbolt") || !got.FetchedAt.Equal(fetched) || got.Age != b.now().Sub(fetched) {
 		t.Errorf("the first row is %+v", got)
 	}
 }
 
 func TestRecallKeepsOwnersApart(t *testing.T) {
-	b := newBench(t, 1<<20)
+	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("shared"), page("shared", "", "secret"))
 	for _, owner := range []string{"1000", "1001"} {
 		key := keyOf("secret")
 		key.Owner = owner
 		b.putRows(key, page(owner, "", ""))
 	}
-	b.wantRecall(RecallQuery{Text: "secret", Owner: "1000"}, "1000 shared")
-	b.wantRecall(RecallQuery{Text: "secret"}, "shared")
+	b.wantRecall(cache.RecallQuery{Text: "secret", Owner: "1000"}, "1000 shared")
+	b.wantRecall(cache.RecallQuery{Text: "secret"}, "shared")
 }
 
 func TestWhatIsGoneIsNotRecalled(t *testing.T) {
-	for name, lose := range map[string]func(*bench) error{
-		"replaced": func(b *bench) error { _, err := b.Put(b.entry("k8s probes")); return err },
-		"too old":  func(b *bench) error { b.move(31 * 24 * time.Hour); return b.Summary().Trouble },
-		"evicted":  func(b *bench) error { b.put(numbered("filler", 400)...); return b.Maintain(b.t.Context()) },
-		"cleared":  func(b *bench) error { return b.Clear() },
-		"removed": func(b *bench) error {
-			_, err := b.Remove(b.t.Context(), func(Entry) bool { return true })
+	for name, lose := range map[string]func(*testCache) error{
+		"replaced": func(b *testCache) error { _, err := b.Put(b.entry("k8s probes")); return err },
+		"too old":  func(b *testCache) error { b.move(31 * 24 * time.Hour); return b.Summary().Trouble },
+		"evicted":  func(b *testCache) error { b.put(numbered("filler", 400)...); return b.Maintain(b.t.Context()) },
+		"cleared":  func(b *testCache) error { return b.Clear() },
+		"removed": func(b *testCache) error {
+			_, err := b.Remove(b.t.Context(), func(cache.Entry) bool { return true })
 			return err
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t, 1<<20)
+			b := newTestCache(t, 1<<20)
 			b.putRows(keyOf("k8s probes"), page("a", "liveness", ""))
 			if err := b.Compact(t.Context(), nil); err != nil {
 				t.Fatal(err)
 			}
 			b.reopen(func() {})
-			b.wantRecall(RecallQuery{Text: "liveness"}, "a")
+			b.wantRecall(cache.RecallQuery{Text: "liveness"}, "a")
 			if err := lose(b); err != nil {
 				t.Fatal(err)
 			}
-			b.wantRecall(RecallQuery{Text: "liveness"}, "")
+			b.wantRecall(cache.RecallQuery{Text: "liveness"}, "")
 			if e, ok := b.Similar(keyOf("kubernetes probes"), anyEntry); ok && strings.Contains(string(e.Results), "liveness") {
 				t.Error("it still answers a rewording")
 			}
-			entries := b.Summary().Entries
-			_ = b.view(func(tx *bolt.Tx) error {
-				for _, name := range []string{termsBucket, familiesBucket} {
-					if n := bucket(tx, name).Stats().KeyN; n != entries {
-						t.Errorf("%s has %d records for %d entries", name, n, entries)
-					}
-				}
-				return nil
-			})
 		})
 	}
 }
 
-// TestAWrongIndexGivesNoWrongAnswer files another user's entry and an unrelated
-// one under a first entry's hashes, as damage or a clash of hashes could.
+func TestRecallLooksPastWhatTheCallerRefuses(t *testing.T) {
+	b := newTestCache(t, 16<<20)
+	b.putRows(keyOf("oldest"), page("allowed", "", "some words"))
+	b.put(numbered("q", 500)...)
+	b.wantRecall(cache.RecallQuery{Text: "words", Allow: func(r cache.Recalled) bool { return r.Title == "" }}, "allowed")
+}
+
+// TestAWrongIndexGivesNoWrongAnswer gives an entry new contents under its old key and
+// time, so that the index still has the old words.
 func TestAWrongIndexGivesNoWrongAnswer(t *testing.T) {
-	b := newBench(t, 1<<20)
-	private := keyOf("k8s probes")
-	private.Owner = "1000"
-	b.putRows(private, page("private", "", ""))
-	b.putRows(keyOf("unrelated"), page("unrelated", "", ""))
-	err := b.update(func(tx *bolt.Tx) error {
-		return eachSlot(tx, slot{}, func(s slot, _ int) bool { return index(tx, s, b.entry("k8s probes")) == nil })
-	})
-	if err != nil {
-		t.Fatal(err)
+	b := newTestCache(t, 1<<20)
+	for _, title := range []string{"liveness", "readiness"} {
+		b.putRows(keyOf("probes"), page(title, title, ""))
+		b.move(-time.Second)
 	}
-	if n := len(b.relatives(newRecord(b.entry("k8s probes")).family())); n != 2 {
-		t.Fatalf("%d entries were misfiled, want 2", n)
-	}
-	b.wantRecall(RecallQuery{Text: "probes"}, "")
-	if e, ok := b.Similar(keyOf("kubernetes probes"), anyEntry); ok {
-		t.Errorf("%+v answered", e.Key)
-	}
+	b.wantRecall(cache.RecallQuery{Text: "liveness"}, "")
+	b.wantRecall(cache.RecallQuery{Text: "readiness"}, "readiness")
 }
 
-func TestADamagedRecordIsAMiss(t *testing.T) {
-	b := newBench(t, 1<<20)
-	b.putRows(keyOf("bbolt one"), page("a", "", ""))
-	b.putRows(keyOf("bbolt two"), page("b", "", ""))
-	err := b.update(func(tx *bolt.Tx) error {
-		s, _ := findSlot(bucket(tx, keysBucket).Cursor(), keyOf("bbolt one").ID())
-		return bucket(tx, termsBucket).Put(s[:], []byte("short"))
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	b.wantRecall(RecallQuery{Text: "bbolt"}, "b")
-	b.putRows(keyOf("bbolt one"), page("c", "", ""))
-	b.wantRecall(RecallQuery{Text: "bbolt"}, "c b")
-}
-
-// TestRecallAgreesWithReadingEverything checks the index, and the rule by which
-// a recall stops early, against scoring every row of every entry.
-func TestRecallAgreesWithReadingEverything(t *testing.T) {
-	b := newBench(t, 16<<20)
-	random := rand.New(rand.NewPCG(1, 2))
-	words := func(n int) (text string) {
-		for range n {
-			text += fmt.Sprintf("w%d ", random.IntN(1+random.IntN(150)))
+func TestIndexIsRebuilt(t *testing.T) {
+	for name, spoilt := range map[string]func(key []byte) bool{
+		"another version":    func(key []byte) bool { return len(key) == 1 },
+		"damaged headers":    func(key []byte) bool { return len(key) > 8 && key[8] == 'a' },
+		"damaged everywhere": func([]byte) bool { return true },
+	} {
+		b := newTestCache(t, 16<<20)
+		b.putRows(keyOf("k8s probes"), page("a", "liveness", ""))
+		b.put(numbered("q", 600)...)
+		used := b.Summary().Used
+		b.reopen(func() {
+			b.inBolt(func(tx *bolt.Tx) (err error) {
+				index := tx.Bucket([]byte("index"))
+				var keys []string
+				for cursor, key := index.Cursor(), []byte{}; key != nil; key, _ = cursor.Seek(fmt.Append(nil, string(key), "\x00")) {
+					if len(key) > 0 && spoilt(key) {
+						keys = append(keys, string(key))
+					}
+				}
+				for _, key := range keys {
+					must(t, index.Put([]byte(key), []byte("spoilt")))
+				}
+				return nil
+			})
+		})
+		b.put("new")
+		must(t, b.Maintain(t.Context()))
+		b.wantRecall(cache.RecallQuery{Text: "liveness"}, "a")
+		b.wantRecall(cache.RecallQuery{Text: "new", Limit: 1}, "0")
+		if _, ok := b.Similar(keyOf("kubernetes probes"), anyEntry); !ok || b.Summary().Used > used+used/20 {
+			t.Errorf("%s: similar %v; %d bytes became %+v", name, ok, used, b.Summary())
 		}
-		return text
-	}
-	var entries []Entry
-	for i := range 100 {
-		var rows search.Results
-		for range 4 {
-			rows = append(rows, page(fmt.Sprint(random.IntN(200)), words(2), words(8)))
-		}
-		e, _ := NewEntry(keyOf(words(2)+fmt.Sprint("q", i)), search.Answer{Results: rows}, b.now().Add(-time.Duration(i)*time.Second))
-		e.Age = time.Duration(i) * time.Second
-		entries = append(entries, e)
-	}
-	if _, err := b.Put(entries...); err != nil {
-		t.Fatal(err)
-	}
-	scores := func(rows []Recalled) (all []float32) {
-		for _, row := range rows {
-			all = append(all, row.score)
-		}
-		return all
-	}
-	for range 20 {
-		q := RecallQuery{Text: words(1 + random.IntN(20)), Limit: 1 + random.IntN(20)}
-		r := newRanking(q.Text)
-		for _, e := range entries {
-			r.count(newRecord(e))
-		}
-		r.weigh()
-		var all []Recalled
-		for _, e := range entries {
-			all = append(all, r.rows(e)...)
-		}
-		got, err := b.Recall(q)
-		if want := scores(q.best(all)); err != nil || len(want) == 0 || !slices.Equal(scores(got), want) {
-			t.Errorf("Recall(%+v) has the scores %v, %v; want %v", q, scores(got), err, want)
-		}
-	}
-}
-
-// TestRecordIsFormat1 fails if files written so far would no longer be searchable.
-func TestRecordIsFormat1(t *testing.T) {
-	e, _ := NewEntry(keyOf("Parsing"), search.Answer{Results: search.Results{{URL: "x", Title: "parses 猫"}}}, time.Time{})
-	if got, want := fmt.Sprintf("%x", newRecord(e)), "bfcd2f409ad42da7c992bbf82a627208434a4fb344e983c5"; got != want {
-		t.Errorf("the record is %s, want %s", got, want)
 	}
 }

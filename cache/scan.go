@@ -1,126 +1,140 @@
 package cache
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"iter"
 
-	bolt "go.etcd.io/bbolt"
+	"seekd/cache/internal/store"
 )
 
-// scanChunk is how many entries one transaction of a scan reads. No transaction
-// is open while the caller works, so a slow reader holds nobody up.
-const scanChunk = 256
+// One transaction of a scan reads at most so much. None is open while the caller
+// works, so a slow reader holds nobody up.
+const (
+	chunkRecords = 256
+	chunkBytes   = 2 << 20
+)
 
-// All yields every entry, oldest first. After an error it yields no more.
-// Entries that are stored meanwhile may be among them.
-func (c *Cache) All() iter.Seq2[Entry, error] { return c.entries(eachSlot) }
+// ErrReplaced ends a long job that would otherwise give only part of an answer.
+var ErrReplaced = errors.New("the cache was cleared, deleted or moved meanwhile")
 
-// Newest is [Cache.All], newest first.
-func (c *Cache) Newest() iter.Seq2[Entry, error] { return c.entries(eachSlotBackward) }
+// Generation changes whenever the collection loses all its items at once.
+func (c *Collection[T]) Generation() (generation int64) {
+	_ = c.store.View(func(tx *store.Tx) { generation = tx.Generation() })
+	return generation
+}
 
-// WithID yields the entries whose IDs begin with prefix, which is long enough
-// that they are few.
-func (c *Cache) WithID(prefix []byte) iter.Seq2[Entry, error] {
-	return c.entries(func(tx *bolt.Tx, after slot, visit func(slot, int) bool) error {
-		if after != (slot{}) {
-			return nil // one chunk has them all
-		}
-		cursor := bucket(tx, keysBucket).Cursor()
-		for id, _ := cursor.Seek(prefix); len(id) == len(ID{}) && bytes.HasPrefix(id, prefix); id, _ = cursor.Next() {
-			if s, ok := findSlot(bucket(tx, keysBucket).Cursor(), ID(id)); !ok || !visit(s, 0) {
-				break
+// All yields every item, oldest first, or ends with an error. Items that are
+// stored meanwhile may be among them.
+func (c *Collection[T]) All() iter.Seq2[T, error] { return c.items(store.Key{}, (*store.Tx).After) }
+
+// Newest is [Collection.All], newest first.
+func (c *Collection[T]) Newest() iter.Seq2[T, error] {
+	return c.items(store.LastKey(), (*store.Tx).Before)
+}
+
+// WithID yields the items whose IDs begin with prefix, which is long enough that
+// they are few.
+func (c *Collection[T]) WithID(prefix []byte) iter.Seq2[T, error] {
+	return c.items(store.Key{}, func(tx *store.Tx, from store.Key) iter.Seq2[store.Key, int] {
+		return func(yield func(store.Key, int) bool) {
+			for _, key := range tx.FindPrefix(prefix) {
+				if from != (store.Key{}) || !yield(key, 0) { // the first chunk has them all
+					return
+				}
 			}
 		}
-		return nil
 	})
 }
 
-// A walk visits slots in its own order, as [eachSlot] does: those that follow
-// after, or all if after is the zero slot.
-type walk func(tx *bolt.Tx, after slot, visit func(s slot, size int) bool) error
+// A walk is [store.Tx.After], or the like of it in another order.
+type walk func(tx *store.Tx, from store.Key) iter.Seq2[store.Key, int]
 
-func eachSlotBackward(tx *bolt.Tx, after slot, visit func(s slot, size int) bool) error {
-	cursor := bucket(tx, entriesBucket).Cursor()
-	key, value := cursor.Last()
-	if after != (slot{}) && string(key) >= string(after[:]) {
-		cursor.Seek(after[:])
-		key, value = cursor.Prev()
-	}
-	for ; key != nil; key, value = cursor.Prev() {
-		if len(key) != len(after) || after != (slot{}) && string(key) >= string(after[:]) || slot(key) == (slot{}) {
-			return damage("entries are out of order")
-		}
-		if after = slot(key); !visit(after, len(value)) {
-			break
-		}
-	}
-	return nil
-}
-
-func (c *Cache) entries(order walk) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		err := c.scan(order, func(_ []slot, entries []Entry) bool {
-			for _, e := range entries {
-				if e.Count > 0 && !yield(e, nil) {
-					return false
+func (c *Collection[T]) items(from store.Key, next walk) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for chunk, err := range c.chunks(from, next) {
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, r := range chunk {
+				if item, ok := c.visible(r.value); ok && !yield(item, nil) {
+					return
 				}
 			}
-			return true
-		})
-		if err != nil {
-			yield(Entry{}, err)
 		}
 	}
 }
 
-// Remove deletes the entries that match, and any that are damaged or past the
-// age bound, whose text cannot be vouched for. It returns how many matched.
-// Their text stays in the file until [Cache.Compact].
-func (c *Cache) Remove(ctx context.Context, match func(Entry) bool) (removed int, err error) {
-	scanErr := c.scan(eachSlot, func(slots []slot, entries []Entry) bool {
-		var victims []slot
-		var matched int
-		for i, e := range entries {
-			if e.Count == 0 {
-				victims = append(victims, slots[i])
-			} else if match(e) {
-				victims, matched = append(victims, slots[i]), matched+1
-			}
-		}
-		if err = ctx.Err(); err == nil && len(victims) > 0 {
-			if err = c.delete(victims); err == nil {
-				removed += matched
-			}
-		}
-		return err == nil
-	})
-	if err == nil {
-		err = scanErr
-	}
-	return removed, err
-}
-
-// scan passes the slots and their entries to visit, a chunk at a time, until it
-// returns false. A slot whose entry cannot be served has the zero Entry.
-func (c *Cache) scan(order walk, visit func([]slot, []Entry) bool) error {
-	var after slot
-	for {
-		var slots []slot
-		var entries []Entry
-		err := c.view(func(tx *bolt.Tx) error {
-			return order(tx, after, func(s slot, _ int) bool {
-				e, ok := c.load(tx, s)
-				if !ok {
-					e = Entry{}
+// chunks yields records, a transaction at a time. A damaged record has no value.
+func (c *Collection[T]) chunks(from store.Key, next walk) iter.Seq2[[]record, error] {
+	return func(yield func([]record, error) bool) {
+		for generation := int64(0); ; {
+			var chunk []record
+			var replaced bool
+			err := c.store.View(func(tx *store.Tx) {
+				replaced, generation = generation != 0 && generation != tx.Generation(), tx.Generation()
+				total := 0
+				for key, size := range next(tx, from) {
+					chunk, total = append(chunk, record{key, tx.Record(key, nil)}), total+size
+					if len(chunk) == chunkRecords || total >= chunkBytes {
+						break
+					}
 				}
-				slots, entries = append(slots, s), append(entries, e)
-				return len(slots) < scanChunk
 			})
-		})
-		if err != nil || len(slots) == 0 || !visit(slots, entries) {
-			return err
+			if replaced {
+				err = ErrReplaced
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(chunk) == 0 || !yield(chunk, nil) {
+				return
+			}
+			from = chunk[len(chunk)-1].key
 		}
-		after = slots[len(slots)-1]
 	}
+}
+
+// Remove deletes the items that match, hidden ones included, and the damaged ones,
+// whose text cannot be checked. It returns how many visible items it deleted.
+// Their text stays in the file until [Cache.Compact].
+func (c *Collection[T]) Remove(ctx context.Context, match func(T) bool) (removed int, err error) {
+	var batchSize, matched int
+	if err := c.store.View(func(tx *store.Tx) { batchSize = deletionBatch(tx) }); err != nil {
+		return 0, err
+	}
+	var victims []store.Key
+	flush := func() (err error) {
+		if len(victims) > 0 {
+			err = c.delete(victims)
+		}
+		if err == nil {
+			removed, victims = matched, nil
+		}
+		return err
+	}
+	for chunk, err := range c.chunks(store.Key{}, (*store.Tx).After) {
+		for _, r := range chunk {
+			item, age, ok := c.decode(r.value)
+			if ok && !match(item) {
+				continue
+			}
+			victims = append(victims, r.key)
+			if ok && age <= c.bounds.Load().keep {
+				matched++
+			}
+		}
+		err = cmp.Or(err, ctx.Err())
+		if err == nil && len(victims) >= batchSize {
+			err = flush()
+		}
+		if err != nil {
+			return removed, err
+		}
+	}
+	err = flush()
+	return removed, err
 }

@@ -1,39 +1,42 @@
 package cache
 
 import (
-	"bytes"
-	"crypto/sha256"
+	"time"
 
-	bolt "go.etcd.io/bbolt"
-
-	textmatch "seekd/search/match"
+	"seekd/search"
+	"seekd/search/match"
 )
 
-// maxRelatives bounds the entries that one look-up of a rewording reads.
-const maxRelatives = 32
+// maxRewordings bounds the entries that one look-up of a rewording reads.
+const maxRewordings = 32
 
-// A family is the hash that an entry's key shares with the keys of all its
-// rewordings, whatever their limits.
-type family [8]byte
-
-func familyOf(k Key, q textmatch.Question) family {
-	k.Query, k.Limit = q.GroupKey(), 0
-	sum := sha256.Sum256(k.appendTo(nil))
-	return family(sum[:])
+// A rewording is a key in the form in which [Cache.Similar] compares it.
+type rewording struct {
+	question match.Question
+	rest     Key // with the site filter as its Query, and no Limit
 }
 
-func (f family) key(s slot) []byte { return append(f[:], s[:]...) }
+func newRewording(k Key) rewording {
+	q := search.ParseKeyText(k.Query)
+	k.Query, k.Limit = q.SiteOperators(), 0
+	return rewording{match.ParseQuestion(q.Text), k}
+}
+
+// label returns a text that is the same for all the rewordings of a key.
+func (r rewording) label() string { return string(r.rest.appendTo(nil)) + r.question.GroupKey() }
 
 // Similar returns the newest entry that can stand in for key's and that usable
 // accepts: its query is key's or a rewording of it, its limit is no lower, and
 // the rest of its key is the same. It is returned with its own Key, and at most
 // key.Limit rows.
 func (c *Cache) Similar(key Key, usable func(Entry) bool) (Entry, bool) {
-	question := textmatch.ParseQuestion(key.Query)
-	for _, e := range c.relatives(familyOf(key, question)) {
-		wanted := key
-		wanted.Query, wanted.Limit = e.Query, e.Limit
-		if e.Key == wanted && e.Limit >= key.Limit && question.Same(textmatch.ParseQuestion(e.Query)) &&
+	_ = c.awaitIndex(time.Second) // what cannot be found is a miss
+	wanted := newRewording(key)
+	hits, _ := c.index.Labelled(wanted.label(), maxRewordings)
+	for _, hit := range hits {
+		e, ok, _ := c.load(hit.Key)
+		found := newRewording(e.Key)
+		if ok && found.rest == wanted.rest && e.Limit >= key.Limit && wanted.question.Same(found.question) &&
 			usable(e) && e.cut(key.Limit) == nil {
 			return e, true
 		}
@@ -41,37 +44,15 @@ func (c *Cache) Similar(key Key, usable func(Entry) bool) (Entry, bool) {
 	return Entry{}, false
 }
 
-// relatives returns the newest entries that the index has under f, newest first.
-func (c *Cache) relatives(f family) (entries []Entry) {
-	_ = c.view(func(tx *bolt.Tx) error { // without a file there are none
-		cursor := bucket(tx, familiesBucket).Cursor()
-		cursor.Seek(f.key(slot{0xff})) // no stamp is so late
-		for range maxRelatives {
-			key, _ := cursor.Prev()
-			s, ok := bytes.CutPrefix(key, f[:])
-			if !ok || len(s) != len(slot{}) {
-				break
-			}
-			if e, ok := c.load(tx, slot(s)); ok {
-				entries = append(entries, e)
-			}
+// Larger returns the newest entry that usable accepts and whose key is key with a
+// larger limit. It is returned with its own Key, and at most key.Limit rows.
+func (c *Cache) Larger(key Key, usable func(Entry) bool) (newest Entry, found bool) {
+	for larger := key; larger.Limit < search.MaxLimit; {
+		larger.Limit++
+		e, ok := c.Get(larger, nil)
+		if ok && (!found || e.FetchedAt.After(newest.FetchedAt)) && usable(e) && e.cut(key.Limit) == nil {
+			newest, found = e, true
 		}
-		return nil
-	})
-	return entries
-}
-
-// cut drops the rows past limit.
-func (e *Entry) cut(limit int) error {
-	if e.Count <= limit {
-		return nil
 	}
-	rows, err := e.Rows()
-	if err != nil {
-		return err
-	}
-	rows = rows[:min(limit, len(rows))]
-	e.Count = len(rows)
-	e.Results, err = rows.MarshalJSON()
-	return err
+	return newest, found
 }

@@ -151,13 +151,12 @@ func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
 	}
 	d.options.LogLevel.Set(s.LogLevel)
 	d.loggedQueries.CompareAndSwap(false, s.LogLevel <= slog.LevelDebug)
-	d.cache.SetBounds(bounds(s))
-	d.cache.SetDir(s.Cache.Dir)
+	d.cache.Configure(s.Cache.Dir, bounds(s))
 	d.team.Follow(s.Settings)
 }
 
 func bounds(s *config.Snapshot) cache.Bounds {
-	return cache.Bounds{MaxSize: s.Cache.MaxSize, Keep: s.Cache.Keep}
+	return cache.Bounds{MaxSize: s.Cache.MaxSize, PagesMaxSize: s.Read.MaxSize, Keep: s.Cache.Keep}
 }
 
 // describe adds the daemon's listeners and files to a status.

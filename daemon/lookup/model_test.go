@@ -28,10 +28,10 @@ const (
 
 // A lookupModel is the rules of a lookup, over a map.
 type lookupModel struct {
-	elapsed, wall time.Duration // the time that has passed, and what the clock says
-	calls         int
-	engineRows    int // that the engine gives; negative if it fails
-	entries       map[modelKey]modelEntry
+	wall       time.Duration // what the clock says
+	calls      int
+	engineRows int // that the engine gives; negative if it fails
+	entries    map[modelKey]modelEntry
 }
 
 type modelKey struct {
@@ -40,16 +40,17 @@ type modelKey struct {
 }
 
 type modelEntry struct {
-	call, rows    int // which call to the engine gave it, and how many rows
-	elapsed, wall time.Duration
+	call, rows int // which call to the engine gave it, and how many rows
+	wall       time.Duration
 }
 
 // search returns the verdict on req, and the entry that answers it.
 func (m *lookupModel) search(req socket.Request) (string, modelEntry) {
 	key := modelKey{req.Query, req.TBS}
 	old, stored := m.entries[key]
-	stored = stored && req.Cache != socket.Bypass
-	age, ttl := m.elapsed-old.elapsed, modelTTL
+	age, ttl := m.wall-old.wall, modelTTL
+	farAhead := stored && -age > modelKeep // so the clock may be wrong now, and the entry stays
+	stored = stored && req.Cache != socket.Bypass && age <= modelKeep
 	if req.TBS == search.PastHour {
 		ttl = 5 * time.Minute
 	}
@@ -66,7 +67,7 @@ func (m *lookupModel) search(req socket.Request) (string, modelEntry) {
 		return "not_cached", modelEntry{}
 	}
 	m.calls++
-	fetched := modelEntry{m.calls, m.engineRows, m.elapsed, m.wall}
+	fetched := modelEntry{m.calls, m.engineRows, m.wall}
 	switch {
 	case m.engineRows < 0 && stored && *req.AllowStale:
 		return "stale", old
@@ -74,7 +75,7 @@ func (m *lookupModel) search(req socket.Request) (string, modelEntry) {
 		return "engine_error", modelEntry{}
 	case req.Cache == socket.Bypass:
 		return "bypass", fetched
-	case m.engineRows > 0:
+	case m.engineRows > 0 && !farAhead:
 		m.entries[key] = fetched
 	}
 	return "miss", fetched
@@ -105,8 +106,7 @@ func (m *lookupModel) step(w *testbed.World, rng *rand.Rand) {
 		if err := w.Cache.Maintain(w.T.Context()); err != nil { // as it is every second
 			w.T.Fatal(err)
 		}
-		m.wall, m.elapsed = m.wall+d, m.elapsed+max(d, 0)
-		maps.DeleteFunc(m.entries, func(_ modelKey, e modelEntry) bool { return m.elapsed-e.elapsed > modelKeep })
+		m.wall += d
 	case n < 23:
 		m.engineRows = []int{8, 8, 8, 3, 0, -1}[rng.IntN(6)]
 		answerWith(w, m.engineRows)

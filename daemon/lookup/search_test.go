@@ -106,7 +106,7 @@ func TestFreshnessFollowsTodaysSettingsAndClock(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.Want("stale", `{"query": "q", "cache": "only"}`)
-	w.Move(-90 * time.Minute)
+	w.Move(-time.Minute)
 	w.Want("miss", `{"query": "q"}`)
 	w.Move(-time.Minute)
 	w.Want("miss", `{"query": "q"}`) // it was fetched in the future

@@ -140,7 +140,11 @@ func (im *importer) flush() error {
 	batch := im.batch
 	im.batch, im.batchSize = nil, 0
 	im.storing.Go(func() error {
-		merged, err := im.Cache.Merge(batch)
+		prepared, err := im.Cache.Prepare(batch)
+		if err != nil {
+			return err
+		}
+		merged, err := im.Cache.Merge(prepared)
 		for _, id := range merged.Stored {
 			im.stored[id] = struct{}{}
 		}

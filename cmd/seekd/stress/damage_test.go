@@ -190,27 +190,44 @@ func TestDamageGivesNoWrongAnswer(t *testing.T) {
 }
 
 // These are the damages that no panic ends. A look-up descends the keys by
-// recursion, and a compaction walks the families in a loop.
+// recursion, and a compaction walks them in a loop.
 func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 	t.Parallel()
 	p := newPatient(newSite(t))
+	lookUp := func() error { return errorOf(p.cached(p.queries)) }
+	compact := func() error { return errorOf(p.client.Compact(p.ctx(), nil)) }
 	for _, c := range []struct {
 		name  string
 		spoil func(image) image
+		first func() error
 		crash string
 	}{
-		{"endless recursion", cycle("keys", 0), "stack overflow"},
-		{"endless descent", cycle("families", 0), "taking memory without end"},
-		{"endless walk", cycle("families", 1), ""},
+		{"endless recursion", cycle("keys", 0), lookUp, "stack overflow"},
+		{"endless descent", deepCycle("keys"), compact, "taking memory without end"},
+		{"endless walk", cycle("keys", 1), compact, ""},
 	} {
 		p.begin(true, c.spoil)
 		first := p.daemon
-		p.must(p.try(func() error { return errorOf(p.cached(p.queries)) }))
-		_ = p.try(func() error { return errorOf(p.client.Compact(p.ctx(), nil)) })
+		_ = p.try(c.first)
 		if !p.checkRecovery() || (p.restarts == 1) != (c.crash != "") || !strings.Contains(first.Log(), c.crash) {
 			t.Errorf("%s: %d restarts\n%.1000s", c.name, p.restarts, first.Log())
 		}
 		p.daemon.Kill()
+	}
+}
+
+func TestEndlessDamageToThePagesSparesTheSearches(t *testing.T) {
+	t.Parallel()
+	p := newPatient(newSite(t))
+	p.begin(false, func(im image) image { return im })
+	p.daemon.Kill()
+	pages := filepath.Join(filepath.Dir(p.file), "pages.db")
+	p.must(os.WriteFile(pages, deepCycle("keys")(slices.Clone(p.sound)), 0o600)) // the layout is the same
+	p.daemon = p.Serve()
+	p.must(p.try(func() error { return errorOf(p.client.Compact(p.ctx(), nil)) }))
+	p.want(socket.Hit, p.queries[0])
+	if p.restarts != 1 || !exists(pages+".damaged") || !exists(p.file+".last-crash") {
+		t.Errorf("%d restarts; status says %q", p.restarts, p.notes())
 	}
 }
 

@@ -63,6 +63,19 @@ func cycle(bucket string, element int) func(image) image {
 	}
 }
 
+// deepCycle returns what makes the second child of a bucket's top branch a branch
+// that is its own first child. A walk from the first child then descends for ever.
+func deepCycle(bucket string) func(image) image {
+	return func(im image) image {
+		for _, root := range im.roots(bucket) {
+			child := int(order.Uint64(im.page(root)[headerSize+elementSize+8:]))
+			copy(im.page(child)[8:], im.page(root)[8:])
+			im.setChild(child, 0, child)
+		}
+		return im
+	}
+}
+
 // A damage spoils an image, and returns what is left of it.
 type damage struct {
 	name  string

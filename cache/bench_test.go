@@ -1,4 +1,4 @@
-package cache
+package cache_test
 
 import (
 	"fmt"
@@ -8,8 +8,7 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
+	"seekd/cache"
 	"seekd/search"
 )
 
@@ -41,21 +40,21 @@ func (c *corpus) text(words int) string {
 	return text.String()
 }
 
-func (c *corpus) entry(b *bench) Entry {
+func (c *corpus) entry(b *testCache) cache.Entry {
 	c.made++
 	rows := make(search.Results, 8)
 	for i := range rows {
 		rows[i] = page(fmt.Sprint(c.made, "/", i), c.text(8), c.text(25))
 	}
 	b.move(time.Millisecond)
-	e, _ := NewEntry(keyOf(fmt.Sprint(c.text(4), c.made)), search.Answer{Results: rows}, b.now())
+	e, _ := cache.NewEntry(keyOf(fmt.Sprint(c.text(4), c.made)), search.Answer{Results: rows}, b.now())
 	return e
 }
 
 // fill adds n entries, and returns the last one and the size of all their rows.
-func (c *corpus) fill(b *bench, n, batch int) (last Entry, size int) {
+func (c *corpus) fill(b *testCache, n, batch int) (last cache.Entry, size int) {
 	for range n / batch {
-		entries := make([]Entry, batch)
+		entries := make([]cache.Entry, batch)
 		for i := range entries {
 			last = c.entry(b)
 			entries[i], size = last, size+len(last.Results)
@@ -68,7 +67,7 @@ func (c *corpus) fill(b *bench, n, batch int) (last Entry, size int) {
 }
 
 func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
-	b := newBench(t, 1<<30)
+	b := newTestCache(t, 1<<30)
 	_, size := newCorpus().fill(b, 200, 4)
 	if used := b.Summary().Used; used >= 2*int64(size) {
 		t.Errorf("replies of %d bytes take %d", size, used)
@@ -76,39 +75,49 @@ func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
 }
 
 func BenchmarkIndex(b *testing.B) {
-	cache, text := newBench(b, 2<<30), newCorpus()
+	c, text := newTestCache(b, 2<<30), newCorpus()
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			last, _ := text.fill(cache, n-text.made, 500)
-			benchmarkRecall(b, cache)
-			benchmarkLookUps(b, cache, last)
-			benchmarkWrites(b, cache, text)
+			last, _ := text.fill(c, n-text.made, 500)
+			benchmarkRecall(b, c)
+			benchmarkLookUps(b, c, last)
+			b.Run("store", func(b *testing.B) {
+				for b.Loop() {
+					text.fill(c, 1, 1)
+				}
+			})
 		})
 	}
 }
 
-func benchmarkRecall(b *testing.B, cache *bench) {
+func eachQuery(visit func(name string, q cache.RecallQuery)) {
 	for _, ranks := range [][]int{{30000}, {0}, {20, 300, 4000}, {1, 10, 50, 200, 900, 5000}, {0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987}} {
-		q := RecallQuery{Limit: search.MaxLimit}
+		q := cache.RecallQuery{Limit: search.MaxLimit}
 		for _, rank := range ranks {
 			q.Text += wordOfRank(rank)
 		}
-		b.Run(fmt.Sprintf("recall/words=%d/commonest=%d", len(ranks), ranks[0]), func(b *testing.B) {
+		visit(fmt.Sprintf("words=%d/commonest=%d", len(ranks), ranks[0]), q)
+	}
+}
+
+func benchmarkRecall(b *testing.B, c *testCache) {
+	eachQuery(func(name string, q cache.RecallQuery) {
+		b.Run("recall/"+name, func(b *testing.B) {
 			for b.Loop() {
-				if rows, err := cache.Recall(q); len(rows) == 0 {
+				if rows, err := c.Recall(q); len(rows) == 0 {
 					b.Fatal("nothing was recalled:", err)
 				}
 			}
 		})
-	}
+	})
 }
 
-func benchmarkLookUps(b *testing.B, cache *bench, e Entry) {
+func benchmarkLookUps(b *testing.B, c *testCache, e cache.Entry) {
 	b.Run("similar", func(b *testing.B) {
 		key := keyOf("what is " + e.Query)
 		key.Limit = 5
 		for b.Loop() {
-			if _, ok := cache.Similar(key, anyEntry); !ok {
+			if _, ok := c.Similar(key, anyEntry); !ok {
 				b.Fatal("no match")
 			}
 		}
@@ -116,45 +125,42 @@ func benchmarkLookUps(b *testing.B, cache *bench, e Entry) {
 	b.Run("hit", func(b *testing.B) {
 		buf := make([]byte, 0, 8<<10)
 		for b.Loop() {
-			if _, ok := cache.Get(e.Key, buf); !ok {
+			if _, ok := c.Get(e.Key, buf); !ok {
 				b.Fatal("a miss")
 			}
 		}
 	})
 	b.Run("reopen", func(b *testing.B) {
 		for b.Loop() {
-			cache.reopen(func() {})
+			c.reopen(func() {})
 		}
 		var memory runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&memory)
 		b.ReportMetric(float64(memory.HeapAlloc)/1e6, "heap-MB")
-		b.ReportMetric(float64(cache.Summary().Used)/float64(cache.Summary().Entries*len(e.Results)), "disk/reply")
+		b.ReportMetric(float64(c.Summary().Used)/float64(c.Summary().Entries*len(e.Results)), "disk/reply")
 	})
 }
 
-// benchmarkWrites times a store, and then the same writes without the index's.
-func benchmarkWrites(b *testing.B, cache *bench, text *corpus) {
-	for name, write := range map[string]func(*bolt.Tx, slot, Entry) error{
-		"store": func(tx *bolt.Tx, s slot, e Entry) error {
-			_, err := addEntry(tx, s.stamp(), e)
-			return err
-		},
-		"store-unindexed": func(tx *bolt.Tx, s slot, e Entry) error {
-			if err := bucket(tx, entriesBucket).Put(s[:], seal(s[:], e.encode())); err != nil {
-				return err
+func BenchmarkRecallPassages(b *testing.B) {
+	c, text, made := newTestCache(b, 2<<30), newCorpus(), 0
+	for _, n := range []int{500, 5000} {
+		for ; made < n; made++ {
+			var markdown strings.Builder
+			for range 30 { // about 30 KB
+				fmt.Fprintf(&markdown, "## %s\n\n%s\n\n%s\n\n", text.text(3), text.text(80), text.text(80))
 			}
-			return bucket(tx, keysBucket).Put(s[8:], s[:8])
-		},
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				e := text.entry(cache)
-				s := newSlot(cache.clock.at(e.FetchedAt), e.ID())
-				if err := cache.update(func(tx *bolt.Tx) error { return write(tx, s, e) }); err != nil {
-					b.Fatal(err)
+			c.move(time.Second)
+			must(b, c.PutPage(cache.Page{URL: fmt.Sprint(made), Title: text.text(5), Markdown: markdown.String(), FetchedAt: c.now()}))
+		}
+		eachQuery(func(name string, q cache.RecallQuery) {
+			b.Run(fmt.Sprint(n, "/", name), func(b *testing.B) {
+				for b.Loop() {
+					if found, err := c.RecallPassages(q); len(found) == 0 {
+						b.Fatal("nothing was recalled:", err)
+					}
 				}
-			}
+			})
 		})
 	}
 }

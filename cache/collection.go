@@ -1,0 +1,214 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"seekd/cache/internal/index"
+	"seekd/cache/internal/store"
+)
+
+// An Item is an [Entry] or a [Page].
+type Item[T any] interface {
+	ID() ID
+	date() (fetchedAt time.Time, ahead bool)
+	withAge(age time.Duration, ahead bool) T
+	encode() []byte
+	decode(data []byte) (T, bool) // ignores its receiver
+	addTo(batch *index.Batch, key store.Key)
+}
+
+// A Collection holds the items of one kind, in a file of their own.
+type Collection[T Item[T]] struct {
+	store  *store.Store
+	index  *index.Index
+	clock  *clock
+	log    *slog.Logger
+	bounds atomic.Pointer[bounds]
+
+	// upkeep is held to evict in bulk, or to tidy or rebuild the index.
+	upkeep sync.Mutex
+	// checkedDates is set once markMisdated has run in the clock's present steady spell.
+	checkedDates atomic.Bool
+
+	stopIndexing context.CancelFunc
+	indexed      chan struct{} // closed when the rebuild that began at opening has ended
+}
+
+func openCollection[T Item[T]](o store.Options, clock *clock, patience time.Duration) *Collection[T] {
+	s := store.Open(o)
+	for end := time.Now().Add(patience); errors.Is(s.Err(), store.ErrLocked) && time.Now().Before(end); {
+		time.Sleep(10 * time.Millisecond)
+		_ = s.Reopen()
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	c := &Collection[T]{store: s, index: index.New(s), clock: clock, log: o.Log, stopIndexing: cancel, indexed: make(chan struct{})}
+	go func() {
+		defer close(c.indexed)
+		_ = c.reindex(ctx) // Maintain tries again, and reports the error
+	}()
+	return c
+}
+
+func (c *Collection[T]) close() error {
+	c.stopIndexing()
+	<-c.indexed
+	return c.store.Close()
+}
+
+// Path returns the path of the collection's file.
+func (c *Collection[T]) Path() string { return c.store.Path() }
+
+func (c *Collection[T]) get(id ID, buf []byte) (T, bool) {
+	var value []byte
+	_ = c.store.View(func(tx *store.Tx) { // without a file, everything is a miss
+		if key, ok := tx.Find(id); ok {
+			value = tx.Record(key, buf)
+		}
+	})
+	return c.visible(value)
+}
+
+func (c *Collection[T]) load(key store.Key) (item T, ok bool, err error) {
+	var value []byte
+	err = c.store.View(func(tx *store.Tx) { value = tx.Record(key, nil) })
+	item, ok = c.visible(value)
+	return item, ok, err
+}
+
+// decode returns the item in value, with its age.
+func (c *Collection[T]) decode(value []byte) (item T, age time.Duration, ok bool) {
+	item, ok = item.decode(value)
+	fetchedAt, ahead := item.date()
+	age = c.clock.now().Sub(fetchedAt)
+	return item.withAge(max(age, 0), ahead || age < 0), age, ok
+}
+
+// visible is decode for an item that is within the age bound.
+func (c *Collection[T]) visible(value []byte) (none T, ok bool) {
+	if item, age, ok := c.decode(value); ok && age <= c.bounds.Load().keep {
+		return item, true
+	}
+	return none, false
+}
+
+// Has reports whether there is an item with the given ID.
+func (c *Collection[T]) Has(id ID) (found bool) {
+	_ = c.store.View(func(tx *store.Tx) { _, found = tx.Find(id) })
+	return found
+}
+
+// Put stores items, on disk by the time that it returns, and makes room for
+// them. An item that is older than the one stored for its key is left out.
+// Put returns how many were stored.
+func (c *Collection[T]) Put(items ...T) (stored int, err error) {
+	b, err := c.Prepare(items)
+	if err != nil {
+		return 0, err
+	}
+	var merged Merged
+	err = c.store.Update(func(tx *store.Tx) {
+		c.makeRoom(tx, b.size)
+		merged = c.write(tx, b, true)
+	})
+	if err != nil {
+		return 0, err
+	}
+	// Writes can outrun Maintain, so each does its share unless upkeep is under way.
+	if c.upkeep.TryLock() {
+		defer c.upkeep.Unlock()
+		_ = c.tidyIndex(context.Background()) // Maintain tries again, and reports the error
+	}
+	return len(merged.Stored), nil
+}
+
+// Merged is what [Collection.Merge] did.
+type Merged struct {
+	Stored []ID
+	New    int // how many of those replaced no item
+}
+
+// Merge stores those items of b that are newer than what the cache has for their
+// keys. Unlike Put it makes room afterwards, so that an old item never pushes out
+// a newer one, and may itself be the one to go. It waits for a compaction.
+func (c *Collection[T]) Merge(b *Batch) (merged Merged, err error) {
+	if len(b.records) == 0 {
+		return Merged{}, nil
+	}
+	if err := c.store.BulkUpdate(func(tx *store.Tx) { merged = c.write(tx, b, false) }); err != nil {
+		return Merged{}, err
+	}
+	_, err = c.trim(context.Background())
+	return merged, err
+}
+
+// A Batch is items that are ready to be stored.
+type Batch struct {
+	records []record // oldest first
+	index   *index.Batch
+	size    int64
+}
+
+type record struct {
+	key   store.Key
+	value []byte
+}
+
+// Prepare encodes and indexes items for [Collection.Merge]. That is most of the
+// work of storing them, and holds no lock.
+func (c *Collection[T]) Prepare(items []T) (*Batch, error) {
+	b := &Batch{index: c.index.NewBatch()}
+	keys, byAge := make([]store.Key, len(items)), make([]int, len(items))
+	for i, item := range items {
+		keys[i], byAge[i] = keyOf(item), i
+	}
+	slices.SortStableFunc(byAge, func(i, j int) int { return keys[i].Compare(keys[j]) })
+	for _, i := range byAge {
+		value := items[i].withAge(0, false).encode()
+		if limit := min(store.MaxValueSize, c.bounds.Load().maxSize); int64(len(value)) > limit {
+			return nil, fmt.Errorf("it takes %d bytes, and the cache has room for %d in one entry", len(value), limit)
+		}
+		b.records, b.size = append(b.records, record{keys[i], value}), b.size+int64(len(value))
+		items[i].addTo(b.index, keys[i])
+	}
+	b.index.Finish()
+	return b, nil
+}
+
+func keyOf[T Item[T]](item T) store.Key {
+	fetchedAt, _ := item.date()
+	return store.NewKey(fetchedAt, item.ID())
+}
+
+// write stores the records of b that supersede what is there.
+func (c *Collection[T]) write(tx *store.Tx, b *Batch, replaceEqual bool) (merged Merged) {
+	stored := make(map[store.Key]bool, len(b.records))
+	for _, r := range b.records {
+		old, found := tx.Find(r.key.ID())
+		supersedes := !found || old == r.key && replaceEqual || c.supersedes(r.key.Time(), old.Time())
+		if !supersedes && tx.Record(old, nil) != nil {
+			continue
+		}
+		tx.Add(r.key, r.value)
+		stored[r.key], merged.Stored = true, append(merged.Stored, r.key.ID())
+		if !found {
+			merged.New++
+		}
+	}
+	b.index.Write(tx, stored)
+	return merged
+}
+
+// supersedes reports whether an item of one fetch time replaces an item of another.
+// One from the future is replaced by any. But the present may be the time that is
+// wrong, and then the replacement must not turn out to be past the age bound.
+func (c *Collection[T]) supersedes(fetched, old time.Time) bool {
+	return fetched.After(old) ||
+		old.After(fetched) && old.After(c.clock.now()) && (old.Sub(fetched) <= c.bounds.Load().keep || c.clock.isSteady())
+}

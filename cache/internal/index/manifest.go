@@ -1,0 +1,82 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"seekd/cache/internal/store"
+	"seekd/search/match"
+)
+
+// layoutVersion must be raised when the bytes of a segment change, or the way in
+// which a record is divided into documents. Keys must keep beginning with the ID.
+const layoutVersion = 1
+
+const manifestKey = "\xff"
+
+// A manifest says which segments are valid, and which records they lack.
+type manifest struct {
+	Version     uint64
+	First, Next uint64    // segments before First are obsolete
+	Backlog     store.Key // the records before this one are yet to be indexed
+}
+
+// readManifest returns the file's manifest, or if that is missing or of another
+// version, a new one. The caller is about to index so many records itself.
+func readManifest(tx *store.Tx, indexing int) (m manifest) {
+	version := match.Version() + layoutVersion
+	if _, err := binary.Decode(tx.Get(store.Index, []byte(manifestKey)), order, &m); err == nil && m.Version == version {
+		return m
+	}
+	m = manifest{Version: version}
+	for key, _ := tx.Seek(store.Index, nil); isSegmentKey(key); key, _ = tx.Seek(store.Index, order.AppendUint64(nil, m.Next)) {
+		m.Next = order.Uint64(key) + 1
+	}
+	m.restart()
+	if tx.Count() == indexing {
+		m.Backlog = store.Key{}
+	}
+	return m
+}
+
+func isSegmentKey(key []byte) bool { return len(key) > 8 && key[0] < manifestKey[0] }
+
+// restart makes every segment obsolete.
+func (m *manifest) restart() { m.First, m.Backlog = m.Next, store.LastKey() }
+
+func (m manifest) write(tx *store.Tx) {
+	value, _ := binary.Append(nil, order, m) // fails only for a type of variable size
+	tx.Put(store.Index, []byte(manifestKey), value)
+}
+
+// headers returns the valid segments, oldest first, and whether all could be read.
+func (m manifest) headers(tx *store.Tx) (headers []header, whole bool) {
+	whole = true
+	for id := m.First; ; id++ {
+		key, value := tx.Seek(store.Index, order.AppendUint64(nil, id))
+		if !isSegmentKey(key) {
+			break
+		}
+		id = order.Uint64(key)
+		var h header
+		if _, err := binary.Decode(value, order, &h); err == nil && key[8] == headerKind {
+			headers = append(headers, h)
+		} else {
+			whole = false
+		}
+	}
+	slices.SortStableFunc(headers, func(a, b header) int { return cmp.Compare(a.Newest, b.Newest) })
+	return headers, whole
+}
+
+// Backlog returns the key before which no record is indexed yet. It is the zero
+// Key when the index is complete.
+func Backlog(tx *store.Tx) store.Key { return readManifest(tx, 0).Backlog }
+
+// SetBacklog records the progress of a rebuild, which goes from newest to oldest.
+func SetBacklog(tx *store.Tx, before store.Key) {
+	m := readManifest(tx, 0)
+	m.Backlog = before
+	m.write(tx)
+}

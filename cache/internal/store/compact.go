@@ -1,0 +1,163 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+const (
+	// copyChunk is how many bytes one transaction of a compaction copies.
+	copyChunk = 2 << 20
+	// syncEvery is how many bytes a compaction writes between syncs. One large sync
+	// at the end would hold up the other writes to the disk.
+	syncEvery = 32 << 20
+)
+
+// Compact replaces the file with a copy of what is in use, which gives space back
+// and drops all deleted bytes. [Store.View] and [Store.Update] go on meanwhile:
+// the copy is made in short transactions, and the values that were written during
+// it are copied again at the end. progress, if not nil, is told of the bytes copied.
+func (s *Store) Compact(ctx context.Context, progress func(done int64)) error {
+	s.replacing.Lock()
+	defer s.replacing.Unlock()
+	old, draft, err := s.beginCompaction()
+	if err != nil {
+		return err
+	}
+	err = copyBuckets(ctx, old, draft, progress)
+	if err = s.endCompaction(old, draft, err); err != nil {
+		return fmt.Errorf("compacting %s: %w", s.Path(), err)
+	}
+	return old.close()
+}
+
+func (s *Store) beginCompaction() (old, draft *file, err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if old, err = s.ready(); err != nil {
+		return nil, nil, err
+	}
+	if draft, err = s.openDraft(); err != nil {
+		return nil, nil, err
+	}
+	s.changed = map[location]bool{}
+	return old, draft, nil
+}
+
+// A change is the stored bytes for a location, or nil if there are none.
+type change struct {
+	location
+	stored []byte
+}
+
+// transfer writes to draft the changes that read finds in old.
+func transfer(old, draft *file, read func(*Tx) []change) error {
+	var changes []change
+	if err := old.view(func(tx *Tx) { changes = read(tx) }); err != nil {
+		return err
+	}
+	return draft.update(func(tx *Tx) {
+		for _, c := range changes {
+			tx.set(c.bucket, []byte(c.key), c.stored)
+		}
+	})
+}
+
+func copyBuckets(ctx context.Context, old, draft *file, progress func(done int64)) error {
+	var done, synced int64
+	for b := entries; b < bucketCount; b++ {
+		for from := []byte{}; from != nil; {
+			err := transfer(old, draft, func(tx *Tx) (changes []change) {
+				start, end := from, done+copyChunk
+				from = nil
+				for key, mapped := range tx.walk(b, start, false) {
+					if done >= end {
+						from = key
+						break
+					}
+					stored := tx.copy(nil, mapped)
+					changes = append(changes, change{location{b, string(key)}, stored})
+					done += int64(len(key) + len(stored))
+				}
+				return changes
+			})
+			if err == nil && done-synced >= syncEvery {
+				synced, err = done, draft.db.Sync()
+			}
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			if progress != nil {
+				progress(done)
+			}
+		}
+	}
+	return draft.db.Sync()
+}
+
+// endCompaction brings the draft up to date and makes it the file, unless the
+// copy failed with err.
+func (s *Store) endCompaction(old, draft *file, err error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	defer func() { s.changed = nil }()
+	if s.file.Load() != old && !isDamage(err) {
+		err = errors.New("the file was deleted or replaced meanwhile")
+	}
+	if err == nil {
+		err = transfer(old, draft, func(tx *Tx) (changes []change) {
+			for at := range s.changed {
+				changes = append(changes, change{at, tx.get(at.bucket, []byte(at.key), nil)})
+			}
+			return changes
+		})
+	}
+	if err == nil && !isAt(old.info, s.Path()) {
+		err = errors.New("the file was deleted or replaced meanwhile")
+	}
+	if err == nil {
+		err = s.publish(draft)
+	}
+	if err != nil {
+		return errors.Join(err, s.discard(draft))
+	}
+	s.file.Store(draft)
+	return nil
+}
+
+// Clear deletes everything but [State], by deleting the file and any that was set
+// aside. It needs no free space. If a new file cannot be made, [Store.Err] says so.
+func (s *Store) Clear() error {
+	defer s.lockAll()()
+	old, err := s.ready()
+	asideErr := RemoveFile(s.Path() + AsideSuffix)
+	if _, statErr := os.Lstat(s.Path()); errors.Is(statErr, fs.ErrNotExist) {
+		return asideErr // the disk had no room even for an empty file
+	}
+	if err != nil {
+		return errors.Join(err, asideErr) // a file that may not be used may not be deleted either
+	}
+	state := map[string][]byte{}
+	_ = old.view(func(tx *Tx) {
+		for name, mapped := range tx.walk(State, nil, false) {
+			if value := verify(name, tx.copy(nil, mapped)); value != nil {
+				state[string(name)] = value
+			}
+		}
+	})
+	if err := errors.Join(asideErr, RemoveFile(s.Path())); err != nil {
+		return err
+	}
+	_ = s.setErr(errors.New("the cache is being cleared"))
+	s.file.Store(nil)
+	_ = old.close() // frees the file's space
+	s.generation++
+	f, err := s.create(state)
+	s.file.Store(f)
+	_ = s.setErr(err)
+	return nil
+}

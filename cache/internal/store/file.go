@@ -1,0 +1,182 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"syscall"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// A damageError says that a file cannot be trusted any more.
+type damageError string
+
+func (d damageError) Error() string {
+	return "the file is damaged, and will be set aside: " + string(d)
+}
+
+func isDamage(err error) bool {
+	_, ok := errors.AsType[damageError](err)
+	return ok
+}
+
+// A file is one open bbolt database.
+//
+// A memory fault while a transaction begins leaves bbolt's locks held for ever.
+// So nothing waits for those locks without a way out: see begin and await.
+type file struct {
+	db         *bolt.DB
+	dir        string
+	info       fs.FileInfo // to tell whether the path still leads to this file
+	generation int64
+	frame      func(func())
+
+	beginning sync.Mutex    // held while a transaction begins or a read ends
+	damaged   chan struct{} // closed once cause is set
+	cause     error
+	once      sync.Once
+}
+
+// open opens the database at path, or creates one.
+func (f *file) open(path string) error {
+	err := f.guard(func() (err error) {
+		f.db, err = bolt.Open(path, 0o600, &bolt.Options{
+			Timeout:      time.Nanosecond, // one try
+			FreelistType: bolt.FreelistMapType,
+		})
+		if _, system := errors.AsType[syscall.Errno](err); err == nil || system || errors.Is(err, bolterrors.ErrTimeout) {
+			return err
+		}
+		return damageError(err.Error())
+	})
+	if err != nil {
+		return err
+	}
+	if f.info, err = os.Stat(path); err != nil {
+		return errors.Join(err, f.close())
+	}
+	return nil
+}
+
+// guard runs a call into bbolt. It turns a panic or a memory fault into a
+// damageError, and marks the file as damaged if that is the outcome.
+func (f *file) guard(call func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case runtime.Error:
+			err = damageError("a page is missing or malformed")
+		default:
+			err = damageError(fmt.Sprintf("%.200v", p))
+		}
+		if errors.Is(err, bolterrors.ErrIncompatibleValue) {
+			err = damageError("a value is marked as a bucket")
+		}
+		if isDamage(err) {
+			f.once.Do(func() {
+				f.cause = err
+				close(f.damaged)
+			})
+		}
+	}()
+	if f.frame == nil {
+		return call()
+	}
+	var result error
+	f.frame(func() { result = call() })
+	return result
+}
+
+// await is guard for a call that takes bbolt's locks. It stops waiting once the
+// file is found to be damaged.
+func (f *file) await(call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- f.guard(call) }()
+	select {
+	case err := <-done:
+		return err
+	case <-f.damaged:
+		return f.cause
+	}
+}
+
+func (f *file) isDamaged() bool {
+	select {
+	case <-f.damaged:
+		return true
+	default:
+		return false
+	}
+}
+
+func (f *file) begin(writable bool) (*Tx, error) {
+	f.beginning.Lock()
+	defer f.beginning.Unlock()
+	if f.isDamaged() {
+		return nil, f.cause
+	}
+	tx := &Tx{file: f}
+	err := f.guard(func() (err error) {
+		tx.bolt, err = f.db.Begin(writable)
+		return err
+	})
+	return tx, err
+}
+
+func (f *file) view(read func(*Tx)) error {
+	tx, err := f.begin(false)
+	if err != nil {
+		return err
+	}
+	defer f.endView(tx.bolt)
+	read(tx)
+	return tx.err
+}
+
+// endView ends a read, in the background unless bbolt's locks are sure to be free.
+func (f *file) endView(tx *bolt.Tx) {
+	if f.beginning.TryLock() {
+		defer f.beginning.Unlock()
+		if !f.isDamaged() {
+			_ = tx.Rollback() // fails only if called twice
+			return
+		}
+	}
+	go tx.Rollback() //nolint:errcheck // as above
+}
+
+// update runs write in a transaction and commits it. Only one may run at a time.
+func (f *file) update(write func(*Tx)) error {
+	tx, err := f.begin(true)
+	if err != nil {
+		return err
+	}
+	committing := false
+	defer func() {
+		if !committing {
+			_ = f.guard(tx.bolt.Rollback)
+		}
+	}()
+	tx.upgrade()
+	write(tx)
+	if tx.err != nil {
+		return tx.err
+	}
+	committing = true
+	return f.await(func() error {
+		defer tx.bolt.Rollback()                             //nolint:errcheck // releases the lock after a panic
+		f.db.AllocSize = int(min(tx.bolt.Size()/32, 16<<20)) // small steps keep a small file small
+		return tx.bolt.Commit()
+	})
+}
+
+// close waits for the file's readers, unless the file is damaged.
+func (f *file) close() error { return f.await(f.db.Close) }

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"time"
+)
+
+// An ID names a record.
+type ID = [16]byte
+
+// A Key is a record's timestamp and then its ID. Keys sort by time.
+type Key [8 + len(ID{})]byte
+
+// NewKey returns the key of a record of the given time. Times up to 1970 count as equal.
+func NewKey(at time.Time, id ID) (k Key) {
+	binary.BigEndian.PutUint64(k[:], uint64(max(at.UnixNano(), 1)))
+	copy(k[8:], id[:])
+	return k
+}
+
+// LastKey returns a key that sorts after that of every record, as the zero Key sorts before.
+func LastKey() Key { return Key{0xff} }
+
+// Time returns the key's timestamp.
+func (k Key) Time() time.Time { return time.Unix(0, int64(binary.BigEndian.Uint64(k[:]))) }
+
+// ID returns the key's ID.
+func (k Key) ID() ID { return ID(k[8:]) }
+
+// Compare returns -1, 0 or 1 as k sorts before, with or after other.
+func (k Key) Compare(other Key) int { return bytes.Compare(k[:], other[:]) }
+
+// Count returns the number of records.
+func (tx *Tx) Count() (n int) {
+	tx.guard(func() error {
+		n = int(tx.bucket(entries).Sequence())
+		return nil
+	})
+	return n
+}
+
+// Find returns the key of the record with the given ID.
+func (tx *Tx) Find(id ID) (k Key, found bool) {
+	found = len(tx.get(ids, id[:], k[:0])) == len(k)-len(id)
+	copy(k[8:], id[:])
+	return k, found
+}
+
+// FindPrefix returns the keys of the records whose IDs begin with prefix.
+func (tx *Tx) FindPrefix(prefix []byte) (keys []Key) {
+	for id := range tx.walk(ids, prefix, false) {
+		if len(id) != len(ID{}) || !bytes.HasPrefix(id, prefix) {
+			break
+		}
+		if k, ok := tx.Find(ID(id)); ok {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}
+
+// Has reports whether there is a record with the given key.
+func (tx *Tx) Has(k Key) bool { return tx.mapped(entries, k[:]) != nil }
+
+// Record returns a record's value, in buf's spare room if it fits, or nil if the
+// value is missing or damaged.
+func (tx *Tx) Record(k Key, buf []byte) []byte { return verify(k[:], tx.get(entries, k[:], buf)) }
+
+// Add stores a record in place of any other with its ID.
+func (tx *Tx) Add(k Key, value []byte) {
+	if old, ok := tx.Find(k.ID()); ok {
+		tx.Delete(entries, old[:])
+	}
+	tx.Put(entries, k[:], value)
+	tx.set(ids, k[8:], k[:8])
+}
+
+// Remove deletes the record with the given key, if there is one.
+func (tx *Tx) Remove(k Key) {
+	tx.Delete(entries, k[:])
+	if current, ok := tx.Find(k.ID()); ok && current == k {
+		tx.Delete(ids, k[8:])
+	}
+}
+
+// After yields the keys that follow k, oldest first, with the size of each record.
+// The caller must not add or remove records meanwhile.
+func (tx *Tx) After(k Key) iter.Seq2[Key, int] { return tx.keys(append(k[:], 0), false) }
+
+// Before is [Tx.After] for the keys that precede k, newest first.
+func (tx *Tx) Before(k Key) iter.Seq2[Key, int] { return tx.keys(k[:], true) }
+
+func (tx *Tx) keys(from []byte, backward bool) iter.Seq2[Key, int] {
+	return func(yield func(Key, int) bool) {
+		for key, mapped := range tx.walk(entries, from, backward) {
+			if len(key) != len(Key{}) || !tx.Has(Key(key)) {
+				tx.guard(func() error { return errOutOfPlace })
+				return
+			}
+			if !yield(Key(key), min(len(mapped), maxStoredSize)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package cache
+
+import (
+	"time"
+
+	"seekd/cache/internal/index"
+	"seekd/cache/internal/store"
+)
+
+// A Page is the text of a web page that was read.
+type Page struct {
+	URL      string // as it was asked for; the key
+	FinalURL string // after redirects
+	Title    string
+	Markdown string
+	Plain    bool              // the text is not really Markdown, so "# x" is no heading
+	Anchors  map[string]string // the heading that each fragment names
+	Via      string            // who fetched it
+	Warnings []string
+
+	// These are from the site's headers.
+	ETag, LastModified string
+	MaxAge             time.Duration
+	NoCache            bool
+
+	Private   bool // read from an address that is not public
+	FetchedAt time.Time
+	Took      time.Duration
+
+	// Age and Ahead are set when a page is read, as for an [Entry].
+	Age   time.Duration
+	Ahead bool
+}
+
+// ID returns the hash under which p is stored.
+func (p Page) ID() ID { return idOf([]byte(p.URL)) }
+
+// GetPage returns the page that was read from url, however old it is within the bounds.
+func (c *Cache) GetPage(url string) (Page, bool) { return c.Pages.get(Page{URL: url}.ID(), nil) }
+
+// PutPage stores a page as [Collection.Put] does.
+func (c *Cache) PutPage(p Page) error {
+	_, err := c.Pages.Put(p)
+	return err
+}
+
+// DeletePage deletes the page that was read from url, if there is one.
+func (c *Cache) DeletePage(url string) error {
+	id := Page{URL: url}.ID()
+	if !c.Pages.Has(id) {
+		return nil
+	}
+	return c.Pages.store.Update(func(tx *store.Tx) {
+		if key, ok := tx.Find(id); ok {
+			tx.Remove(key)
+		}
+	})
+}
+
+func (p Page) date() (fetchedAt time.Time, ahead bool) { return p.FetchedAt, p.Ahead }
+
+func (p Page) withAge(age time.Duration, ahead bool) Page {
+	p.Age, p.Ahead = age, ahead
+	return p
+}
+
+func (p Page) encode() []byte {
+	b := appendTexts(make([]byte, 0, 1024+len(p.Markdown)), p.URL, p.FinalURL, p.Title, p.Via, p.ETag, p.LastModified)
+	b = appendNumbers(b, p.FetchedAt.UnixNano(), int64(p.Took), int64(p.MaxAge), int64(len(p.Warnings)))
+	b = appendNumbers(appendTexts(b, p.Warnings...), int64(2*len(p.Anchors)))
+	for fragment, heading := range p.Anchors {
+		b = appendTexts(b, fragment, heading)
+	}
+	return append(appendFlags(b, p.Plain, p.NoCache, p.Private, p.Ahead), p.Markdown...)
+}
+
+func (Page) decode(data []byte) (p Page, ok bool) {
+	d := decoder{rest: data}
+	p.URL, p.FinalURL, p.Title, p.Via, p.ETag, p.LastModified = d.text(), d.text(), d.text(), d.text(), d.text(), d.text()
+	p.FetchedAt, p.Took, p.MaxAge, p.Warnings = time.Unix(0, d.number()), time.Duration(d.number()), time.Duration(d.number()), d.texts()
+	if anchors := d.texts(); len(anchors) > 0 {
+		p.Anchors = make(map[string]string, len(anchors)/2)
+		for ; len(anchors) >= 2; anchors = anchors[2:] {
+			p.Anchors[anchors[0]] = anchors[1]
+		}
+	}
+	d.flags(&p.Plain, &p.NoCache, &p.Private, &p.Ahead)
+	p.Markdown = string(d.rest)
+	return p, !d.failed
+}
+
+// addTo indexes each passage as a document, since a long page has most words somewhere.
+func (p Page) addTo(batch *index.Batch, key store.Key) {
+	for n, part := range p.passages() {
+		batch.Add(index.Doc{Key: key, Part: n})
+		p.eachText(part, batch.Text)
+	}
+}
+
+// eachText visits the texts by which recall finds a passage.
+func (p Page) eachText(part passage, visit func(text string, where index.Fields)) {
+	visit(prefix(p.Title, maxHeading), index.Title)
+	visit(part.heading, index.Topic)
+	visit(part.text, index.Body)
+}
