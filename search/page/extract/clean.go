@@ -12,6 +12,8 @@ import (
 func (p *page) clean() {
 	var hidden, fallbacks []*html.Node
 	walk(p.root, func(n *html.Node) bool {
+		p.emptyApp = p.emptyApp || isEmptyApp(n)
+		applyRole(n)
 		switch {
 		case n.DataAtom == atom.Noscript:
 			fallbacks = append(fallbacks, n)
@@ -42,6 +44,8 @@ func (p *page) clean() {
 			detach(n)
 		}
 	}
+	p.removeOverlays()
+	total = p.sizes[p.root]
 	for _, n := range fallbacks {
 		if s := p.sizes[n]; s.text > 300 && s.prose*2 > total.prose {
 			rename(n, atom.Div)
@@ -50,6 +54,36 @@ func (p *page) clean() {
 		}
 	}
 	p.measure()
+}
+
+// applyRole turns elements that act as parts of a table into those parts.
+func applyRole(n *html.Node) {
+	if n.DataAtom != atom.Div && n.DataAtom != atom.Span {
+		return
+	}
+	switch attr(n, "role") {
+	case "table":
+		rename(n, atom.Table)
+	case "rowgroup":
+		rename(n, atom.Tbody)
+	case "row":
+		rename(n, atom.Tr)
+	case "cell", "columnheader", "rowheader":
+		rename(n, atom.Td)
+	}
+}
+
+// removeOverlays removes dialogs and cookie notices, which may outweigh a short page.
+func (p *page) removeOverlays() {
+	p.measure()
+	total := p.sizes[p.root]
+	remove(p.root, func(n *html.Node) bool {
+		s, role := p.sizes[n], attr(n, "role")
+		if role != "dialog" && role != "alertdialog" && (n.DataAtom != atom.Div || !p.has(n, hintOverlay)) {
+			return false
+		}
+		return s.code == 0 && total.text-s.text > 200 && find(n, func(n *html.Node) bool { return isMain(n) || n.DataAtom == atom.H1 }) == nil
+	})
 }
 
 func (p *page) isHidden(n *html.Node) bool {
@@ -71,7 +105,7 @@ func (p *page) isHidden(n *html.Node) bool {
 			}
 		}
 	}
-	return n.DataAtom == atom.Dialog || p.has(n, hintHidden)
+	return n.DataAtom == atom.Dialog || p.has(n, hintHidden|hintUndisplayed)
 }
 
 // isRevealed reports whether a hidden element is content that a click or hydration

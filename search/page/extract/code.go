@@ -8,6 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// maxCodeLines bounds the lines of code in a page, each of which a list or quote indents.
+const maxCodeLines = 300_000
+
 // isCodeBlock reports whether n is a block of code: a <pre>, or markup that imitates one.
 func (p *page) isCodeBlock(n *html.Node) bool {
 	switch n.DataAtom {
@@ -28,7 +31,7 @@ func (p *page) isCodeBlock(n *html.Node) bool {
 func isLine(n *html.Node) bool {
 	for name := range strings.FieldsSeq(attr(n, "class")) {
 		switch name {
-		case "line", "code-line", "token-line", "cm-line", "view-line", "ec-line":
+		case "line", "code-line", "token-line", "cm-line", "view-line", "ec-line", "highlight-line":
 			return true
 		}
 	}
@@ -72,17 +75,33 @@ func (p *page) flattenCode(n *html.Node) {
 	}
 	rename(n, atom.Pre)
 	n.Attr = []html.Attribute{{Key: "lang", Val: lang}}
-	setChildren(n, textNode(text))
+	setChildren(n, textNode(p.limitCode(text)))
+}
+
+// limitCode cuts code that would make the Markdown many times longer than the page.
+func (p *page) limitCode(text string) string {
+	const maxFence = 1000
+	end := 0
+	for line := range strings.Lines(text) {
+		p.codeLines++
+		if p.codeLines > maxCodeLines || len(line) > maxFence && strings.Contains(line, strings.Repeat("`", maxFence)) {
+			p.warn("Some code is left out: it has too many lines, or too many backticks in a row.")
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
 }
 
 // isGutter reports whether a block is a column of numbers in the first cell of a row.
 func isGutter(n *html.Node, text string) bool {
-	if strings.Trim(text, "0123456789 \n") != "" {
+	if strings.Trim(text, "0123456789 \n") != "" || !strings.HasPrefix(strings.TrimSpace(text)+"\n", "1\n") && !strings.Contains(text, "\n") {
 		return false
 	}
 	for a, i := n.Parent, 0; a != nil && i < 3; a, i = a.Parent, i+1 {
 		if isCell(a) {
-			return firstElement(a.Parent) == a && !isOnlyChild(a)
+			before := a.PrevSibling
+			return before == nil || before.Type == html.TextNode && before.PrevSibling == nil
 		}
 	}
 	return false

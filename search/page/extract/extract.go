@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -39,14 +40,28 @@ type Document struct {
 // page's URL, which may be nil. The error is one of this package's, or the context's.
 // Time and memory are bounded for any page of up to 10 MiB.
 func HTML(ctx context.Context, source []byte, base *url.URL) (Document, error) {
-	p, err := parse(ctx, source)
+	p := &page{
+		root: element(atom.Body), meta: map[string]string{}, types: map[string]bool{},
+		sizes: map[*html.Node]size{}, hints: map[string]hint{},
+	}
+	err := p.parse(ctx, source)
 	if err != nil {
 		return Document{}, err
+	}
+	thread := p.embeddedThread()
+	if thread != "" {
+		p.root = element(atom.Body)
+		if err := p.parse(ctx, []byte(thread)); err != nil {
+			return Document{}, err
+		}
 	}
 	p.setBase(base)
 	headings := headingsByAnchor(p.root)
 	p.clean()
-	content := p.content()
+	content := p.root
+	if thread == "" {
+		content = p.content()
+	}
 	doc := Document{Title: p.title(content), Anchors: anchors(headings, content)}
 	if err := p.wall(content); err != nil {
 		return Document{}, err
@@ -61,17 +76,28 @@ func HTML(ctx context.Context, source []byte, base *url.URL) (Document, error) {
 
 // A page is a parsed page, with what the steps have learned about it.
 type page struct {
-	root     *html.Node
-	url      *url.URL          // where the page came from, without a fragment
-	base     *url.URL          // what its links are relative to
-	meta     map[string]string // <meta> content by name or property, and "title" and "base"
-	types    map[string]bool   // schema.org types in JSON-LD
-	scripts  bool              // whether the page has scripts
-	password bool              // whether it has a password field
-	noscript string            // what it says to a browser without scripts
-	sizes    map[*html.Node]size
-	hints    map[string]hint // by class attribute
-	warnings []string
+	root      *html.Node
+	url       *url.URL          // where the page came from, without a fragment
+	base      *url.URL          // what its links are relative to
+	meta      map[string]string // <meta> content by name or property, and "title" and "base"
+	types     map[string]bool   // schema.org types in JSON-LD
+	scripts   bool              // whether the page has scripts
+	password  bool              // whether it has a password field
+	form      bool              // whether it has a field to type in
+	emptyApp  bool              // whether it has an empty element for a script to fill
+	data      string            // JSON for its scripts, if that may hold a thread
+	noscript  string            // what it says to a browser without scripts
+	sizes     map[*html.Node]size
+	hints     map[string]hint // by class attribute
+	headline  *html.Node      // the heading that names the page, or nil
+	codeLines int
+	warnings  []string
+}
+
+func (p *page) warn(warning string) {
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
+	}
 }
 
 func (p *page) setBase(location *url.URL) {
@@ -88,75 +114,16 @@ func (p *page) setBase(location *url.URL) {
 
 // title returns the page's title, or else the first heading of its content.
 func (p *page) title(content *html.Node) string {
-	const maxRunes = 300
-	title := p.meta["title"]
-	if heading := find(content, isHeading); title == "" && heading != nil {
-		title = plainText(heading)
+	if heading := find(content, isHeading); p.meta["title"] == "" && heading != nil {
+		return shorten(plainText(heading))
 	}
-	runes := 0
-	for i := range title {
-		if runes++; runes > maxRunes {
-			return title[:i] + "…"
-		}
-	}
-	return strings.Clone(title)
+	return p.meta["title"]
 }
 
-// headingsByAnchor finds the ids and names that lead to a heading: those in it, those
-// with no text between them and it, and that of a link to itself right after it.
-func headingsByAnchor(root *html.Node) map[string]*html.Node {
-	headings := map[string]*html.Node{}
-	var pending []string
-	var visit func(n, heading *html.Node)
-	visit = func(n, heading *html.Node) {
-		if n.Type == html.TextNode && !isBlank(n.Data) {
-			pending = pending[:0]
-		}
-		if heading == nil && isHeading(n) {
-			heading = n
-		}
-		for _, a := range n.Attr {
-			if a.Key == "id" || a.Key == "name" && n.DataAtom == atom.A {
-				pending = append(pending, a.Val)
-			}
-		}
-		fragment, local := strings.CutPrefix(attr(n, "href"), "#")
-		if before := n.PrevSibling; local && before != nil && isHeading(before) && strings.HasSuffix(attr(n, "id"), fragment) {
-			headings[fragment] = before
-		}
-		if heading != nil {
-			for _, id := range pending {
-				if headings[id] == nil {
-					headings[id] = heading
-				}
-			}
-			pending = pending[:0]
-		}
-		for child := range n.ChildNodes() {
-			visit(child, heading)
-		}
+func shorten(title string) string {
+	const maxBytes = 500
+	if len(title) > maxBytes {
+		return strings.ToValidUTF8(title[:maxBytes], "") + "…"
 	}
-	visit(root, nil)
-	return headings
-}
-
-// anchors gives the text of those headings that are part of the content.
-func anchors(headings map[string]*html.Node, content *html.Node) map[string]string {
-	const maxLength = 500
-	texts := map[*html.Node]string{}
-	walk(content, func(n *html.Node) bool {
-		if isHeading(n) {
-			texts[n] = plainText(n)
-		}
-		return !isHeading(n)
-	})
-	result := map[string]string{}
-	budget := 1 << 20
-	for id, heading := range headings {
-		if text := texts[heading]; id != "" && text != "" && len(id)+len(text) <= min(maxLength, budget) {
-			result[id] = text
-			budget -= len(id) + len(text)
-		}
-	}
-	return result
+	return title
 }

@@ -8,15 +8,20 @@ import (
 
 // A hint is a set of guesses at an element's purpose, from the words in its class, id
 // and similar attributes.
-type hint uint16
+type hint uint32
 
 const (
-	hintChrome    hint = 1 << iota // navigation, or a widget
-	hintAside                      // often beside the content, but also used for parts of it
-	hintComment                    // readers' comments
-	hintHidden                     // hidden by a style sheet
-	hintPermalink                  // a link to, or a tool for, the heading beside it
-	hintGutter                     // line numbers
+	hintChrome      hint = 1 << iota // a widget or an advertisement
+	hintNavigation                   // a menu, a footer or a table of contents
+	hintCredit                       // who wrote an article, or what its pictures show
+	hintRelated                      // other pages to read
+	hintOverlay                      // a dialog or notice that covers the page
+	hintAside                        // often beside the content, but also used for parts of it
+	hintComment                      // readers' comments
+	hintHidden                       // hidden by a style sheet
+	hintUndisplayed                  // the same, unless another class overrides it
+	hintPermalink                    // a link to, or a tool for, the heading beside it
+	hintGutter                       // line numbers
 	hintCode
 	hintTab
 	hintAuthor
@@ -25,6 +30,7 @@ const (
 	hintBody // the text of something
 	hintPostBody
 	hintSignature
+	hintNote
 )
 
 func (p *page) has(n *html.Node, wanted hint) bool {
@@ -64,7 +70,12 @@ func (p *page) hint(names string) hint {
 	for name := range strings.FieldsSeq(names) {
 		result |= nameHint(name)
 	}
-	p.hints[names] = result
+	if mentions(names, ":", "-block", "-flex", "-inline", "-table") {
+		result &^= hintUndisplayed // It is displayed at some widths of screen.
+	}
+	if len(p.hints) < 10_000 {
+		p.hints[names] = result
+	}
 	return result
 }
 
@@ -72,6 +83,8 @@ func nameHint(name string) (result hint) {
 	switch name {
 	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr", "u-srOnly", "element-invisible":
 		return hintHidden
+	case "hidden", "d-none", "is-hidden":
+		return hintUndisplayed
 	case "hash-link", "mw-editsection":
 		return hintPermalink
 	case "line-number", "line-numbers-rows", "ln", "lnt":
@@ -105,14 +118,22 @@ func nameHint(name string) (result hint) {
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
 func wordHint(word string) hint {
 	switch word {
 	case "nav", "navbar", "navigation", "navbox", "navheader", "navfooter", "breadcrumb", "breadcrumbs", "footer", "masthead", "topbar",
-		"toc", "pagination", "pager", "cookie", "cookies", "consent", "gdpr", "modal", "popup", "newsletter", "subscribe", "share", "sharing",
-		"social", "related", "recommended", "advert", "advertisement", "ad", "ads", "promo", "skip", "feedback", "toolbar", "dropdown", "sidebar":
+		"toc", "pagination", "pager", "sidebar":
+		return hintNavigation
+	case "newsletter", "subscribe", "share", "sharing",
+		"social", "advert", "advertisement", "ad", "ads", "promo", "popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
 		return hintChrome
+	case "cookie", "cookies", "consent", "gdpr", "onetrust", "modal", "popup":
+		return hintOverlay
 	case "menu", "header", "widget", "tags", "meta", "banner", "actions":
 		return hintAside
+	case "related", "recommended":
+		return hintRelated
 	case "comments", "disqus", "respond":
 		return hintComment
 	case "comment":
@@ -131,12 +152,22 @@ func wordHint(word string) hint {
 		return hintDate
 	case "post", "reply", "answer", "question", "msg", "topic", "markdown":
 		return hintPost
+	case "caption", "credit", "gallery", "carousel", "bio", "byline":
+		return hintCredit
+	case "invisible":
+		return hintUndisplayed
+	case "rich":
+		return hintPost
+	case "expand", "edited", "lastedit", "reactions":
+		return hintSignature
 	case "message":
 		return hintPost | hintBody
 	case "body", "content", "text", "copy":
 		return hintBody
-	case "postbody", "postcontent", "posttext", "cooked", "commtext", "usertext":
+	case "postmsg", "postcontent", "posttext", "cooked", "commtext", "usertext":
 		return hintPostBody
+	case "note", "callout", "admonition", "warning", "tip", "caution", "footnote", "footnotes":
+		return hintNote
 	case "signature", "sig":
 		return hintSignature
 	}

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 // markdown writes content as Markdown.
 func (p *page) markdown(ctx context.Context, content *html.Node) (string, error) {
 	root := element(atom.Div, content)
+	p.root, p.sizes = nil, nil // The converter needs the memory.
 	s := simplifier{page: p, linkBudget: maxLinkBytes}
 	s.children(root, scope{})
 	if err := ctx.Err(); err != nil {
@@ -30,7 +32,7 @@ func (p *page) markdown(ctx context.Context, content *html.Node) (string, error)
 	conv.Register.PreRenderer(func(_ converter.Context, root *html.Node) { escapeAll(root, true) }, converter.PriorityLate+1)
 	conv.Register.TextTransformer(restoreAngles, converter.PriorityStandard+1)
 	text, err := conv.ConvertNode(root)
-	return string(text), err
+	return string(text), cmp.Or(err, ctx.Err())
 }
 
 // render writes the elements that html-to-markdown writes badly or at too great a cost.
@@ -90,7 +92,7 @@ func escape(text string, lineStart, inLink bool) string {
 		}
 		return text[i]
 	}
-	isWord := func(c byte) bool { return isLetter(c) || c >= '0' && c <= '9' || c >= 0x80 }
+	isWord := func(c byte) bool { return isLetter(c) || isDigit(c) || c >= 0x80 }
 	blockMark := -1
 	if lineStart {
 		blockMark = blockMarker(text)

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// maxParts bounds a page's nodes and attributes together.
-	maxParts = 500_000
+	// maxParts bounds a page's memory. A part is a node, two attributes, or bytesPerPart of text.
+	maxParts, bytesPerPart = 300_000, 40
 	// Past maxDepth, elements stop nesting; wrappers stop sooner, to leave room for content.
 	maxDepth, maxWrapperDepth = 160, 128
-	maxAttributes             = 16
+	maxAttributes, maxValue   = 16, 4096
 )
 
 // A builder makes a tree from tokens. It stands in for html.Parse, which cannot be
@@ -32,25 +32,21 @@ type builder struct {
 	parts  int
 }
 
-func parse(ctx context.Context, source []byte) (*page, error) {
-	p := &page{
-		root: element(atom.Body), meta: map[string]string{}, types: map[string]bool{},
-		sizes: map[*html.Node]size{}, hints: map[string]hint{},
-	}
+func (p *page) parse(ctx context.Context, source []byte) error {
 	b := builder{page: p, tokens: html.NewTokenizer(bytes.NewReader(source)), open: []*html.Node{p.root}}
 	for count, offset := 0, 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 		if b.parts > maxParts {
-			p.warn(fmt.Sprintf("The page has too many elements: only the first %d%% of its HTML was read.", offset*100/len(source)))
-			return p, nil
+			p.warn(fmt.Sprintf("The page is too large to read whole: about the last %d%% is left out.", max(1, 100-offset*100/len(source))))
+			return nil
 		}
 		kind := b.tokens.Next()
 		offset += len(b.tokens.Raw())
 		switch kind {
 		case html.ErrorToken:
-			return p, nil
+			return nil
 		case html.TextToken:
 			b.text()
 		case html.StartTagToken, html.SelfClosingTagToken:
@@ -62,39 +58,36 @@ func parse(ctx context.Context, source []byte) (*page, error) {
 	}
 }
 
-func (p *page) warn(warning string) {
-	if !slices.Contains(p.warnings, warning) {
-		p.warnings = append(p.warnings, warning)
-	}
-}
-
 func (b *builder) top() *html.Node { return b.open[len(b.open)-1] }
 
 func (b *builder) text() {
 	switch parent := b.top(); parent.DataAtom {
 	case atom.Style, atom.Iframe, atom.Noembed:
 	case atom.Script:
-		if attr(parent, "type") == "application/ld+json" {
-			b.noteTypes(b.tokens.Raw())
-		}
+		b.noteScript(attr(parent, "type"), b.tokens.Raw())
 	case atom.Title:
 		if b.meta["title"] == "" && !slices.ContainsFunc(b.open, is(atom.Svg)) {
-			b.meta["title"] = oneLine(printable(b.tokens.Text()))
+			b.meta["title"] = shorten(oneLine(printable(b.tokens.Text())))
 		}
 	default:
-		b.parts++
-		parent.AppendChild(textNode(printable(b.tokens.Text())))
+		raw := b.tokens.Text()
+		if len(bytes.TrimSpace(raw)) == 0 && b.followsBlock() {
+			return
+		}
+		text := printable(raw)
+		room := (maxParts - b.parts + 1) * bytesPerPart
+		b.parts += 1 + len(text)/bytesPerPart
+		if len(text) > room {
+			text = strings.ToValidUTF8(text[:room], "")
+		}
+		parent.AppendChild(textNode(text))
 	}
 }
 
-// noteTypes records the values of "@type" in JSON-LD, which is often not valid JSON.
-func (b *builder) noteTypes(data []byte) {
-	for part := range bytes.SplitSeq(data, []byte(`"@type"`)) {
-		name, _, _ := bytes.Cut(bytes.TrimLeft(part, ": \t\r\n[\""), []byte(`"`))
-		if len(b.types) < 100 {
-			b.types[string(name)] = true
-		}
-	}
+// followsBlock reports whether white space at this point would mean nothing.
+func (b *builder) followsBlock() bool {
+	last := b.top().LastChild
+	return last != nil && isBlock(last) && !slices.ContainsFunc(b.open, func(n *html.Node) bool { return n.DataAtom == atom.Pre || n.DataAtom == atom.Code })
 }
 
 // printable drops control characters, and the characters that a person cannot see or
@@ -102,6 +95,9 @@ func (b *builder) noteTypes(data []byte) {
 func printable(text []byte) string {
 	if !slices.ContainsFunc(text, func(c byte) bool { return c > '~' || c < ' ' && c != '\n' && c != '\t' }) {
 		return string(text)
+	}
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -119,13 +115,15 @@ func (b *builder) start(selfClosing bool) {
 	name, more := b.tokens.TagName()
 	n := &html.Node{Type: html.ElementNode, DataAtom: atom.Lookup(name)}
 	n.Data = atom.String(name)
+	attributes := make([]html.Attribute, 0, maxAttributes)
 	for more {
 		var key, value []byte
 		key, value, more = b.tokens.TagAttr()
-		if isUseful(key) && len(n.Attr) < maxAttributes && utf8.Valid(value) {
-			n.Attr = append(n.Attr, html.Attribute{Key: atom.String(key), Val: string(value)})
+		if isUseful(key) && len(value) <= maxValue && len(attributes) < maxAttributes && utf8.Valid(value) {
+			attributes = append(attributes, html.Attribute{Key: atom.String(key), Val: string(value)})
 		}
 	}
+	n.Attr = append(n.Attr, attributes...)
 	if selfClosing || n.DataAtom == atom.Noscript || n.DataAtom == atom.Noframes {
 		b.tokens.NextIsNotRawText()
 	}
@@ -133,7 +131,7 @@ func (b *builder) start(selfClosing bool) {
 		return
 	}
 	b.closeImplied(n)
-	b.parts += 1 + len(n.Attr)
+	b.parts += 1 + (len(n.Attr)+1)/2
 	b.top().AppendChild(n)
 	limit := maxDepth
 	if n.DataAtom == atom.Div || n.DataAtom == atom.Span || n.DataAtom == atom.Font {
@@ -148,8 +146,8 @@ func (b *builder) start(selfClosing bool) {
 func isUseful(key []byte) bool {
 	switch string(key) {
 	case "class", "id", "href", "src", "alt", "name", "role", "style", "hidden", "aria-hidden", "type", "rel",
-		"colspan", "rowspan", "start", "checked", "content", "property", "http-equiv", "itemprop", "itemtype", "slot", "open",
-		"lang", "data-lang", "data-language", "data-src", "data-testid", "data-role", "shadowrootmode", "alttext", "datetime":
+		"colspan", "rowspan", "start", "checked", "content", "property", "itemprop", "itemtype", "slot",
+		"lang", "data-lang", "data-language", "data-testid", "data-role", "shadowrootmode", "alttext", "datetime":
 		return true
 	}
 	return false
@@ -161,33 +159,6 @@ func isVoid(n *html.Node) bool {
 		return true
 	}
 	return false
-}
-
-// note records what an element says about the page, and reports whether the element
-// belongs in the tree.
-func (b *builder) note(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Html, atom.Head, atom.Body, atom.Link:
-		return false
-	case atom.Meta:
-		switch key := strings.ToLower(attr(n, "property") + attr(n, "name") + attr(n, "http-equiv")); key {
-		case "og:type", "article:published_time", "refresh":
-			b.meta[key] = attr(n, "content")
-		}
-		return false
-	case atom.Base:
-		if b.meta["base"] == "" {
-			b.meta["base"] = attr(n, "href")
-		}
-		return false
-	case atom.Script:
-		b.scripts = true
-	case atom.Input:
-		b.password = b.password || strings.EqualFold(attr(n, "type"), "password")
-	case atom.Xmp, atom.Listing, atom.Plaintext:
-		rename(n, atom.Pre)
-	}
-	return true
 }
 
 // closeImplied closes the elements whose end tags may be left out before n.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -10,9 +11,9 @@ import (
 
 const (
 	// maxNesting bounds lists and quotes, whose every level indents each line again.
-	maxNesting = 8
+	maxNesting = 5
 	// maxLinkBytes bounds the targets of links, which a long base URL would multiply.
-	maxLinkBytes = 8 << 20
+	maxLinkBytes = 4 << 20
 )
 
 // A simplifier reduces a tree to the few elements that Markdown has, nested only as
@@ -24,8 +25,8 @@ type simplifier struct {
 
 // A scope says what an element is inside.
 type scope struct {
-	nesting                                 int
-	oneLine, heading, link, strong, em, del bool
+	nesting                                       int
+	oneLine, list, heading, link, strong, em, del bool
 }
 
 func (s *simplifier) children(parent *html.Node, in scope) {
@@ -35,6 +36,22 @@ func (s *simplifier) children(parent *html.Node, in scope) {
 			s.element(n, in)
 		}
 		n = next
+	}
+	mergeText(parent)
+}
+
+// mergeText joins adjacent text nodes, which html-to-markdown would do in quadratic time.
+func mergeText(parent *html.Node) {
+	isText := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		if isText(n) && isText(n.NextSibling) {
+			var text strings.Builder
+			text.WriteString(n.Data)
+			for isText(n.NextSibling) {
+				text.WriteString(detach(n.NextSibling).Data)
+			}
+			n.Data = text.String()
+		}
 	}
 }
 
@@ -112,6 +129,15 @@ func (s *simplifier) target(n *html.Node, in *scope) (atom.Atom, []html.Attribut
 		return atom.Code, nil
 	case atom.A:
 		return s.link(n, in)
+	case atom.Input:
+		if _, checked := lookup(n, "checked"); attr(n, "type") == "checkbox" && in.nesting > 0 {
+			n.AppendChild(textNode(map[bool]string{false: "☐ ", true: "☑ "}[checked]))
+		}
+	case atom.Sup:
+		// Without a mark, 10<sup>3</sup> would read as 103.
+		if text := n.FirstChild; text != nil && text == n.LastChild && text.Type == html.TextNode && text.Data != "" && strings.Trim(text.Data, "0123456789+-−nk") == "" {
+			text.Data = "^" + text.Data
+		}
 	case atom.Img:
 		alt, src := oneLine(printable([]byte(attr(n, "alt")))), s.resolve(attr(n, "src"))
 		if alt == "" || src == "" || in.heading {
@@ -131,10 +157,17 @@ func (s *simplifier) target(n *html.Node, in *scope) (atom.Atom, []html.Attribut
 		in.oneLine, in.heading = true, true
 		return n.DataAtom, nil
 	case n.DataAtom == atom.Ul, n.DataAtom == atom.Ol, n.DataAtom == atom.Blockquote:
-		if in.nesting++; in.nesting <= maxNesting {
-			return n.DataAtom, n.Attr
+		// A list that holds headings is the page's layout, and its headings start sections.
+		in.list = in.nesting < maxNesting && (n.DataAtom == atom.Blockquote || find(n, isHeading) == nil)
+		if in.list {
+			in.nesting++
+			in.list = n.DataAtom != atom.Blockquote
+			return n.DataAtom, []html.Attribute{{Key: "start", Val: strconv.Itoa(count(n, "start"))}}
 		}
-	case n.DataAtom == atom.Br, n.DataAtom == atom.Hr, n.DataAtom == atom.Li && in.nesting <= maxNesting:
+	case n.DataAtom == atom.Li && in.list:
+		in.list = false
+		return atom.Li, nil
+	case n.DataAtom == atom.Br, n.DataAtom == atom.Hr:
 		return n.DataAtom, nil
 	}
 	return atom.Div, nil

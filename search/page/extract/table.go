@@ -87,11 +87,11 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) co
 			cell.Reset()
 			ctx.RenderChildNodes(ctx, &cell, n)
 			line.WriteString(" " + strings.ReplaceAll(oneLine(cell.String()), "|", `\|`) + " |")
-			end := column + max(1, min(span(n, "colspan"), maxSpan-column))
+			end := column + max(1, min(count(n, "colspan"), maxSpan-column))
 			line.WriteString(strings.Repeat(" |", end-column-1))
 			for ; column < end; column++ {
 				if column < maxSpan {
-					coveredUntil[column] = i + span(n, "rowspan")
+					coveredUntil[column] = i + count(n, "rowspan")
 				}
 			}
 		}
@@ -107,7 +107,8 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) co
 	return converter.RenderSuccess
 }
 
-func span(cell *html.Node, key string) int {
-	count, _ := strconv.Atoi(attr(cell, key))
-	return min(max(count, 1), maxParts)
+// count returns the value of an attribute that is a number, kept between 1 and 9999.
+func count(n *html.Node, key string) int {
+	value, _ := strconv.Atoi(attr(n, key))
+	return min(max(value, 1), 9999)
 }

@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// isChrome reports whether an element's role, tag or name marks it as part of the site
+// and not of the page.
+func (p *page) isChrome(n *html.Node) bool {
+	const maxLabel, maxMenuProse = 25, 200
+	s := p.sizes[n]
+	switch attr(n, "role") {
+	case "navigation", "contentinfo", "banner", "search", "dialog", "alertdialog", "menu", "menubar", "complementary":
+		return true
+	case "note", "doc-footnote", "main":
+		return false
+	}
+	hasLinks := s.links*10 >= s.text
+	switch {
+	case n.DataAtom == atom.Nav, n.DataAtom == atom.Footer:
+		return true
+	case n.DataAtom == atom.Aside:
+		return hasLinks && !p.has(n, hintNote)
+	case n.DataAtom == atom.Button:
+		return s.headings == 0 && s.text < maxLabel
+	case n.DataAtom == atom.Main, isCode(n), isHeading(n), isTablePart(n) && s.links*2 < s.text && (n.DataAtom != atom.Table || s.headings > 0 && !p.has(n, hintNavigation)):
+		return false
+	case p.has(n, hintChrome), p.has(n, hintNavigation) && (hasLinks || s.prose < maxMenuProse):
+		return true
+	}
+	return isBlock(n) && (p.has(n, hintComment|hintRelated) && !p.has(n, hintCode) && p.sizes[p.root].code == 0 ||
+		s.prose == 0 && s.headings == 0 && (n.DataAtom == atom.Header || n.DataAtom == atom.Form || p.has(n, hintAside)))
+}
+
+// removeChrome removes the site's chrome. A name can mislead, so an element stays if it
+// holds code or much of the content.
+func (p *page) removeChrome() {
+	const minArticle = 1000
+	prose := p.sizes[p.root].prose
+	// Comments and related pages can outweigh the article that they follow.
+	remove(p.root, func(n *html.Node) bool {
+		s := p.sizes[n]
+		return s.code == 0 && prose-s.prose > minArticle && (p.sizes[p.root].code == 0 || p.isArticle()) &&
+			isBlock(n) && !isHeading(n) && !isMain(n) && p.has(n, hintComment|hintRelated) && !contains(n, p.headline)
+	})
+	p.measure()
+
+	total, weight := p.sizes[p.root], p.weight(p.root)
+	var chrome []*html.Node
+	weights := map[string]int{}
+	walk(p.root, func(n *html.Node) bool {
+		s := p.sizes[n]
+		if s.code > 0 || !p.isChrome(n) || p.weight(n)*5 > weight*3 && (s.prose > 0 || !p.scripts) || s.prose*5 > total.prose && contains(n, p.headline) {
+			return !isHeading(n) && !isCode(n)
+		}
+		chrome = append(chrome, n)
+		weights[attr(n, "class")] += p.weight(n)
+		return false
+	})
+	// In a listing, many small elements of one class may together be the content.
+	mayBeListing := !p.isArticle() || total.titles*2 > total.prose
+	for _, n := range chrome {
+		class := attr(n, "class")
+		if !mayBeListing || class == "" || weights[class] == p.weight(n) || weights[class]*10 <= weight*3 {
+			detach(n)
+		}
+	}
+	p.measure()
+}
+
+// removeAboveHeadline removes what comes before the headline, unless that is much of the page.
+func (p *page) removeAboveHeadline() {
+	if !contains(p.root, p.headline) || p.sizes[p.root].code > 0 && !p.isArticle() {
+		return
+	}
+	var above []*html.Node
+	var code, prose int
+	for n := p.headline; n != p.root; n = n.Parent {
+		for sibling := n.PrevSibling; sibling != nil; sibling = sibling.PrevSibling {
+			above, code, prose = append(above, sibling), code+p.sizes[sibling].code, prose+p.sizes[sibling].prose
+		}
+	}
+	if code == 0 && prose*5 < p.sizes[p.root].prose {
+		for _, n := range above {
+			detach(n)
+		}
+		p.measure()
+	}
+}
+
+// removeExtras removes boxes of links, and an article's credits, from a page that is
+// mostly prose without them.
+func (p *page) removeExtras(content *html.Node) {
+	total, isArticle := p.sizes[content], p.isArticle()
+	if !isArticle && find(content, isCode) != nil {
+		return // In a manual, lists of links are content.
+	}
+	var extras []*html.Node
+	var text, prose int
+	walk(content, func(n *html.Node) bool {
+		s := p.sizes[n]
+		isBox := n.DataAtom == atom.Div || n.DataAtom == atom.Section || n.DataAtom == atom.Ul && isArticle
+		isCredit := isArticle && isBlock(n) && !isHeading(n) && p.has(n, hintCredit|hintAuthor)
+		if s.prose*5 < total.prose && (isCredit || isBox && s.links*5 > s.text*3) {
+			extras, text, prose = append(extras, n), text+s.text, prose+s.prose
+			return false
+		}
+		return !isHeading(n) && (n.DataAtom != atom.Table || s.headings == 0)
+	})
+	if rest := total.prose - prose; rest > 2*text || isArticle && rest > text {
+		for _, n := range extras {
+			detach(n)
+		}
+	}
+}
+
+// removeRepeats removes later copies of a paragraph, which pages hold for other widths of
+// screen and for carousels. Manuals, lists and tables repeat themselves on purpose.
+func (p *page) removeRepeats(content *html.Node) {
+	const minParagraph = 80
+	if find(content, isCode) != nil {
+		return
+	}
+	seen := map[string]bool{}
+	walk(content, func(n *html.Node) bool {
+		if p.sizes[n].text < minParagraph || n.DataAtom == atom.Dl || n.DataAtom == atom.Ol || n.DataAtom == atom.Table || isHeading(n) {
+			return false
+		}
+		if !isBlock(n) || find(n, isBlock) != nil {
+			return true
+		}
+		text := plainText(n)
+		if seen[text] {
+			p.warn("Paragraphs that the page repeats word for word are given once.")
+			detach(n)
+		}
+		seen[text] = true
+		return false
+	})
+}

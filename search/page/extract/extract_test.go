@@ -1,0 +1,112 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var update = flag.Bool("update", false, "rewrite the .md files in testdata")
+
+// TestPages compares each page in testdata with the .md file beside it, which holds the
+// Markdown and then the warnings. The first line of a page is its URL.
+func TestPages(t *testing.T) {
+	files, err := filepath.Glob("testdata/*.html")
+	if err != nil || len(files) == 0 {
+		t.Fatal("no pages", err)
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			location, source, _ := strings.Cut(readFile(t, file), "\n")
+			doc, err := extractAt(t, strings.Trim(location, "<!-> "), source)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := doc.Markdown + "\n"
+			for _, warning := range doc.Warnings {
+				got += "\nWarning: " + warning + "\n"
+			}
+			golden := strings.TrimSuffix(file, ".html") + ".md"
+			if *update {
+				if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(readFile(t, golden), got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func readFile(t testing.TB, name string) string {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestTitleAndAnchors(t *testing.T) {
+	doc := mustExtract(t, `<svg><title>Icon</title></svg><title> The
+		title </title><nav><h2 id=menu>Menu</h2></nav>
+		<section id=one><span id=old></span><h2>One <code>x</code><a href="#one">¶</a></h2><p id=text>Text</section>
+		<h2><a name=two></a>Two</h2><p>Text</p>
+		<div><h2>Three</h2><a id=user-content-three href="#three"><svg></svg></a></div>`)
+	want := map[string]string{"one": "One x", "old": "One x", "two": "Two", "three": "Three"}
+	if diff := cmp.Diff(want, doc.Anchors); diff != "" || doc.Title != "The title" {
+		t.Errorf("title %q, anchors (-want +got):\n%s", doc.Title, diff)
+	}
+	if doc := mustExtract(t, "<h1>Heading</h1>"); doc.Title != "Heading" {
+		t.Errorf("title without <title> = %q", doc.Title)
+	}
+}
+
+func TestWalls(t *testing.T) {
+	const (
+		menu  = `<nav><a href=/>Home</a> <a href=/about>About</a></nav>`
+		login = `<form><label>Name</label><input type=text><label>Password</label><input type=password><button>Go</button></form>`
+	)
+	long := "<p>" + strings.Repeat("This sentence makes the page long. ", 60)
+	for _, c := range []struct {
+		name, source string
+		want         error
+	}{
+		{"nothing", "", ErrEmpty},
+		{"only a title", "<title>A</title><div></div>", ErrEmpty},
+		{"shell", `<div id=root></div><script src=a.js></script>`, ErrScriptShell},
+		{"shell with a notice", `<noscript>You need to enable JavaScript to run this app.</noscript><div id=x></div><script></script>`, ErrScriptShell},
+		{"shell with a menu", menu + `<div id=app></div><footer>© Example</footer><script></script>`, ErrScriptShell},
+		{"shell with only a menu", menu + `<main></main><script></script>`, ErrScriptShell},
+		{"shell that is loading", `<div>Loading…</div><script></script>`, ErrScriptShell},
+		{"login form", "<title>Sign in · Example</title>" + menu + login, ErrLoginWall},
+		{"login form in German", "<title>Anmelden</title><h1>Anmelden</h1>" + login, ErrLoginWall},
+		{"login by mail", "<title>Sign in to Example</title><h1>Welcome</h1><input type=email>", ErrLoginWall},
+		{"login notice", "<h1>Private</h1><p>Please log in to continue.", ErrLoginWall},
+		{"challenge", "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript><script></script>", ErrBotWall},
+		{"captcha", "<h1>example.org</h1><p>Verify you are human by completing the action below.", ErrBotWall},
+		{"short page", "<p>It works.<script></script>", nil},
+		{"short page with a notice", "<noscript>Search needs JavaScript.</noscript><h1>f</h1><p>Returns one.<script></script>", nil},
+		{"short page with a login box", "<title>News</title><header>" + login + "</header><h1>News</h1><p>Version 2 is out today, and it is faster than version 1 in every way that we know of.", nil},
+		{"page about walls", "<title>Just a moment: how to log in</title><p>Verify you are human, it says. Please enable JavaScript." + long + login, nil},
+		{"page about shells", "<title>Sign in</title><pre>Please enable JavaScript</pre><script></script>", nil},
+	} {
+		if _, err := extractAt(t, "https://example.org/", c.source); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, err, c.want)
+		}
+	}
+}
+
+func TestCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := HTML(ctx, []byte("<p>a"), nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

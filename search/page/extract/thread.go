@@ -1,0 +1,181 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// thread returns the title and posts of a discussion, or nil if the page is not one.
+func (p *page) thread() *html.Node {
+	declared := p.declaresThread()
+	posts := p.findPosts(declared)
+	if posts == nil || p.areTeasers(posts) {
+		return nil
+	}
+	opening := p.opening(posts[0].frame)
+	if !declared && !p.outweigh(posts, opening) {
+		return nil
+	}
+	title := p.meta["title"]
+	if p.headline != nil && !contains(posts[0].body, p.headline) {
+		// The headline lacks the site's name, but may be some other heading altogether.
+		if headline := plainText(p.headline); title == "" || strings.Contains(title, headline[len(headline)/3:len(headline)*2/3]) {
+			title = headline
+		}
+	}
+	parts := append([]*html.Node{element(atom.H1, textNode(title))}, p.openingPost(opening)...)
+	for _, post := range posts {
+		parts = append(append(parts, p.byline(post), post.body), p.comments(post)...)
+		p.removeTrimmings(post.body)
+	}
+	p.warnOfMorePosts()
+	thread := element(atom.Div)
+	for _, part := range parts {
+		thread.AppendChild(element(atom.Div, part))
+	}
+	return thread
+}
+
+// declaresThread reports whether the page's schema.org type or URL is that of a discussion.
+func (p *page) declaresThread() bool {
+	if p.types["DiscussionForumPosting"] || p.types["QAPage"] {
+		return true
+	}
+	location := strings.ToLower(p.url.Host + p.url.Path + "/" + p.meta["og:url"])
+	for word := range strings.FieldsFuncSeq(location, func(r rune) bool { return r == '/' || r == '.' }) {
+		switch word {
+		case "forum", "forums", "bbs", "thread", "threads", "viewtopic", "showthread", "discuss", "discussion", "discussions",
+			"comments", "questions", "issues", "pull":
+			return true
+		}
+	}
+	return false
+}
+
+// outweigh reports whether posts are the page's content, and not comments on it.
+func (p *page) outweigh(posts []post, opening []*html.Node) bool {
+	maxOpening := 1000
+	if p.isArticle() {
+		maxOpening = 300
+	}
+	var before, inside int
+	for _, n := range opening {
+		before += p.sizes[n].prose
+	}
+	for _, post := range posts {
+		inside += p.sizes[post.body].prose
+	}
+	return before <= maxOpening && before*2 <= inside && inside*3 >= p.sizes[p.root].prose
+}
+
+// areTeasers reports whether most posts are under their own heading that links to another page.
+func (p *page) areTeasers(posts []post) bool {
+	titles := map[string]bool{}
+	for _, post := range posts {
+		heading := find(post.frame, func(n *html.Node) bool {
+			return isHeading(n) && p.sizes[n].titles > 0 && !contains(post.body, n) && !contains(n, post.author)
+		})
+		if heading != nil {
+			titles[plainText(heading)] = true
+		}
+	}
+	return len(titles) > 2 && len(titles)*2 > len(posts)
+}
+
+// opening returns what lies between the headline and the frame of the first post.
+func (p *page) opening(frame *html.Node) (between []*html.Node) {
+	if contains(frame, p.headline) {
+		return nil
+	}
+	reached := false
+	walk(p.root, func(n *html.Node) bool {
+		reached = reached || n == frame
+		switch {
+		case reached:
+		case n == p.headline:
+			between = nil
+		case contains(n, frame) || contains(n, p.headline):
+			return true
+		default:
+			between = append(between, n)
+		}
+		return false
+	})
+	return between
+}
+
+// openingPost returns the byline and text of a first post that is marked up unlike the
+// replies, if there is one.
+func (p *page) openingPost(opening []*html.Node) (parts []*html.Node) {
+	const minProse = 100
+	var first post
+	for _, n := range opening {
+		if p.isChrome(n) && p.sizes[n].code == 0 {
+			continue
+		}
+		if s := p.sizes[n]; s.code > 0 || s.prose > minProse && s.prose*4 > s.text {
+			parts = append(parts, n)
+		} else if len(parts) == 0 && first.author == nil {
+			first = post{frame: n, author: p.author(n, nil)}
+		}
+	}
+	if len(parts) > 0 && first.author != nil {
+		return append([]*html.Node{p.byline(first)}, parts...)
+	}
+	return parts
+}
+
+// byline returns the line that begins a post: its author and date.
+func (p *page) byline(post post) *html.Node {
+	if post.author == nil {
+		return element(atom.Hr)
+	}
+	line := element(atom.P, element(atom.Strong, textNode(plainText(post.author))))
+	if date := p.date(post); date != nil {
+		line.AppendChild(textNode(" · " + plainText(date)))
+	}
+	return line
+}
+
+// comments returns, as quotes, the remarks under a post that are marked up unlike posts.
+func (p *page) comments(post post) (quotes []*html.Node) {
+	isComment := func(n *html.Node) bool { return p.has(n, hintPostBody) && p.has(n, hintComment) }
+	for _, n := range findAll(post.frame, func(n *html.Node) bool { return n == post.body || isComment(n) && !contains(n, post.body) }) {
+		text := find(n, func(n *html.Node) bool { return isComment(n) && find(n, isComment) == nil })
+		if n == post.body || text == nil {
+			continue
+		}
+		if author := p.author(n, text); author != nil {
+			quotes = append(quotes, element(atom.Blockquote, element(atom.Strong, textNode(plainText(author))), textNode(": "), text))
+		}
+	}
+	return quotes
+}
+
+// removeTrimmings removes the signature and the controls from the body of a post.
+func (p *page) removeTrimmings(body *html.Node) {
+	remove(body, func(n *html.Node) bool {
+		s := p.sizes[n]
+		return s.code == 0 && s.text < p.sizes[body].text && (n.DataAtom == atom.Button || p.has(n, hintSignature) ||
+			s.prose == 0 && s.headings == 0 && n.DataAtom == atom.Div && p.has(n, hintChrome|hintNavigation|hintAside|hintDate))
+	})
+}
+
+const morePosts = "The thread has more posts than this page holds."
+
+// warnOfMorePosts warns if the thread has a next page, or a button that loads more of it.
+func (p *page) warnOfMorePosts() {
+	if next, err := p.base.Parse(p.meta["next"]); err == nil && p.meta["next"] != "" {
+		p.warn(morePosts + " The next page is " + next.String())
+		return
+	}
+	button := find(p.root, func(n *html.Node) bool {
+		return (n.DataAtom == atom.Button || n.DataAtom == atom.A) && p.sizes[n].text <= maxName &&
+			mentions(strings.ToLower(plainText(n)), "load more", "hidden item", "more comment", "more repl", "previous repl")
+	})
+	if button != nil {
+		p.warn(morePosts)
+	}
+}
