@@ -122,8 +122,8 @@ func (s *setup) installService(ctx context.Context) error {
 		s.out.Printf("\nThe first search starts the daemon. A service keeps it running from login.\n")
 		err := s.ask("Install the service? yes or no", "no", func(answer string) error {
 			answer = strings.ToLower(answer)
-			s.service = strings.HasPrefix("yes", answer)
-			if !s.service && !strings.HasPrefix("no", answer) {
+			s.service = answer == "y" || answer == "yes"
+			if !s.service && answer != "n" && answer != "no" {
 				return errors.New("give yes or no")
 			}
 			return nil

@@ -127,12 +127,13 @@ func (s *setup) examine(ctx context.Context, settings *config.Settings, c *engin
 	if selfHosted {
 		return unusable, nil
 	}
-	if c.Descriptor.Pick == nil {
-		if _, err := c.Descriptor.New(settings.Config(c.Engine)); err != nil {
-			return needsKey, nil
-		}
+	if c.Descriptor.Pick != nil {
+		return keyless, nil
 	}
-	return keyless, nil
+	if _, err := c.Descriptor.New(settings.Config(c.Engine)); err == nil {
+		return keyless, nil
+	}
+	return needsKey, nil
 }
 
 // findServer returns the first of setup's addresses at which an engine answers. No
@@ -186,7 +187,9 @@ func (s *setup) chooseEngine(choices []*engineChoice) (*engineChoice, error) {
 		preset = "1"
 	}
 	err := s.ask("Which engine", preset, func(answer string) error {
-		chosen = slices.IndexFunc(rows, func(row []string) bool { return strings.TrimSpace(row[0]) == answer || strings.EqualFold(row[1], answer) })
+		chosen = slices.IndexFunc(rows, func(row []string) bool {
+			return strings.TrimSpace(row[0]) == answer || strings.EqualFold(row[1], answer)
+		})
 		if chosen < 0 {
 			return fmt.Errorf("give a number from 1 to %d, or a name", len(rows))
 		}

@@ -31,7 +31,12 @@ func TestEveryEditionAndProfileOfVSCode(t *testing.T) {
 func TestZedIgnoresXDGOnMacOS(t *testing.T) {
 	scratchHome(t)
 	t.Setenv("XDG_CONFIG_HOME", home("x"))
-	if mac, linux := zedDir("darwin"), zedDir("linux"); mac != home(".config/zed") || linux != home("x/zed") {
-		t.Errorf("got %s and %s", mac, linux)
+	for _, want := range []struct{ goos, file string }{{"linux", "x/zed/settings.json"}, {"darwin", ".config/zed/settings.json"}} {
+		c, err := zed(want.goos).Connect(binary, Options{})
+		must(t, err)
+		must(t, c.Plan.Apply(t.Context(), func(Change) {}))
+		if files := homeContents(t); len(files) != 2 || files[want.file] == "" { // the other is its backup
+			t.Errorf("on %s, the files are %q", want.goos, filesAtHome(t))
+		}
 	}
 }

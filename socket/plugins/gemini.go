@@ -37,12 +37,12 @@ func (p geminiPolicy) connect(c *Connection) (Plan, error) {
 		c.Obstacle = obstacle
 		return p.disconnect() // its own search stays on, or it would have none
 	}
-	text := geminiPolicyHeader
+	text := []byte(geminiPolicyHeader)
 	for _, rule := range host.rules(c) {
-		text += geminiRuleText(rule)
+		text = append(text, geminiRuleText(rule)...)
 	}
 	c.note("It starts no MCP server in a folder that you have not trusted.")
-	return p.plan([]byte(text))
+	return p.plan(text)
 }
 
 func (p geminiPolicy) disconnect() (Plan, error) {

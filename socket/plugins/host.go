@@ -3,6 +3,7 @@ package plugins
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,7 @@ type part interface {
 
 // Hosts lists every host, at the places that the environment gives for it.
 func Hosts() []Host {
-	return []Host{opencode(), dsh(), neovim(), emacs(), claude(), codex(), gemini(), cursor(), vscode(), zed()}
+	return []Host{opencode(), dsh(), neovim(), emacs(), claude(), codex(), gemini(), cursor(), vscode(), zed(runtime.GOOS)}
 }
 
 // IDs lists the IDs of [Hosts].

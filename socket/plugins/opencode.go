@@ -101,8 +101,10 @@ func opencodeOptions(c *Connection, user document, dir string) (settings []setti
 	} else if add("read") {
 		c.note("web_read has the permission of its own webfetch; --pages replaces that tool.")
 	}
-	if opencodeDenies(dir, "websearch") {
-		c.warn("your rule wins over seekd's: permission in opencode's config has a rule that denies websearch")
+	for _, permission := range []string{"websearch", "webfetch"} {
+		if rule := get[string](user, "permission", permission); rule == "ask" || rule != "allow" && opencodeDenies(dir, permission) {
+			c.warn("your rules for the permission %s hold for seekd's tool too, which may ask or be refused", permission)
+		}
 	}
 	return settings
 }

@@ -40,3 +40,10 @@ func onPath(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil
 }
+
+// sameFile reports whether two paths are one file, or would be.
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return a == b || os.SameFile(first, second)
+}

@@ -1,0 +1,69 @@
+package plugins
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+func zed(goos string) Host {
+	file := func(dir string) config {
+		path := filepath.Join(dir, "settings.json")
+		return config{"zed", path, serverIn("context_servers", ""), func(c *Connection, user document) []setting { return zedRules(c, user, path) }}
+	}
+	xdg, usual := filepath.Join(configHome(), "zed"), home(".config", "zed")
+	if goos != "darwin" || sameFile(file(xdg).path, file(usual).path) {
+		return mcpHost("zed", "Zed", "zed", xdg, file(xdg))
+	}
+	// On macOS, Zed ignores XDG_CONFIG_HOME, where 0.1.0 wrote.
+	return mcpHost("zed", "Zed", "zed", usual, file(usual), misplaced{file(xdg)})
+}
+
+// A misplaced config is one that the host does not read. Connecting takes seekd out of it.
+type misplaced struct{ config }
+
+func (f misplaced) connect(*Connection) (Plan, error) { return f.disconnect() }
+
+const zedPrefix = "mcp:seekd:"
+
+// zedRules turns Zed's own tools off in the profile Write alone, since the other
+// built-in profiles have no MCP servers.
+func zedRules(c *Connection, user document, path string) (settings []setting) {
+	checkEnabled(c, get[map[string]any](user, "context_servers", serverName), path)
+	host := permissions{zedPrefix, "search_web", "fetch", func(tool string) userRule { return zedUserRule(user, path, tool) }}
+	for _, rule := range host.rules(c) {
+		s := setting{Path: zedPermission(rule.tool), Value: strings.Replace(string(rule.decision), "ask", "confirm", 1)}
+		if !strings.HasPrefix(rule.tool, zedPrefix) {
+			s = setting{Path: zedSwitch(rule.tool), Value: false, Empty: map[string]string{"write": `{"name": "Write"}`}}
+		}
+		settings = append(settings, s)
+	}
+	if profile := get[string](user, "agent", "default_profile"); profile != "" && profile != "write" {
+		c.warn("seekd set up the profile Write; in your default profile, %s, turn seekd's tools on and Zed's search off", profile)
+	}
+	return settings
+}
+
+func zedPermission(tool string) []string {
+	return []string{"agent", "tool_permissions", "tools", tool, "default"}
+}
+
+func zedSwitch(tool string) []string { return []string{"agent", "profiles", "write", "tools", tool} }
+
+func zedUserRule(user document, path, tool string) userRule {
+	rule := func(d decision, wide bool, key []string) userRule {
+		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", backupKey(key), user.Text(key), path)}
+	}
+	everyTool := []string{"agent", "tool_permissions", "default"}
+	switch own, all := get[string](user, zedPermission(tool)...), decision(get[string](user, everyTool...)); {
+	case user.Value(zedSwitch(tool)) == false:
+		return rule(deny, false, zedSwitch(tool))
+	case own != "":
+		return rule(decision(strings.Replace(own, "confirm", "ask", 1)), false, zedPermission(tool))
+	case user.Value(zedSwitch(tool)) == true:
+		return rule(ask, false, zedSwitch(tool))
+	case all == deny || all == allow && strings.HasPrefix(tool, zedPrefix):
+		return rule(all, true, everyTool)
+	}
+	return userRule{}
+}
