@@ -52,6 +52,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	server.stop(drain)
 	d.tcp.running.Wait()
 	d.services.Searches.Flights.Wait(drain)
+	d.services.Pages.Flights.Wait(drain)
 	running.Wait()
 	d.counts.Save()
 	d.services.Activity.Flush()

@@ -66,10 +66,11 @@ func (d *Daemon) newServer(handler http.Handler) *server {
 	return s
 }
 
-// busy reports whether a single search is waiting for an engine.
+// busy reports whether a single search or a read is waiting for its server.
 func (d *Daemon) busy() bool {
-	_, urgent := d.services.Searches.Flights.Waiting()
-	return urgent > 0
+	_, searches := d.services.Searches.Flights.Waiting()
+	_, reads := d.services.Pages.Flights.Waiting()
+	return searches+reads > 0
 }
 
 // serve answers on at most so many connections at once.

@@ -49,6 +49,19 @@ paths:
                       oneOf: [{$ref: "#/components/schemas/Reply"}, {$ref: "#/components/schemas/Error"}]
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/read:
+    post:
+      summary: Read a page as Markdown, from the cache if it can. Open to every caller if read.shared is true.
+      parameters: *caller
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ReadRequest"}}}
+      responses:
+        "200":
+          description: The page, or the part that was asked for.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReadReply"}}}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/recall:
     post:
       summary: Search the queries, titles, snippets and URLs in the cache, expired entries too. No engine is asked.
@@ -464,6 +477,60 @@ components:
             results: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Result"}}
         warnings: {type: array, minItems: 1, items: {type: string}}
 
+    ReadRequest:
+      type: object
+      description: null and "" mean unset, and an unknown field gets a warning.
+      required: [url]
+      properties:
+        url: {type: string, description: "http or https; https if it has no scheme. A fragment that names a heading acts as section."}
+        question: {type: string, description: "Give the passages that best answer it, in the page's order."}
+        section: {type: string, description: "Give the section with this heading, in any case."}
+        offset: {type: integer, format: int64, minimum: 0, description: An earlier reply's nextOffset.}
+        maxTokens: {type: integer, minimum: 0, description: "At four characters a token. Unset is the whole page, or 2000 with a question."}
+        cache: {type: string, enum: [refresh, only, bypass]}
+        maxAge: {type: number, minimum: 0}
+        allowStale: {type: boolean}
+        session: {type: string, maxLength: 256}
+        allowSecrets: *allowSecrets
+        client: *client
+        project: *project
+        agent: *agent
+
+    ReadReply:
+      type: object
+      additionalProperties: false
+      required: [success, cache, data]
+      properties:
+        success: {type: boolean, enum: [true]}
+        cache:
+          type: object
+          additionalProperties: false
+          required: [status, fetchedAt, ageSeconds]
+          properties:
+            status: {type: string, enum: [hit, miss, shared, stale, revalidated, bypass]}
+            fetchedAt: {type: string, format: date-time}
+            ageSeconds: {type: integer, minimum: 0}
+        data:
+          type: object
+          additionalProperties: false
+          required: [url, title, markdown, via, totalTokens]
+          properties:
+            url: {type: string, description: After redirects.}
+            title: {type: string}
+            markdown: {type: string}
+            via: {type: string, enum: [direct, fastcrw]}
+            totalTokens: {type: integer, description: Of the whole page.}
+            nextOffset: {type: integer, format: int64, description: There when the page goes on. Its value has no meaning of its own.}
+            outline:
+              type: array
+              description: There when the reply is not the whole page.
+              items:
+                type: object
+                additionalProperties: false
+                required: [level, heading]
+                properties: {level: {type: integer}, heading: {type: string}}
+        warnings: {type: array, minItems: 1, items: {type: string}}
+
     Result:
       type: object
       additionalProperties: false
@@ -701,6 +768,7 @@ components:
       properties:
         since: {type: string, format: date-time, description: When the first search was counted.}
         total: {$ref: "#/components/schemas/Counts"}
+        pages: {$ref: "#/components/schemas/Counts"}
         engines: {type: object, additionalProperties: {$ref: "#/components/schemas/Counts"}}
         days:
           type: array
@@ -773,6 +841,7 @@ components:
         misses: {type: integer}
         bypassed: {type: integer}
         failed: {type: integer}
+        revalidated: {type: integer, description: Only for pages.}
         upstreamCalls: {type: integer}
         upstreamRateLimited: {type: integer, description: Calls that the engine refused with a 429.}
         upstreamErrors: {type: integer, description: Calls that failed in another way.}

@@ -14,6 +14,8 @@ type Stats struct {
 	// Since is when the first search was counted; zero if none has been.
 	Since time.Time `json:"since,omitzero"`
 	Total Counts    `json:"total"`
+	// Pages counts reads as Total counts searches. Its calls are those to sites.
+	Pages Counts `json:"pages"`
 	// Engines has the engines that were asked for anything, by ID.
 	Engines map[string]Counts `json:"engines"`
 	// Days are the last [StatsDays] in the daemon's time zone, ending with today.
@@ -38,6 +40,8 @@ type Counts struct {
 	Misses   int64 `json:"misses"`
 	Bypassed int64 `json:"bypassed"`
 	Failed   int64 `json:"failed"`
+	// Revalidated is for reads alone.
+	Revalidated int64 `json:"revalidated,omitempty"`
 
 	// Each call is in UpstreamCalls, and if it failed in one of the next two.
 	UpstreamCalls       int64 `json:"upstreamCalls"`
@@ -55,7 +59,7 @@ type Counts struct {
 
 // Searches returns how many searches there were, however they ended.
 func (c Counts) Searches() int64 {
-	return c.Hits + c.Similar + c.Shared + c.Stale + c.Misses + c.Bypassed + c.Failed
+	return c.Hits + c.Similar + c.Shared + c.Stale + c.Misses + c.Bypassed + c.Failed + c.Revalidated
 }
 
 // Stats says what the daemon has done and saved.

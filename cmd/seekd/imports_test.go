@@ -34,7 +34,7 @@ var importRules = []struct {
 	{"daemon/flight", "", "it knows only a key and a function"},
 	{"daemon/pace", "", "it knows only names and time"},
 	{"daemon/source", "search daemon/flight daemon/pace daemon/policy daemon/usage", "its wrappers serve any request"},
-	{"daemon/caller", "search cache socket daemon/config daemon/pace daemon/policy daemon/source daemon/usage", "it describes, and calls nobody"},
+	{"daemon/caller", "search search/page cache socket daemon/config daemon/pace daemon/policy daemon/source daemon/usage", "it describes, and calls nobody"},
 	{"daemon/lookup", "search search/match search/page cache socket daemon/caller daemon/config daemon/flight daemon/pace daemon/source daemon/usage", "it knows its source only by the interface"},
 	{"daemon/team", "search cache socket daemon/caller daemon/config daemon/lookup daemon/pace daemon/source", "it wraps the source"},
 	{"daemon/manage", "search cache socket daemon/caller daemon/lookup daemon/team", "it works on the cache, and calls no engine"},

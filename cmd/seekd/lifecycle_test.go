@@ -46,7 +46,7 @@ func TestHitAfterKill(t *testing.T) {
 	if out := h.Must("search", "my", "illness"); !strings.Contains(out, "from the cache") || h.Engine.Calls() != 1 {
 		t.Errorf("%d calls\n%s", h.Engine.Calls(), out)
 	}
-	if log := daemon.Log(); !strings.Contains(log, "INF searched") || strings.Contains(log, "illness") || strings.Contains(log, "\x1b") {
+	if log := daemon.Log(); !strings.Contains(log, "INF called") || strings.Contains(log, "illness") || strings.Contains(log, "\x1b") {
 		t.Errorf("the log:\n%s", log)
 	}
 }
@@ -173,7 +173,7 @@ func TestDeletedLogIsMadeAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.Must("search", "q")
-	if log, _ := os.ReadFile(path); !strings.Contains(string(log), "searched") {
+	if log, _ := os.ReadFile(path); !strings.Contains(string(log), "called") {
 		t.Errorf("the log has %q", log)
 	}
 }

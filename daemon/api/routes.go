@@ -25,6 +25,7 @@ const maxOwnerCalls = 64
 type Services struct {
 	Callers  *caller.Resolver
 	Searches *lookup.Searches
+	Pages    *lookup.Pages
 	Manager  *manage.Manager
 	Reporter *status.Reporter
 	Activity *usage.ActivityLog
@@ -50,19 +51,20 @@ type Handler struct {
 	Services
 	Routes []Route
 
-	ownerCalls      lookup.Quota
-	bodies, replies *semaphore.Weighted // bytes
+	ownerCalls             lookup.Quota
+	bodies, replies, pages *semaphore.Weighted // bytes
 }
 
 // NewHandler returns a handler of the daemon's routes and some more.
 func NewHandler(services Services, more ...Route) *Handler {
 	h := &Handler{
-		Services: services, bodies: semaphore.NewWeighted(maxHeld), replies: semaphore.NewWeighted(maxHeld),
+		Services: services, bodies: semaphore.NewWeighted(maxHeld), replies: semaphore.NewWeighted(maxHeld), pages: semaphore.NewWeighted(maxHeld),
 		ownerCalls: lookup.Quota{Limit: maxOwnerCalls, What: "requests other than searches are already under way"},
 	}
 	h.Routes = append([]Route{
 		{Method: http.MethodPost, Path: "/v1/search", OpenTo: caller.Remote, Serve: h.serveSearch},
 		{Method: http.MethodPost, Path: "/v1/search/batch", OpenTo: caller.Remote, Serve: h.serveBatch},
+		{Method: http.MethodPost, Path: "/v1/read", OpenTo: caller.Remote, Serve: h.serveRead},
 		{Method: http.MethodPost, Path: "/v1/recall", Serve: h.serveRecall},
 		{Method: http.MethodGet, Path: "/health", OpenTo: caller.Remote, Serve: h.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: caller.Member, Serve: h.serveStatus},

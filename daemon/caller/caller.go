@@ -58,3 +58,14 @@ type Caller struct {
 	Identity
 	*Config
 }
+
+// MayRead returns an error unless the caller may read pages.
+func (c Caller) MayRead() error {
+	switch read := c.Settings.Read; {
+	case !read.Enabled:
+		return search.Errorf(search.NotFound, "reading pages is turned off by the setting read.enabled")
+	case c.Role != Owner && !read.Shared:
+		return search.Errorf(search.Forbidden, "only the daemon's owner may read pages, unless the owner sets read.shared to true")
+	}
+	return nil
+}

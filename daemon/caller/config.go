@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"seekd/cache"
 	"seekd/daemon/config"
@@ -13,6 +14,7 @@ import (
 	"seekd/daemon/source"
 	"seekd/daemon/usage"
 	"seekd/search"
+	"seekd/search/page"
 )
 
 // A Config is one caller's settings, with the engines that they describe. It does not change.
@@ -23,6 +25,8 @@ type Config struct {
 	Warnings []string
 	// AllOffline says that offline is the daemon's own setting, and not only this caller's.
 	AllOffline bool
+	// Fetcher returns the fetcher of pages, with the caller's proxy.
+	Fetcher func() (*page.Fetcher, error)
 
 	engines map[string]*Engine
 }
@@ -49,6 +53,12 @@ type Engine struct {
 func (r *Resolver) newConfig(all *configs, s *config.Settings) *Config {
 	c := &Config{Settings: s, Rules: policy.New(s.Secrets, s.BlockWords, s.BlockSites), engines: map[string]*Engine{}}
 	c.AllOffline = all.snapshot.Offline
+	c.Fetcher = sync.OnceValues(func() (*page.Fetcher, error) {
+		roots, err := s.Network.Roots()
+		return page.NewFetcher(page.Config{
+			Proxy: s.Network.ProxyFunc(), Roots: roots, UserAgent: s.Config(s.Engines[0]).UserAgent, AllowPrivate: s.Read.AllowPrivate, Limiter: r.conversions,
+		}), err
+	})
 	if all.fileErr != nil {
 		c.Warnings = []string{"the last good settings are in use, because " + s.Secrets.Scrub(all.fileErr.Error())}
 	}

@@ -22,9 +22,9 @@ func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.T
 		if err != nil {
 			// Not its text, in which the server may have repeated the query.
 			failure := search.Classify(err, search.Internal)
-			log.Warn("search failed", "engine", server.ID, "code", failure.Kind, "status", failure.Status, "took", call.Took)
+			log.Warn("call failed", "to", server.ID, "code", failure.Kind, "status", failure.Status, "took", call.Took)
 		} else {
-			log.Info("searched", "engine", server.ID, "rows", len(call.Feedback.Results), "took", call.Took.Round(time.Microsecond))
+			log.Info("called", "to", server.ID, "took", call.Took.Round(time.Microsecond))
 		}
 		return answer, err
 	})

@@ -22,13 +22,14 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 		if err != nil {
 			return answer, call.Server.refusal(err)
 		}
+		var redirectRefused bool // by a limiter, so that no server has asked for anything
 		defer func() {
 			if !call.Sent {
 				permit.Abandon()
 				return
 			}
-			if hold := holdOff(call, err); hold.RetryAfter > 0 {
-				limiter.Hold(hold)
+			if hold := holdOff(call, err); hold.RetryAfter > 0 && !redirectRefused {
+				limiters.Limiter(call.Server.Key).Hold(hold)
 			}
 			stated := pace.Limits{Rate: call.Feedback.Rate, Concurrency: call.Feedback.Concurrency}
 			if err != nil {
@@ -36,6 +37,11 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 			}
 			permit.Done(call.Took, stated)
 		}()
+		call.Redirect = func(ctx context.Context, to *Server) error {
+			err := redirect(ctx, limiters, call, to)
+			redirectRefused = err != nil
+			return err
+		}
 		trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { permit.Sent() }}
 		return next.Fetch(httptrace.WithClientTrace(ctx, trace), call)
 	})
@@ -57,6 +63,19 @@ func admit[R any](ctx context.Context, limiter *pace.Limiter, call *Call[R]) (*p
 		permit.Abandon()
 	}
 	return permit, err
+}
+
+func redirect[R any](ctx context.Context, limiters *pace.Registry, call *Call[R], to *Server) error {
+	if to.Key == call.Server.Key {
+		return nil
+	}
+	permit, err := limiters.Limiter(to.Key).Wait(ctx, to.Limits, call.Flight.Urgent())
+	if err != nil {
+		return to.refusal(err)
+	}
+	permit.Done(0, pace.Limits{})
+	call.Server = to
+	return nil
 }
 
 // holdOff returns the pause that the outcome of a call asks for, if any.
@@ -92,11 +111,11 @@ func (s *Server) refusal(err error) error {
 		s.Meter.HeldBack()
 		return &search.Error{
 			Kind: search.RateLimited, RetryAfter: max(busy.RetryAfter, time.Second),
-			Message: fmt.Sprintf("this search would wait over 10 s for its turn at %s, so it was not sent; %s.rate and %[2]s.concurrency set the pace", s.Name, s.ID),
+			Message: fmt.Sprintf("this request would wait over 10 s for its turn at %s, so it was not sent; %s.rate sets the pace", s.Name, s.ID),
 		}
 	}
 	if errors.Is(err, pace.ErrFull) {
-		return search.Errorf(search.Overloaded, "%d searches are already waiting for %s; try again shortly", pace.MaxCalls, s.Name)
+		return search.Errorf(search.Overloaded, "%d requests are already waiting for %s; try again shortly", pace.MaxCalls, s.Name)
 	}
 	return err
 }

@@ -35,17 +35,21 @@ type Call[R any] struct {
 	BeforeSend func(context.Context) error
 
 	// The inner layers set the rest.
-	Sent bool
-	Took time.Duration
+
+	// Redirect waits for a turn at the next server of a redirect, which a hold-off
+	// then applies to.
+	Redirect func(context.Context, *Server) error
+	Sent     bool
+	Took     time.Duration
 	// Feedback is the server's answer, for what it says about its limits.
 	Feedback search.Answer
 }
 
-// A Server is one engine at one URL with one key, which is what limits apply to.
+// A Server is what limits apply to: one engine at one URL with one key, or one host of pages.
 type Server struct {
-	ID     string // the section of its settings: "fastcrw"
+	ID     string // the section of its settings: "fastcrw", "read"
 	Name   string // in messages: "fastCRW"
-	Key    string // names its limiter and its health; it reveals nothing
+	Key    string // names its limiter and its health, and holds no secret
 	Limits pace.Limits
 	Budget policy.Limits
 	Meter  *usage.Meter

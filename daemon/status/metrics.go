@@ -27,8 +27,8 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	}
 
 	page.family("seekd_searches_total", "counter", "Searches, by how they ended.")
-	for i, outcome := range outcomes(socket.Counts{}) {
-		count(fmt.Sprintf(",outcome=%q", outcome.name), func(n socket.Counts) int64 { return outcomes(n)[i].count })
+	for i, o := range outcomes(socket.Counts{}) {
+		count(fmt.Sprintf(",outcome=%q", o.name), func(n socket.Counts) int64 { return outcomes(n)[i].count })
 	}
 	page.family("seekd_upstream_calls_total", "counter", "Calls to the engine.")
 	count("", func(n socket.Counts) int64 { return n.UpstreamCalls })
@@ -45,6 +45,13 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	byEngine("", func(e *caller.Engine, _ socket.Counts) float64 {
 		return float64(socket.Seconds(r.Limiters.Limiter(e.Server.Key).HoldOff().Left))
 	})
+
+	page.family("seekd_reads_total", "counter", "Reads of pages, by how they ended.")
+	for _, o := range append(outcomes(stats.Pages), outcome{socket.Revalidated, stats.Pages.Revalidated}) {
+		page.sample(fmt.Sprintf("{outcome=%q}", o.name), float64(o.count))
+	}
+	page.family("seekd_page_fetches_total", "counter", "Fetches of pages from their sites.")
+	page.sample("", float64(stats.Pages.UpstreamCalls))
 
 	page.gauge("seekd_cache_entries", "Entries in the cache.", int64(summary.Entries))
 	page.gauge("seekd_cache_used_bytes", "Bytes that count toward cache.max_size.", summary.Used)

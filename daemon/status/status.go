@@ -36,7 +36,7 @@ func (r *Reporter) Status(ctx context.Context, c caller.Caller) (socket.Status, 
 	summary := r.Cache.Summary()
 	status := socket.Status{
 		Engine: c.Settings.DefaultEngine, Version: r.Identity.Version, PID: r.Identity.PID, Mode: r.Identity.Mode,
-		Cache: r.cacheSummary(c, summary),
+		Cache: r.cacheSummary(c, summary), Read: c.MayRead() == nil,
 	}
 	for _, e := range c.Settings.Engines {
 		engine, err := r.engineStatus(ctx, c, e.Descriptor)

@@ -12,6 +12,9 @@ import (
 // countsState is the name under which the counts are saved.
 const countsState = "counts"
 
+// Pages names the meter of reads, which are summed apart from searches.
+const Pages = "pages"
+
 // A Store keeps small records by name. State returns nil for one that it lacks.
 type Store interface {
 	State(name string) []byte
@@ -59,7 +62,11 @@ func (c *Counts) Collect() {
 	for id, m := range c.meters {
 		if t := m.take(); t != (tally{}) {
 			now := c.now()
-			c.unsaved.add(sums{now.UTC().Truncate(time.Second), map[string]tally{id: t}, map[string]tally{dateOf(now, 0): t}})
+			counted := sums{Since: now.UTC().Truncate(time.Second), Engines: map[string]tally{id: t}}
+			if id != Pages {
+				counted.Days = map[string]tally{dateOf(now, 0): t}
+			}
+			c.unsaved.add(counted)
 		}
 	}
 }
@@ -69,7 +76,8 @@ func (c *Counts) Stats() socket.Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	all, now := c.total(), c.now()
-	stats := socket.Stats{Since: all.Since, Engines: map[string]socket.Counts{}}
+	stats := socket.Stats{Since: all.Since, Engines: map[string]socket.Counts{}, Pages: all.Engines[Pages].counts()}
+	delete(all.Engines, Pages)
 	var total tally
 	for id, t := range all.Engines {
 		stats.Engines[id], total = t.counts(), total.plus(t)

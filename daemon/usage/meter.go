@@ -25,11 +25,12 @@ const (
 	localLimited
 	upstreamMicros
 	savedMicros
+	revalidated
 
 	counters = iota
 )
 
-// A Meter counts for one engine. Counting takes no lock and writes nothing to disk.
+// A Meter counts for one engine, or for pages. Counting takes no lock and writes nothing to disk.
 type Meter struct {
 	counts [counters]atomic.Int64
 }
@@ -51,6 +52,8 @@ func (m *Meter) Answered(status socket.CacheStatus, took time.Duration, err erro
 		m.counts[shared].Add(1)
 	case status == socket.Stale:
 		m.counts[stale].Add(1)
+	case status == socket.Revalidated:
+		m.counts[revalidated].Add(1)
 	case status == socket.Bypassed:
 		m.counts[bypassed].Add(1)
 	default:
@@ -92,7 +95,7 @@ func (t tally) plus(other tally) tally {
 
 func (t tally) counts() socket.Counts {
 	return socket.Counts{
-		Hits: t[hits], Similar: t[similar], Shared: t[shared], Stale: t[stale], Misses: t[misses], Bypassed: t[bypassed], Failed: t[failed],
+		Hits: t[hits], Similar: t[similar], Shared: t[shared], Stale: t[stale], Misses: t[misses], Bypassed: t[bypassed], Failed: t[failed], Revalidated: t[revalidated],
 		UpstreamCalls: t[calls], UpstreamRateLimited: t[upstreamLimited], UpstreamErrors: t[upstreamErrors],
 		LocalRateLimited: t[localLimited], UpstreamSeconds: float64(t[upstreamMicros]) / 1e6,
 		SavedCalls: t[hits] + t[similar] + t[shared], SavedSeconds: float64(t[savedMicros]) / 1e6,

@@ -1,0 +1,89 @@
+package lookup
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"time"
+
+	"seekd/cache"
+	"seekd/daemon/config"
+	"seekd/daemon/pace"
+	"seekd/daemon/source"
+	"seekd/search"
+	"seekd/search/page"
+	"seekd/socket"
+)
+
+const minRedactedLength = 16
+
+// siteOf returns the server of a URL, which is its host.
+func (l *Pages) siteOf(r *Read, link string) *source.Server {
+	var host string
+	if u, err := url.Parse(link); err == nil {
+		host = u.Host
+	}
+	return &source.Server{ID: "read", Name: host, Key: host, Limits: pace.Limits{Rate: r.Caller.Settings.Read.Rate}, Meter: l.Meter}
+}
+
+// AskSite is the innermost source of pages: one fetch, with its redirects. It
+// revalidates the stored copy, if there is one.
+func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer PageAnswer, err error) {
+	r, began := call.Request, time.Now()
+	fetcher, err := r.Caller.Fetcher()
+	if err != nil {
+		return answer, err
+	}
+	var signed bool
+	req := page.Request{URL: r.URL, AllowPrivate: r.mayReadPrivate(), Vet: func(next string) error {
+		nextSigned, err := r.Caller.Rules.CheckURL(next, r.confidential && r.AllowSecrets)
+		signed = signed || nextSigned
+		if err != nil {
+			return err
+		}
+		return call.Redirect(ctx, l.siteOf(r, next))
+	}}
+	if r.old != nil {
+		req.CachedURL, req.ETag, req.LastModified = r.old.FinalURL, r.old.ETag, r.old.LastModified
+	}
+	end := r.logCall(l.Activity, config.ViaDirect, true)
+	defer func() { end(answer.Status, socket.Activity{}, err) }()
+	fetched, err := fetcher.Fetch(ctx, req)
+	if err != nil {
+		return answer, err
+	}
+	answer = l.newAnswer(r, fetched, config.ViaDirect, began)
+	answer.noStore = answer.noStore || signed
+	if fetched.NotModified {
+		renewed := *r.old
+		renewed.FetchedAt, renewed.Age, renewed.Ahead, renewed.MaxAge, renewed.Private = answer.FetchedAt, 0, false, fetched.MaxAge, fetched.Private
+		renewed.ETag, renewed.LastModified = cmp.Or(fetched.ETag, renewed.ETag), cmp.Or(fetched.LastModified, renewed.LastModified)
+		answer.Page, answer.Status = renewed, socket.Revalidated
+	}
+	return answer, nil
+}
+
+// AskScraper is the innermost source of pages that an engine fetches.
+func (l *Pages) AskScraper(ctx context.Context, call *source.Call[*Read]) (answer PageAnswer, err error) {
+	r, began := call.Request, time.Now()
+	engine, _ := r.Caller.Engine(call.Server.ID)
+	end := r.logCall(l.Activity, call.Server.ID, true)
+	defer func() { end(answer.Status, socket.Activity{}, err) }()
+	scraped, err := engine.Descriptor.Scrape(ctx, engine.Config, r.URL)
+	if err != nil {
+		return answer, err
+	}
+	fetched, err := page.FromScrape(r.URL, scraped)
+	return l.newAnswer(r, fetched, call.Server.ID, began), err
+}
+
+func (l *Pages) newAnswer(r *Read, p page.Page, via string, began time.Time) PageAnswer {
+	// A page may show one of the user's keys. A short one would also match the page's own words.
+	redact := slices.DeleteFunc(slices.Clone(r.Caller.Settings.Secrets), func(s search.Secret) bool { return len(s) < minRedactedLength }).Redact
+	return PageAnswer{Status: r.fetchedStatus(), noStore: p.NoStore, Page: cache.Page{
+		URL: r.URL, FinalURL: p.URL, Title: redact(p.Title), Markdown: redact(p.Markdown), Plain: p.Plain, Anchors: p.Anchors, Via: via, Warnings: p.Warnings,
+		ETag: p.ETag, LastModified: p.LastModified, MaxAge: p.MaxAge, NoCache: p.NoCache, Private: p.Private,
+		FetchedAt: l.Now(), Took: time.Since(began),
+	}}
+}

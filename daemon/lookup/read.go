@@ -1,0 +1,101 @@
+package lookup
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"seekd/cache"
+	"seekd/daemon/caller"
+	"seekd/search"
+	"seekd/search/page"
+	"seekd/socket"
+)
+
+// A Read is a request for a page, or for part of one. Make one with [NewRead].
+type Read struct {
+	Options
+	URL  string // as typed, and from [Pages.Read] on in canonical form
+	Part page.Query
+
+	// confidential says that the URL holds a secret or a signature, so that it may
+	// go to its own site and nowhere else.
+	confidential bool
+	// old is the stored copy that the request may use, if there is one.
+	old *cache.Page
+}
+
+// NewRead returns a read with the caller's defaults, and no URL yet.
+func NewRead(c caller.Caller) *Read { return &Read{Options: NewOptions(c)} }
+
+// resolve checks the read against the caller's rights and the user's rules.
+func (r *Read) resolve() (err error) {
+	r.describe(socket.Activity{Kind: socket.ReadActivity})
+	if err := r.Caller.MayRead(); err != nil {
+		return err
+	}
+	if r.URL, r.Part.Fragment, err = page.ParseURL(r.URL); err != nil {
+		return err
+	}
+	if r.Mode != socket.Bypass && !r.AllowSecrets {
+		r.describe(socket.Activity{Kind: socket.ReadActivity, URL: r.URL})
+	}
+	return cmp.Or(r.goOffline(), r.checkText(func(allowSecrets bool) error {
+		signed, err := r.Caller.Rules.CheckURL(r.URL, allowSecrets)
+		r.confidential = signed || allowSecrets || r.Caller.Settings.Secrets.Redact(r.URL) != r.URL
+		if r.confidential {
+			r.bypass()
+		}
+		return err
+	}))
+}
+
+// mayReadPrivate reports whether read.allow_private applies to the caller.
+func (r *Read) mayReadPrivate() bool {
+	return r.Caller.Role == caller.Owner && len(r.Caller.Settings.Read.AllowPrivate) > 0
+}
+
+// accepts reports whether p is young enough to be a hit for r.
+func (r *Read) accepts(p cache.Page) bool {
+	return p.Age < min(PageLifetime(p, r.Caller.Settings.Read.TTL), r.maxHitAge()) && !p.Ahead
+}
+
+// PageLifetime returns how long p is fresh with the given read.ttl, unless cache.ttl is shorter.
+func PageLifetime(p cache.Page, ttl time.Duration) time.Duration {
+	if p.Private && p.NoCache { // such as a development server
+		return 0
+	}
+	return max(ttl, p.MaxAge)
+}
+
+// A PageAnswer is a page, and how a read came by it.
+type PageAnswer struct {
+	cache.Page
+	Status socket.CacheStatus
+	Notes  []string // warnings that are not the page's own
+	// noStore says that the site forbids storing the page, or that its URL is signed.
+	noStore bool
+}
+
+// reply returns the part of the page that r asks for.
+func (a *PageAnswer) reply(r *Read) (*socket.ReadReply, error) {
+	if r.Caller.Rules.BlocksURL(a.FinalURL) { // it may have been stored before the site was blocked
+		return nil, search.Errorf(search.Blocked, "this URL redirects to a site in block_sites")
+	}
+	part, err := page.Select(page.Document{Markdown: a.Markdown, Anchors: a.Anchors, Plain: a.Plain}, r.Part)
+	if err != nil {
+		return nil, err
+	}
+	reply := &socket.ReadReply{
+		Success: true,
+		Cache:   socket.CacheInfo{Status: a.Status, FetchedAt: a.FetchedAt.UTC().Truncate(time.Second), AgeSeconds: int64(a.Age / time.Second)},
+		Data: socket.Page{
+			URL: a.FinalURL, Title: a.Title, Markdown: part.Markdown, Via: a.Via, TotalTokens: part.TotalTokens, NextOffset: part.NextOffset,
+		},
+		Warnings: slices.Concat(r.Warnings, a.Warnings, a.Notes, part.Warnings),
+	}
+	for _, heading := range part.Outline {
+		reply.Data.Outline = append(reply.Data.Outline, socket.Heading(heading))
+	}
+	return reply, nil
+}

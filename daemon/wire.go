@@ -1,0 +1,66 @@
+package daemon
+
+import (
+	"os"
+	"path/filepath"
+
+	"seekd/cache"
+	"seekd/daemon/api"
+	"seekd/daemon/caller"
+	"seekd/daemon/config"
+	"seekd/daemon/lookup"
+	"seekd/daemon/manage"
+	"seekd/daemon/pace"
+	"seekd/daemon/policy"
+	"seekd/daemon/source"
+	"seekd/daemon/status"
+	"seekd/daemon/team"
+	"seekd/daemon/usage"
+	"seekd/socket"
+)
+
+// wire builds the services around the cache.
+func (d *Daemon) wire(s *config.Snapshot) {
+	o, dir, health := d.options, s.Cache.Dir, new(usage.Health)
+	limiters := pace.NewRegistry(filepath.Join(dir, "pace.json"), o.Now)
+	activity := d.openActivityLog(dir)
+	d.counts = usage.NewCounts(d.cache, o.Now)
+	d.team = &team.Team{Open: o.OpenTier, Limiters: limiters, Now: o.Now, Report: d.errorLog("the shared tier")}
+	// Fewer than the connections, so that a stuck engine leaves some for hits.
+	misses := &lookup.Quota{Limit: connectionLimit() * 3 / 4, What: "requests are already waiting for engines and sites"}
+	budgets := policy.NewBudgets(budgetsDir(s), o.Now)
+
+	searches := &lookup.Searches{Cache: d.cache, Shared: d.team, Misses: misses, Health: health, Activity: activity, Log: d.log, Now: o.Now}
+	engine := source.Func[*lookup.Search, lookup.Answer](searches.AskEngine)
+	searches.Source = d.team.Wrap(source.Paced(limiters, source.Budgeted(budgets, source.Counted(health, d.log, o.Now, engine))))
+
+	// Sites have limiters and health of their own, in memory, since their names are history.
+	sites := pace.NewRegistry("", o.Now)
+	pages := &lookup.Pages{Cache: d.cache, Misses: misses, Meter: d.counts.Meter(usage.Pages), Health: new(usage.Health), Activity: activity, Now: o.Now}
+	site, scraper := source.Func[*lookup.Read, lookup.PageAnswer](pages.AskSite), source.Func[*lookup.Read, lookup.PageAnswer](pages.AskScraper)
+	pages.Site = source.Paced(sites, source.Counted(pages.Health, d.log, o.Now, site))
+	pages.Scraper = source.Paced(limiters, source.Budgeted(budgets, source.Counted(pages.Health, d.log, o.Now, scraper)))
+
+	d.services = api.Services{
+		Callers: caller.NewResolver(d.watcher, d.counts, d.apply), Searches: searches, Pages: pages,
+		Manager: &manage.Manager{Cache: d.cache, Team: d.team, Log: d.log, Now: o.Now, EraseLoggedQueries: d.eraseLoggedQueries},
+		Reporter: &status.Reporter{
+			Identity: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
+			Cache:    d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, Describe: d.describe,
+		},
+		Activity: activity, Stop: func() { d.stop(errAsked) },
+	}
+}
+
+// budgetsDir is not the cache's folder, which people delete, if there is another.
+// A daemon at another socket counts for itself.
+func budgetsDir(s *config.Snapshot) string {
+	dir := s.Cache.Dir
+	if s.Paths.Record != "" {
+		dir = filepath.Dir(s.Paths.Record)
+	}
+	if s.Socket == "" || s.Socket == socket.DefaultPath() {
+		return filepath.Join(dir, "budgets")
+	}
+	return filepath.Join(dir, "budgets", cache.Namespace(s.Socket))
+}
