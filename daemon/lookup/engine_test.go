@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"seekd/cache"
 	"seekd/daemon/internal/testbed"
 	"seekd/search"
 	"seekd/search/searchtest"
@@ -87,4 +88,60 @@ func TestBatchWaitsWhereASingleSearchIsRefused(t *testing.T) {
 	leave()
 	w.AwaitWaiters(0)
 	w.WantCalls(1)
+}
+
+func TestThinAnswerReplacesNoFreshWholeOne(t *testing.T) {
+	w := testbed.New(t)
+	w.Want("miss", `{"query": "q"}`)
+	answerWith(w, 1)
+	if r := w.Want("miss", `{"query": "q", "cache": "refresh"}`); len(r.Reply.Data.Results) != 1 {
+		t.Error(r.Body)
+	}
+	if r := w.Want("hit", `{"query": "q"}`); len(r.Reply.Data.Results) != 8 {
+		t.Error(r.Body)
+	}
+}
+
+func TestPartialAnswerIsFreshOnlyBriefly(t *testing.T) {
+	w := testbed.New(t)
+	engine, _ := w.Owner().Engine("fastcrw")
+	q := search.Query{Text: "q", Limit: 8}
+	entry, _ := cache.NewEntry(engine.CacheKey(q, ""), search.Answer{Results: searchtest.Rows(q), Partial: true}, w.Now())
+	if _, err := w.Cache.Put(entry); err != nil {
+		t.Fatal(err)
+	}
+	w.Want("hit", `{"query": "q"}`)
+	w.Move(10 * time.Minute)
+	w.Want("miss", `{"query": "q"}`)
+}
+
+func TestOldEntryForAnAlteredQueryIsNotFresh(t *testing.T) {
+	w := testbed.New(t)
+	engine, _ := w.Owner().Engine("fastcrw")
+	for text, want := range map[string]string{"css :has selector": "miss", "css selector": "hit"} {
+		q := search.Query{Text: text, Limit: 8}
+		entry, _ := cache.NewEntry(engine.CacheKey(q, ""), search.Answer{Results: searchtest.Rows(q)}, w.Now())
+		entry.Legacy = true
+		if _, err := w.Cache.Put(entry); err != nil {
+			t.Fatal(err)
+		}
+		w.Want(want, `{"query": "`+text+`"}`)
+		w.Want("hit", `{"query": "`+text+`"}`)
+	}
+}
+
+func TestLargerLimitAnswersOnlyWhenAsked(t *testing.T) {
+	w := testbed.New(t)
+	w.Want("miss", `{"query": "q", "limit": 10}`)
+	if r := w.Want("hit", `{"query": "q", "limit": 3, "cache": "only"}`); len(r.Reply.Data.Results) != 3 || !strings.Contains(r.Body, "limit of 10") {
+		t.Error(r.Body)
+	}
+	w.Want("not_cached", `{"query": "q", "limit": 11, "cache": "only"}`)
+	w.Engine.Respond(searchtest.RateLimited(0))
+	if r := w.Want("rate_limited", `{"query": "q", "limit": 3}`); !r.Err.StaleAvailable {
+		t.Error(r.Body)
+	}
+	if r := w.Want("stale", `{"query": "q", "limit": 3, "allowStale": true}`); len(r.Reply.Data.Results) != 3 || len(r.Reply.Warnings) != 2 {
+		t.Error(r.Body)
+	}
 }

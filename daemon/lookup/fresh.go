@@ -4,24 +4,32 @@ import (
 	"time"
 
 	"seekd/cache"
+	"seekd/daemon/caller"
 	"seekd/search"
 )
 
-// thinTTL is for an answer with under half the rows asked for, which may come
-// from an engine whose sources are blocked.
-const thinTTL = 10 * time.Minute
+// briefTTL is for an answer that is not whole.
+const briefTTL = 10 * time.Minute
+
+// Whole reports whether e is neither partial nor thin. One with under half the rows
+// asked for may come from an engine whose sources are blocked.
+func Whole(e cache.Entry) bool { return !e.Partial && 2*e.Count >= e.Limit }
 
 // Accepts reports whether e is young enough to be a hit for s. That is decided on
 // reading, so a change of cache.ttl applies to what is stored already.
-func (s *Search) Accepts(e cache.Entry) bool { return Fresh(e, s.maxHitAge()) }
+func (s *Search) Accepts(e cache.Entry) bool { return Fresh(s.Engine, e, s.maxHitAge()) }
 
-// Fresh reports whether e is fresh, if no entry is for longer than ttl.
-func Fresh(e cache.Entry, ttl time.Duration) bool { return e.Age < Lifetime(e, ttl) && !e.Ahead }
+// Fresh reports whether an entry of the given engine is fresh, if none is for longer than ttl.
+func Fresh(engine *caller.Engine, e cache.Entry, ttl time.Duration) bool {
+	// seekd 0.1.0 let engines change some queries, and stored the answers to those others.
+	altered := e.Legacy && engine.Descriptor.Alters != nil && engine.Descriptor.Alters(search.Query{Text: e.Query, Lang: e.Lang})
+	return e.Age < Lifetime(e, ttl) && !e.Ahead && !altered
+}
 
 // Lifetime returns how long e is fresh, which is at most ttl.
 func Lifetime(e cache.Entry, ttl time.Duration) time.Duration {
-	if 2*e.Count < e.Limit {
-		ttl = min(ttl, thinTTL)
+	if !Whole(e) {
+		ttl = min(ttl, briefTTL)
 	}
 	// A search for recent pages must not get old ones.
 	switch e.TBS {

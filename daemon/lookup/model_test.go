@@ -75,6 +75,8 @@ func (m *lookupModel) search(req socket.Request) (string, modelEntry) {
 		return "engine_error", modelEntry{}
 	case req.Cache == socket.Bypass:
 		return "bypass", fetched
+	case m.engineRows < search.DefaultLimit/2 && stored && old.rows >= search.DefaultLimit/2 && age < ttl && old.wall <= m.wall:
+		// A thin answer replaces no whole one that is fresh.
 	case m.engineRows > 0 && !farAhead:
 		m.entries[key] = fetched
 	}

@@ -3,8 +3,10 @@ package lookup
 import (
 	"cmp"
 	"context"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"seekd/cache"
@@ -49,8 +51,13 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 	}
 	end := r.logCall(l.Activity, config.ViaDirect, true)
 	defer func() { end(answer.Status, socket.Activity{}, err) }()
-	fetched, err := fetcher.Fetch(ctx, req)
-	if err != nil {
+	var connected atomic.Bool
+	fetched, err := fetcher.Fetch(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}), req)
+	if err != nil && ctx.Err() == nil {
+		failure := *search.Classify(err, search.Internal)
+		failure.NotSent = !connected.Load()
+		return answer, &failure
+	} else if err != nil {
 		return answer, err
 	}
 	answer = l.newAnswer(r, fetched, config.ViaDirect, began)

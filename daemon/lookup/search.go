@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -80,23 +81,41 @@ func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
 	if !s.Cacheable() {
 		return Answer{}, false
 	}
-	entry, found := l.Cache.Get(s.Key, buf)
-	switch {
-	case found && s.Accepts(entry):
+	if entry, found := l.Cache.Get(s.Key, buf); found && s.Accepts(entry) {
 		return Answer{Entry: entry, Status: socket.Hit}, true
-	case found && s.Mode == socket.Only && entry.Age < s.MaxAge:
-		return Answer{Entry: entry, Status: socket.Stale}, true
-	case s.Similar && s.Mode != socket.Refresh:
-		entry, found = l.Cache.Similar(s.Key, s.Accepts)
+	}
+	if s.Mode == socket.Only {
+		if answer, found := l.stored(s, s.MaxAge); found {
+			return answer, true
+		}
+	}
+	if s.Similar && s.Mode != socket.Refresh {
+		entry, found := l.Cache.Similar(s.Key, s.Accepts)
 		return Answer{Entry: entry, Status: socket.Similar}, found
 	}
 	return Answer{}, false
 }
 
+// stored returns the entry for s, fresh or not, or else one for the same search
+// with a larger limit. It must be younger than maxAge.
+func (l *Searches) stored(s *Search, maxAge time.Duration) (Answer, bool) {
+	usable := func(e cache.Entry) bool { return e.Age < maxAge }
+	if entry, found := l.Cache.Get(s.Key, nil); found && usable(entry) {
+		return Answer{Entry: entry, Status: socket.Stale}, true
+	}
+	entry, found := l.Cache.Larger(s.Key, usable)
+	answer := Answer{Entry: entry, Status: socket.Stale, Notes: []string{fmt.Sprintf("these are the first rows of the same search with a limit of %d", entry.Limit)}}
+	if found && s.Mode == socket.Only && s.Accepts(entry) {
+		answer.Status = socket.Hit
+	}
+	return answer, found
+}
+
 // Fetch answers a miss. If that fails, an expired entry answers a search that allows it.
 func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
 	s.beginMiss()
-	old, hasOld := l.fallback(s)
+	old, hasOld := l.stored(s, AnyAge)
+	hasOld = hasOld && s.Cacheable() && s.Mode != socket.Only
 	wait, cancel := s.waitContext(ctx, hasOld, l.Health.Last(s.Engine.Server.Key), l.Now())
 	defer cancel()
 	answer, err := l.join(wait, s)
@@ -105,15 +124,6 @@ func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
 		err = s.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
 	}
 	return l.finish(s, answer, err)
-}
-
-// fallback returns the entry that would answer s if its engine failed.
-func (l *Searches) fallback(s *Search) (Answer, bool) {
-	if !s.Cacheable() || s.Mode == socket.Only {
-		return Answer{}, false
-	}
-	entry, found := l.Cache.Get(s.Key, nil)
-	return Answer{Entry: entry, Status: socket.Stale}, found
 }
 
 // join waits for the one flight of s's key, and begins it if need be.
@@ -169,10 +179,13 @@ func (l *Searches) withoutEngine(s *Search) (Answer, error) {
 }
 
 func (l *Searches) store(s *Search, answer Answer) Answer {
-	if s.Cacheable() && answer.Count > 0 {
-		if _, err := l.Cache.Put(answer.Entry); err != nil {
-			answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
-		}
+	if !s.Cacheable() || answer.Count == 0 {
+		return answer
+	}
+	if old, found := l.Cache.Get(s.Key, nil); found && !Whole(answer.Entry) && Whole(old) && Fresh(s.Engine, old, s.Caller.Settings.Cache.TTL) {
+		answer.Notes = []string{"this answer is not whole, so the cache keeps the earlier one"}
+	} else if _, err := l.Cache.Put(answer.Entry); err != nil {
+		answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
 	}
 	return answer
 }

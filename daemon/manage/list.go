@@ -73,7 +73,7 @@ func state(c caller.Caller, e cache.Entry) socket.EntryState {
 	switch engine, err := c.Engine(e.Engine); {
 	case err != nil || !engine.Stored() || engine.Namespace != e.Namespace:
 		return socket.Unused
-	case lookup.Fresh(e, c.Settings.Cache.TTL):
+	case lookup.Fresh(engine, e, c.Settings.Cache.TTL):
 		return socket.Fresh
 	default:
 		return socket.Expired

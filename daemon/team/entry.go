@@ -25,11 +25,14 @@ type sharedEntry struct {
 	Took      time.Duration
 	Warnings  []string `json:",omitempty"`
 	Rows      []search.Result
+	Partial   bool `json:",omitempty"`
+	// Unaltered is missing from the entries of 0.1.0: see [cache.Entry.Legacy].
+	Unaltered bool
 }
 
 func encodeEntry(e cache.Entry) string {
 	rows, _ := e.Rows() // we have just encoded them
-	return encode(sharedEntry{e.Key, e.FetchedAt.UTC(), e.Took, e.Warnings, rows})
+	return encode(sharedEntry{e.Key, e.FetchedAt.UTC(), e.Took, e.Warnings, rows, e.Partial, !e.Legacy})
 }
 
 func encode(v any) string {
@@ -56,5 +59,6 @@ func readEntry(s *lookup.Search, value string, now time.Time) (cache.Entry, bool
 	found := engine.Clean(search.Answer{Results: shared.Rows, Warnings: shared.Warnings}, s.Key.Limit, s.Engine.Config.Secrets)
 	entry, err := cache.NewEntry(s.Key, found, shared.FetchedAt)
 	entry.Took, entry.Age = min(max(shared.Took, 0), engine.Timeout), now.Sub(shared.FetchedAt)
+	entry.Partial, entry.Legacy = shared.Partial, !shared.Unaltered
 	return entry, err == nil && entry.Count > 0
 }

@@ -140,6 +140,9 @@ func (m *miss) publish(a lookup.Answer, sent bool, err error, release func()) {
 		switch {
 		case m.name == "":
 		case err == nil && a.Count > 0:
+			if known, ok := readEntry(m.search, m.known, m.team.Now()); ok && lookup.Whole(known) && !lookup.Whole(a.Entry) {
+				break // the tier's entries are all fresh
+			}
 			m.put(m.name, encodeEntry(a.Entry), lookup.Lifetime(a.Entry, time.Duration(m.team.ttl.Load())))
 		case m.leased:
 			m.publishOutcome(a, err)
