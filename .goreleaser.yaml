@@ -21,6 +21,7 @@ archives:
       - README.md
       - CHANGELOG.md
       - docs
+      - { src: .packaging/generated/NOTICES.txt, strip_parent: true }
       - { src: .packaging/generated/seekd.1, dst: man, strip_parent: true }
       - { src: .packaging/generated/completions/*, dst: completions, strip_parent: true }
 
@@ -30,10 +31,11 @@ nfpms:
     section: net
     maintainer: The seekd project
     description: |-
-      local web search cache for coding agents and editors
-      seekd answers web searches over a Unix socket. It looks in its cache first,
-      and asks fastCRW or another engine on a miss.
+      web search and page reading for coding agents and editors
+      seekd searches the web and reads pages for every program on a machine, over
+      a Unix socket, with one cache, one set of rules and one log.
     dependencies: [ca-certificates, passwd]
+    suggests: [poppler-utils]
     scripts:
       postinstall: .packaging/maintainer-script
       preremove: .packaging/maintainer-script
@@ -46,6 +48,7 @@ nfpms:
       - { src: .packaging/generated/completions/_seekd, dst: /usr/share/zsh/vendor-completions/_seekd, file_info: *readable }
       - { src: .packaging/generated/completions/seekd.fish, dst: /usr/share/fish/vendor_completions.d/seekd.fish, file_info: *readable }
       - { src: README.md, dst: /usr/share/doc/seekd/README.md, file_info: *readable }
+      - { src: .packaging/generated/NOTICES.txt, dst: /usr/share/doc/seekd/NOTICES.txt, file_info: *readable }
       - { src: CHANGELOG.md, dst: /usr/share/doc/seekd/CHANGELOG.md, file_info: *readable }
       - { src: docs, dst: /usr/share/doc/seekd/docs, type: tree }
 

@@ -3,7 +3,7 @@ package main
 import "github.com/spf13/cobra"
 
 // version is the newest heading in CHANGELOG.md.
-const version = "0.1.0"
+const version = "0.2.0"
 
 func (a *app) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print this program's version", Args: cobra.NoArgs}

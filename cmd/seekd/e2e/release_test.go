@@ -4,6 +4,9 @@ package e2e
 
 import (
 	"debug/buildinfo"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +30,7 @@ func TestRelease(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer mustSucceed(t, exec.Command("mv", clone+".away", clone))
-		wantMissThenHit(t, filepath.Join(bin, "seekd"))
+		wantSearchAndRead(t, filepath.Join(bin, "seekd"))
 	})
 
 	t.Run("go run is no binary for a service", func(t *testing.T) {
@@ -52,10 +55,11 @@ func TestRelease(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			wantNotices(t, filepath.Join(dir, name, "NOTICES.txt"), info)
 			system, arch, _ := strings.Cut(target, "_")
 			wantListed(t, info.String(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0")
 			if target == "linux_amd64" {
-				wantMissThenHit(t, binary)
+				wantSearchAndRead(t, binary)
 			}
 		})
 	}
@@ -66,7 +70,10 @@ func TestRelease(t *testing.T) {
 			root := t.TempDir()
 			wantListed(t, mustSucceed(t, exec.Command("dpkg-deb", "--vextract", deb(arch), root)), "usr/bin/seekd",
 				"systemd/system/seekd.service", "systemd/system/seekd.socket", "systemd/user/seekd.service", "systemd/user/seekd.socket",
-				"bash-completion/completions/seekd", "vendor-completions/_seekd", "vendor_completions.d/seekd.fish")
+				"bash-completion/completions/seekd", "vendor-completions/_seekd", "vendor_completions.d/seekd.fish", "doc/seekd/NOTICES.txt")
+			if arch == "amd64" {
+				wantSearchAndRead(t, filepath.Join(root, "usr/bin/seekd"))
+			}
 			page := rig.Run(t, exec.Command("man", "--warnings", "-l", filepath.Join(root, "usr/share/man/man1/seekd.1.gz")))
 			if page.Stderr != "" || !strings.Contains(page.Stdout, "seekd service install") {
 				t.Errorf("the manual page: %+v", page)
@@ -97,14 +104,35 @@ func commandIn(dir, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func wantMissThenHit(t *testing.T, binary string) {
+func wantSearchAndRead(t *testing.T, binary string) {
 	t.Helper()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		io.WriteString(w, "<!doctype html><title>Guide</title><h1>Guide</h1><p>Run <code>make install</code> to install it.</p>")
+	}))
+	defer site.Close()
 	home := rig.NewHome(t)
+	home.Must("config", "set", "read.allow_private", "127.0.0.1")
 	for _, status := range []string{"miss", "hit"} {
-		search := commandIn(home.Dir, binary, "search", "--json", "installed")
-		search.Env = home.Env
-		if reply := mustSucceed(t, search); !strings.Contains(reply, `"status":"`+status+`"`) {
-			t.Errorf("want a %s: %s", status, reply)
+		for want, args := range map[string][]string{"Result 1": {"search", "--json", "installed"}, "`make install`": {"read", "--json", site.URL}} {
+			cmd := commandIn(home.Dir, binary, args...)
+			cmd.Env = home.Env
+			if reply := mustSucceed(t, cmd); !strings.Contains(reply, `"status":"`+status+`"`) || !strings.Contains(reply, want) {
+				t.Errorf("want a %s: %s", status, reply)
+			}
+		}
+	}
+}
+
+// wantNotices checks that the file has a notice for each library in a binary.
+func wantNotices(t *testing.T, path string, binary *buildinfo.BuildInfo) {
+	t.Helper()
+	notices, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, module := range binary.Deps {
+		if !strings.Contains(string(notices), "==== "+module.Path+" "+module.Version+": ") {
+			t.Errorf("no notice for %s", module.Path)
 		}
 	}
 }
