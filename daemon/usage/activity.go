@@ -83,7 +83,7 @@ func (l *ActivityLog) Record(a socket.Activity) {
 // record in its place, which says whether it was sent after all.
 func (l *ActivityLog) Begin(a socket.Activity) (end func(socket.Activity)) {
 	a = bounded(a)
-	a.Time, a.Outcome, a.Sent = l.timestamp(), socket.Interrupted, true
+	a.Time, a.Outcome = l.timestamp(), socket.Interrupted
 	l.diskMu.Lock()
 	defer l.diskMu.Unlock()
 	l.calls++

@@ -86,7 +86,7 @@ func TestActivityIsReadInOrderAndFiltered(t *testing.T) {
 func TestSentActivitySurvivesAKill(t *testing.T) {
 	l := newTestLog(t)
 	l.Begin(socket.Activity{Query: "done"})(socket.Activity{Query: "done", Outcome: "miss", Sent: true})
-	l.Begin(socket.Activity{Query: "waiting"})
+	l.Begin(socket.Activity{Query: "waiting", Sent: true})
 	file, _ := os.OpenFile(filepath.Join(l.dir, "sent.jsonl"), os.O_WRONLY|os.O_APPEND, 0)
 	fmt.Fprint(file, "\n{\"time\":\"20", strings.Repeat("\x00", 100_000)) // a write that was cut short
 	file.Close()
