@@ -1,0 +1,158 @@
+package main
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+)
+
+// A page is one line of a data file, or a page of a manual.
+type page struct {
+	ID, Type, HTML string
+	Truth          *string
+	Gold           gold
+
+	groups []string // the rows of the report that count it
+}
+
+// gold is the structure that a page's Markdown should keep.
+type gold struct{ Code, Headings, Rows []string }
+
+func loadPages(data string, manuals []string, sample int) (pages []page, err error) {
+	var files []string
+	if data != "" {
+		files, err = filepath.Glob(filepath.Join(data, "*.jsonl.gz"))
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, source := range slices.Concat(files, manuals) {
+		var loaded []page
+		if slices.Contains(files, source) {
+			loaded, err = loadFile(source)
+		} else {
+			loaded, err = loadManual(source, sample)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", source, err)
+		}
+		pages = append(pages, loaded...)
+	}
+	return pages, nil
+}
+
+// loadFile reads a data file. A third of its pages, chosen by id, are held back from tuning.
+func loadFile(name string) (pages []page, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	set := strings.TrimSuffix(filepath.Base(name), ".jsonl.gz")
+	for lines := json.NewDecoder(unzipped); lines.More(); {
+		var p page
+		if err := lines.Decode(&p); err != nil {
+			return nil, err
+		}
+		part := ", tuning"
+		if crc32.ChecksumIEEE([]byte(p.ID))%3 == 0 {
+			part = ", held back"
+		}
+		p.groups = []string{"all", set, set + part}
+		if p.Type == "article" || p.Type == "documentation" || p.Type == "forum" {
+			p.groups = append(p.groups, set+": "+p.Type+part)
+		}
+		if p.HTML != "" {
+			pages = append(pages, p)
+		}
+	}
+	return pages, nil
+}
+
+// loadManual takes an even sample of those pages in a folder that have a code block.
+func loadManual(dir string, sample int) ([]page, error) {
+	const maxSize = 1 << 20
+	var all []page
+	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || !strings.HasPrefix(filepath.Ext(name), ".htm") {
+			return err
+		}
+		source, err := os.ReadFile(name)
+		if len(source) < maxSize && utf8.Valid(source) && strings.Contains(strings.ToLower(string(source)), "<pre") {
+			all = append(all, page{ID: name, HTML: string(source), groups: []string{"all", "manuals", "manuals: " + filepath.Base(dir)}})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	pages := make([]page, min(sample, len(all)))
+	for i := range pages {
+		pages[i] = all[i*len(all)/len(pages)]
+		root, err := html.Parse(strings.NewReader(pages[i].HTML))
+		if err != nil {
+			return nil, err
+		}
+		pages[i].Gold.collect(root)
+	}
+	return pages, nil
+}
+
+// collect adds every <pre> with a letter, every heading, and the rows of every table with
+// a header and no code block or table inside. It skips what is named navigation.
+func (g *gold) collect(n *html.Node) {
+	if n.Type == html.TextNode || n.Data == "nav" || slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		name := strings.ToLower(a.Val)
+		return (a.Key == "class" || a.Key == "id" || a.Key == "role") && n.Data == "div" && (strings.HasPrefix(name, "nav") || name == "sidebar")
+	}) {
+		return
+	}
+	switch n.Data {
+	case "pre":
+		if code := text(n); strings.ContainsFunc(code, unicode.IsLetter) {
+			g.Code = append(g.Code, code)
+		}
+		return
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		g.Headings = append(g.Headings, text(n))
+	case "table":
+		if len(below(n, "th")) > 0 && len(below(n, "pre"))+len(below(n, "table")) == 0 {
+			for _, row := range below(n, "tr") {
+				g.Rows = append(g.Rows, text(row))
+			}
+		}
+	}
+	for child := range n.ChildNodes() {
+		g.collect(child)
+	}
+}
+
+func below(n *html.Node, tag string) []*html.Node {
+	return slices.DeleteFunc(slices.Collect(n.Descendants()), func(d *html.Node) bool { return d.Type != html.ElementNode || d.Data != tag })
+}
+
+func text(n *html.Node) string {
+	var b strings.Builder
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode {
+			b.WriteString(d.Data)
+		} else if d.Data == "br" {
+			b.WriteByte('\n')
+		}
+	}
+	return b.String()
+}
