@@ -13,7 +13,9 @@ import (
 // loses headings and tables.
 func (p *page) articleBody(content *html.Node) *html.Node {
 	all := p.sizes[content]
-	if all.links*20 < all.text {
+	// Manuals and listings are not articles, but not every article says that it is one.
+	mayBeArticle := p.isArticle() || all.prose*2 > all.text && find(content, isCode) == nil && find(p.root, isMain) == nil
+	if !mayBeArticle || all.links*20 < all.text {
 		return content
 	}
 	var body *html.Node

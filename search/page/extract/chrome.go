@@ -5,6 +5,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// minArticle is the least prose that makes a page complete in itself.
+const minArticle = 1000
+
 // isChrome reports whether an element's role, tag or name marks it as part of the site
 // and not of the page.
 func (p *page) isChrome(n *html.Node) bool {
@@ -26,6 +29,9 @@ func (p *page) isChrome(n *html.Node) bool {
 		return s.headings == 0 && s.text < maxLabel
 	case n.DataAtom == atom.Main, isCode(n), isHeading(n), isTablePart(n) && s.links*2 < s.text && (n.DataAtom != atom.Table || s.headings > 0 && !p.has(n, hintNavigation)):
 		return false
+	case p.has(n, hintContents) && hasLinks:
+		// The first page of a chapter may have little but its table of contents.
+		return p.sizes[p.root].prose > minArticle
 	case p.has(n, hintChrome), p.has(n, hintNavigation) && (hasLinks || s.prose < maxMenuProse):
 		return true
 	}
@@ -36,7 +42,6 @@ func (p *page) isChrome(n *html.Node) bool {
 // removeChrome removes the site's chrome. A name can mislead, so an element stays if it
 // holds code or much of the content.
 func (p *page) removeChrome() {
-	const minArticle = 1000
 	prose := p.sizes[p.root].prose
 	// Comments and related pages can outweigh the article that they follow.
 	remove(p.root, func(n *html.Node) bool {

@@ -83,7 +83,7 @@ func (p *page) limitCode(text string) string {
 	const maxFence = 1000
 	end := 0
 	for line := range strings.Lines(text) {
-		p.codeLines++
+		p.codeLines += strings.Count(line, "\n")
 		if p.codeLines > maxCodeLines || len(line) > maxFence && strings.Contains(line, strings.Repeat("`", maxFence)) {
 			p.warn("Some code is left out: it has too many lines, or too many backticks in a row.")
 			break

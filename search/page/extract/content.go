@@ -18,9 +18,7 @@ func (p *page) content() *html.Node {
 	p.removeAboveHeadline()
 	content := p.narrow(p.root)
 	if p.sizes[content].code == 0 {
-		if p.isArticle() {
-			content = p.articleBody(content)
-		}
+		content = p.articleBody(content)
 		p.removeExtras(content)
 		p.removeRepeats(content)
 	}
@@ -72,6 +70,7 @@ func (p *page) weight(n *html.Node) int {
 // narrow descends from n to the main landmark, and on for as long as one child holds
 // nearly all the content.
 func (p *page) narrow(n *html.Node) *html.Node {
+	const minContent = 250
 	code, weight := p.sizes[n].code, p.weight(n)
 	if main := find(n, func(m *html.Node) bool { return isMain(m) && p.sizes[m].code == code && p.weight(m)*4 > weight }); main != nil {
 		n = main
@@ -83,7 +82,7 @@ func (p *page) narrow(n *html.Node) *html.Node {
 				best = child
 			}
 		}
-		if best == nil || !isWrapper(best) || p.sizes[best].code < code || p.continuesBeside(best) {
+		if best == nil || !isWrapper(best) || p.sizes[best].text < minContent || p.sizes[best].code < code || p.continuesBeside(best) {
 			return n
 		}
 		percent := 90

@@ -12,9 +12,10 @@ type hint uint32
 
 const (
 	hintChrome      hint = 1 << iota // a widget or an advertisement
-	hintNavigation                   // a menu, a footer or a table of contents
+	hintNavigation                   // a menu or a footer
 	hintCredit                       // who wrote an article, or what its pictures show
 	hintRelated                      // other pages to read
+	hintContents // a table of contents
 	hintOverlay                      // a dialog or notice that covers the page
 	hintAside                        // often beside the content, but also used for parts of it
 	hintComment                      // readers' comments
@@ -123,7 +124,7 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 func wordHint(word string) hint {
 	switch word {
 	case "nav", "navbar", "navigation", "navbox", "navheader", "navfooter", "breadcrumb", "breadcrumbs", "footer", "masthead", "topbar",
-		"toc", "pagination", "pager", "sidebar":
+		"pagination", "pager", "sidebar":
 		return hintNavigation
 	case "newsletter", "subscribe", "share", "sharing",
 		"social", "advert", "advertisement", "ad", "ads", "promo", "popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
@@ -154,6 +155,8 @@ func wordHint(word string) hint {
 		return hintPost
 	case "caption", "credit", "gallery", "carousel", "bio", "byline":
 		return hintCredit
+	case "toc":
+		return hintContents
 	case "invisible":
 		return hintUndisplayed
 	case "rich":

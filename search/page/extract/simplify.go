@@ -71,7 +71,7 @@ func (s *simplifier) element(n *html.Node, in scope) {
 	switch tag {
 	case atom.Pre:
 	case atom.Code:
-		setChildren(n, textNode(s.codeText(n)))
+		setChildren(n, textNode(s.limitCode(s.codeText(n))))
 	default:
 		s.children(n, in)
 	}
