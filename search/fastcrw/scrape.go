@@ -14,9 +14,9 @@ import (
 const maxScrapeReply = 16 << 20
 
 type scraped struct {
-	Markdown *string  `json:"markdown"`
-	Warning  string   `json:"warning"`
-	Warnings []string `json:"warnings"`
+	Markdown *string            `json:"markdown"`
+	Warning  string             `json:"warning"`
+	Warnings fetch.List[string] `json:"warnings"`
 	Metadata struct {
 		Title  string `json:"title"`
 		Status int    `json:"statusCode"`
@@ -64,7 +64,7 @@ func scrape(ctx context.Context, c search.Config, url string) (search.Scraped, e
 	case page.Markdown == nil:
 		return search.Scraped{}, reply.Unexpected()
 	}
-	warnings := append(page.Warnings, page.Warning, body.Warning)
+	warnings := append([]string{page.Warning, body.Warning}, page.Warnings...)
 	if page.Truncated {
 		warnings = append(warnings, "fastCRW cut the page short")
 	}

@@ -247,7 +247,9 @@ func TestFromScrape(t *testing.T) {
 	if diff := cmp.Diff(want, page); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
-	if _, err := FromScrape("https://example.org/", search.Scraped{Status: 429}); kindOf(err) != search.RateLimited {
-		t.Error(err)
+	for want, s := range map[search.Kind]search.Scraped{search.RateLimited: {Status: 429}, search.Unreadable: {Title: "App", Markdown: "# App\n"}} {
+		if _, err := FromScrape("https://example.org/", s); kindOf(err) != want {
+			t.Errorf("%+v: %v", s, err)
+		}
 	}
 }

@@ -32,6 +32,9 @@ func FromScrape(pageURL string, s search.Scraped) (Page, error) {
 	if s.Status >= 300 {
 		return Page{}, statusError(u.Host, s.Status, 0)
 	}
+	if len(s.Markdown) < maxMarkupLine && lettersAndDigits(s.Markdown) == lettersAndDigits(s.Title) { // a shell that was not noticed
+		return Page{}, search.Errorf(search.Unreadable, "%s: the page has no text but its title; it may need a browser", u.Host)
+	}
 	page := Page{URL: pageURL, Title: s.Title, Document: Document{Markdown: s.Markdown}}
 	for _, warning := range s.Warnings[:min(len(s.Warnings), 10)] {
 		if warning := search.Plain(warning); warning != "" {
