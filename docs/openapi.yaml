@@ -62,6 +62,50 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/ReadReply"}}}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/scrape:
+    post:
+      summary: Read a whole page, in fastCRW's form. Options that ask for more than the main content as Markdown are refused.
+      parameters: *caller
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              properties:
+                url: {type: string}
+                formats: {type: array, items: {type: string, enum: [markdown]}}
+      responses:
+        "200":
+          description: The page.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [success, cache, data]
+                properties:
+                  success: {type: boolean, enum: [true]}
+                  cache: {type: object, description: As in a read.}
+                  data:
+                    type: object
+                    additionalProperties: false
+                    required: [markdown, metadata]
+                    properties:
+                      markdown: {type: string}
+                      warnings: {type: array, minItems: 1, items: {type: string}}
+                      metadata:
+                        type: object
+                        additionalProperties: false
+                        required: [title, sourceURL, url, statusCode]
+                        properties:
+                          title: {type: string}
+                          sourceURL: {type: string, description: As requested.}
+                          url: {type: string, description: After redirects.}
+                          statusCode: {type: integer, enum: [200]}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/recall:
     post:
       summary: Search the queries, titles, snippets and URLs in the cache, expired entries too. No engine is asked.

@@ -65,6 +65,7 @@ func NewHandler(services Services, more ...Route) *Handler {
 		{Method: http.MethodPost, Path: "/v1/search", OpenTo: caller.Remote, Serve: h.serveSearch},
 		{Method: http.MethodPost, Path: "/v1/search/batch", OpenTo: caller.Remote, Serve: h.serveBatch},
 		{Method: http.MethodPost, Path: "/v1/read", OpenTo: caller.Remote, Serve: h.serveRead},
+		{Method: http.MethodPost, Path: "/v1/scrape", OpenTo: caller.Remote, Serve: h.serveScrape},
 		{Method: http.MethodPost, Path: "/v1/recall", Serve: h.serveRecall},
 		{Method: http.MethodGet, Path: "/health", OpenTo: caller.Remote, Serve: h.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: caller.Member, Serve: h.serveStatus},

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"seekd/daemon/lookup"
+	"seekd/search"
+	"seekd/socket"
+)
+
+// A scrapeReply is a page in the form of fastCRW's /v1/scrape.
+type scrapeReply struct {
+	Success bool             `json:"success"`
+	Cache   socket.CacheInfo `json:"cache"`
+	Data    struct {
+		Markdown string `json:"markdown"`
+		Metadata struct {
+			Title      string `json:"title"`
+			SourceURL  string `json:"sourceURL"` // as requested
+			URL        string `json:"url"`       // after redirects
+			StatusCode int    `json:"statusCode"`
+		} `json:"metadata"`
+		Warnings []string `json:"warnings,omitempty"`
+	} `json:"data"`
+}
+
+// serveScrape reads a whole page for a client of fastCRW.
+func (h *Handler) serveScrape(c *Call) error {
+	body, err := c.readJSON()
+	if err != nil {
+		return err
+	}
+	r := lookup.NewRead(c.Caller)
+	if err := eachField(body, func(name string, value gjson.Result) error { return setScrapeField(r, name, value) }); err != nil {
+		return err
+	}
+	requested := r.URL
+	read, err := h.Pages.Read(c.Request.Context(), r)
+	if err != nil {
+		return err
+	}
+	reply := scrapeReply{Success: true, Cache: read.Cache}
+	reply.Data.Markdown, reply.Data.Warnings = read.Data.Markdown, read.Warnings
+	metadata := &reply.Data.Metadata
+	metadata.Title, metadata.SourceURL, metadata.URL, metadata.StatusCode = read.Data.Title, requested, read.Data.URL, http.StatusOK
+	return c.replyWithPage(reply, len(read.Data.Markdown))
+}
+
+func setScrapeField(r *lookup.Read, name string, value gjson.Result) error {
+	var supported bool
+	switch strings.ToLower(strings.ReplaceAll(name, "_", "")) {
+	case "url":
+		err := setText(&r.URL, name, value)
+		r.URL, _, _ = strings.Cut(r.URL, "#") // fastCRW gives the whole page
+		return err
+	case "formats":
+		supported = !slices.ContainsFunc(value.Array(), func(format gjson.Result) bool { return format.Str != "markdown" })
+	case "onlymaincontent":
+		supported = value.Type == gjson.True
+	case "renderer":
+		supported = value.Str == "auto"
+	case "renderjs", "waitfor", "includetags", "excludetags", "cssselector", "xpath", "headers", "actions", "proxy", "country",
+		"chunkstrategy", "query", "filtermode", "topk", "jsonschema", "extract":
+		supported = slices.Contains([]string{"false", "0", "[]", "{}"}, value.Get("@ugly").Raw)
+	case "maxlength", "deadlinems", "timeout": // the client's own limits
+		supported = true
+	default:
+		return setOption(&r.Options, name, value)
+	}
+	if supported {
+		return nil
+	}
+	return search.Errorf(search.InvalidRequest,
+		"the field %s is not supported with this value: seekd gives only a page's main content, as Markdown; see POST /v1/read", name)
+}

@@ -1,0 +1,39 @@
+package api_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"seekd/daemon/caller"
+	"seekd/daemon/internal/testbed"
+)
+
+func TestScrapeSharesTheCacheAndRefusesWhatItCannotDo(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "# A\n\n## B\n") }))
+	defer site.Close()
+	w := testbed.New(t, "SEEKD_READ_ALLOW_PRIVATE=127.0.0.1")
+	request := func(fields string) string { return `{"url": "` + site.URL + `/#b"` + fields + `}` }
+	w.Call(http.MethodPost, "/v1/read", request(""))
+
+	page := `"data":{"markdown":"# A\n\n## B\n","metadata":{"title":"A","sourceURL":"` + site.URL + `/"`
+	for fields, want := range map[string]string{
+		``: "hit",
+		`, "formats": ["markdown"], "onlyMainContent": true, "renderJs": false, "includeTags": [ ], "maxLength": 0`: "hit",
+		`, "cache": "refresh"`:              "miss",
+		`, "formats": ["markdown", "html"]`: "invalid_request",
+		`, "only_main_content": false`:      "invalid_request",
+		`, "renderJs": true`:                "invalid_request",
+		`, "headers": {"Cookie": "a"}`:      "invalid_request",
+	} {
+		r := w.Call(http.MethodPost, "/v1/scrape", request(fields))
+		if !strings.Contains(r.Body, `"`+want+`"`) || r.Status == http.StatusOK && !strings.Contains(r.Body, page) {
+			t.Errorf("with %s: %s; want %s", fields, r.Body, want)
+		}
+	}
+	if r := w.CallAs(caller.Identity{Role: caller.Member}, http.MethodPost, "/v1/scrape", request("")); r.Status != http.StatusForbidden {
+		t.Errorf("a member got %s", r.Body)
+	}
+}
