@@ -31,6 +31,7 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 		return root // setting up the others takes longer than the daemon does over a hit
 	}
 	root.AddCommand(
+		a.readCommand(),
 		a.recallCommand(),
 		a.statusCommand(),
 		a.statsCommand(),

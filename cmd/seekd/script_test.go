@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 			"respond":    respond,
 			"requirekey": requireKey,
 			"searches":   searches,
+			"site":       startSite,
 		},
 	})
 }
