@@ -21,7 +21,8 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	err := run(ctx, term.New(os.Stdout), strings.Join(os.Args[1:], " "))
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "seekd-demo:", search.Plain(err.Error()))
 		os.Exit(1)
 	}

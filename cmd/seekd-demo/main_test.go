@@ -17,7 +17,10 @@ The first, after a restart +hit .* 0 upstream calls
 The engine says 429 +429, wait 30 s .* 1 upstream call
 A miss while it says to wait +429.* 0 upstream calls
 A hit while it says to wait +hit .* 0 upstream calls
-.*1\. .*https://seekd.example/docs/`)
+.*1\. .*https://seekd.example/docs/.*
+Reading a page +miss .* 1 upstream call
+Asking it a question +hit .* 0 upstream calls
+.*## Private addresses.*198\.18\.0\.0/15`)
 	for _, query := range []string{"", "xyzzy\x1b"} {
 		t.Run(query, func(t *testing.T) {
 			t.Parallel()

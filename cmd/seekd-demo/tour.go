@@ -38,7 +38,8 @@ func (t *tour) run(ctx context.Context) error {
 	if len(rows) == 0 {
 		t.out.Printf("\nThe docs have none of those words, and an empty answer is never cached. On with \"cache\".\n\n")
 		t.query = "cache"
-		if rows, err = t.step(ctx, "A first search", t.query, 1); err != nil {
+		rows, err = t.step(ctx, "A first search", t.query, 1)
+		if err != nil {
 			return err
 		}
 	}
@@ -72,6 +73,9 @@ func (t *tour) run(ctx context.Context) error {
 		if row.Snippet != "" {
 			t.out.Printf("   %s\n", t.out.Wrap(row.Snippet, 3))
 		}
+	}
+	if err := t.readPages(ctx); err != nil {
+		return err
 	}
 	t.out.Printf("\nFor a real search: go install ./cmd/seekd && seekd search --engine exa go bbolt\n")
 	return nil
@@ -116,7 +120,11 @@ func (t *tour) step(ctx context.Context, title, query string, callers int) (sear
 		}
 		summary = append(summary, outcome)
 	}
-	t.out.Printf("%-30s %s %6.1f ms  %s\n", title, t.out.Paint(term.Bold, fmt.Sprintf("%-17s", strings.Join(summary, ", "))),
-		took.Seconds()*1000, english.Plural(t.engine.Calls()-callsBefore, "upstream call", ""))
+	t.printStep(title, strings.Join(summary, ", "), took, t.engine.Calls()-callsBefore)
 	return rows, nil
+}
+
+func (t *tour) printStep(title, outcome string, took time.Duration, calls int) {
+	t.out.Printf("%-30s %s %6.1f ms  %s\n", title, t.out.Paint(term.Bold, fmt.Sprintf("%-17s", outcome)),
+		took.Seconds()*1000, english.Plural(calls, "upstream call", ""))
 }

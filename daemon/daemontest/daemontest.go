@@ -24,7 +24,7 @@ type Daemon struct {
 	stop     func() error
 }
 
-// Start starts a daemon that asks the fastCRW at url.
+// Start starts a daemon that asks the fastCRW at url, and may read pages on loopback.
 func Start(url string) (*Daemon, error) {
 	dir, err := os.MkdirTemp("/tmp", "seekd") // TMPDIR may be too long for a socket
 	if err != nil {
@@ -33,7 +33,7 @@ func Start(url string) (*Daemon, error) {
 	paths := config.Paths{Config: filepath.Join(dir, "config.toml"), CacheDir: dir}
 	d := &Daemon{
 		Socket: filepath.Join(dir, "seekd.sock"), dir: dir, stop: func() error { return nil },
-		settings: config.New([]search.Descriptor{fastcrw.Descriptor()}, paths, nil, map[string]string{"fastcrw.url": url}),
+		settings: config.New([]search.Descriptor{fastcrw.Descriptor()}, paths, nil, map[string]string{"fastcrw.url": url, "read.allow_private": "127.0.0.1"}),
 	}
 	if err := d.Restart(); err != nil {
 		return nil, errors.Join(err, d.Close())

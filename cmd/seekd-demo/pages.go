@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"seekd/cmd/internal/term"
+	"seekd/docs"
+	"seekd/socket"
+)
+
+// readPages reads one of seekd's own docs from a site on loopback: whole, and
+// then for the answer to a question.
+func (t *tour) readPages(ctx context.Context) error {
+	const question = "what if I use a fake-IP proxy?"
+	var requests atomic.Int64
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		time.Sleep(engineDelay)
+		http.FileServerFS(docs.Pages).ServeHTTP(w, r)
+	}))
+	defer site.Close()
+	client := socket.Client{Path: t.daemon.Socket, Start: socket.NoStart}
+	defer client.Close()
+
+	t.out.Printf("\nseekd reads pages too. This site is a stand-in with the same delay.\n\n")
+	var page socket.Page
+	for _, step := range []struct {
+		title string
+		req   socket.ReadRequest
+	}{
+		{"Reading a page", socket.ReadRequest{}},
+		{"Asking it a question", socket.ReadRequest{Question: question, MaxTokens: 70}},
+	} {
+		step.req.URL = site.URL + "/pages.md"
+		before, began := requests.Load(), time.Now()
+		reply, err := client.Read(ctx, step.req)
+		if err != nil {
+			return err
+		}
+		page = reply.Data
+		t.printStep(step.title, string(reply.Cache.Status), time.Since(began), int(requests.Load()-before))
+	}
+	t.out.Printf("\n%s\n\n", t.out.Paint(term.Bold, fmt.Sprintf("Of the page's %d tokens, these answer %q", page.TotalTokens, question)))
+	for line := range strings.Lines(strings.TrimSpace(page.Markdown)) {
+		t.out.Printf("%s\n", strings.TrimRight("   "+line, " \n"))
+	}
+	return nil
+}
