@@ -14,24 +14,22 @@ func (d *Daemon) openActivityLog(dir string) *usage.ActivityLog {
 	})
 }
 
-// activityTask erases the lines that the settings no longer keep. It goes by the
-// earlier of two readings of the clock, so a clock that is briefly wrong erases nothing.
+// activityTask erases the lines that the settings no longer keep. Like the cache it
+// waits for a steady clock; until then such lines are only hidden.
 func (d *Daemon) activityTask() func() {
 	report, log := d.errorLog("the activity log"), d.services.Activity
-	lastRun, lastReading := time.Now(), d.options.Now().Round(0)
+	var pruned time.Time
 	return func() {
 		keep := d.settings().ActivityKept()
-		slack := keep / 100 // spares rewriting a file for each line that expires
+		now, steady := d.cache.SteadyTime()
+		// Moving the cutoff in steps spares rewriting a file for each line that expires.
+		cutoff := now.Add(-keep).Truncate(min(keep/10, time.Hour))
 		switch {
 		case keep == 0:
 			report(log.Clear())
-		case time.Since(lastRun) >= min(slack, time.Minute):
-			reading := d.options.Now().Round(0) // without the monotonic clock
-			if reading.Before(lastReading) {
-				lastReading = reading
-			}
-			report(log.Prune(lastReading.Add(-keep).Truncate(slack)))
-			lastRun, lastReading = time.Now(), reading
+		case steady && !cutoff.Equal(pruned):
+			pruned = cutoff
+			report(log.Prune(cutoff))
 		}
 	}
 }
