@@ -9,7 +9,7 @@ import (
 
 // openActivityLog opens the log beside the cache in dir.
 func (d *Daemon) openActivityLog(dir string) *usage.ActivityLog {
-	return usage.OpenActivityLog(filepath.Join(dir, "activity"), d.options.Now, func(err error) {
+	return usage.OpenActivityLog(filepath.Join(dir, usage.ActivityFolder), d.options.Now, func(err error) {
 		d.log.Warn("searches and reads are not being logged", "error", err)
 	})
 }

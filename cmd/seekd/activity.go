@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -81,13 +82,17 @@ func (a *app) printActivity(line socket.Activity) {
 	if line.Empty {
 		outcome = "empty"
 	}
+	engine := line.Engine
+	if line.Kind == socket.ReadActivity && (engine == "" || engine == config.ViaDirect) {
+		engine = "read"
+	}
 	text := "(not kept)"
 	if line.Query+line.URL != "" {
 		text = `"` + line.Query + line.URL + `"`
 	}
 	a.out.Printf("%s  %s  %-8s %-8s  %s  %s\n",
 		a.out.Paint(term.Dim, line.Time.Local().Format(time.DateTime)), a.out.Paint(whereStyle, where),
-		search.Plain(outcome), search.Plain(cmp.Or(line.Engine, string(line.Kind))),
+		search.Plain(outcome), search.Plain(engine),
 		a.out.Paint(term.Cyan, describeOrigin(line.Client, line.Project)), search.Plain(text))
 }
 

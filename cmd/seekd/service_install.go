@@ -16,6 +16,7 @@ import (
 	"seekd/cmd/internal/launch"
 	"seekd/daemon/config"
 	"seekd/daemon/service"
+	"seekd/daemon/usage"
 	"seekd/socket"
 )
 
@@ -183,7 +184,7 @@ func (c *serviceCommands) purge(ctx context.Context, s *service.Service) error {
 		}
 	}
 	for _, dir := range append(settings.Paths.OtherCaches, settings.Cache.Dir) {
-		if err := cache.Remove(dir); err != nil {
+		if err := errors.Join(usage.RemoveActivityLog(filepath.Join(dir, usage.ActivityFolder)), cache.Remove(dir)); err != nil {
 			return err
 		}
 		c.out.Printf("Deleted the cache in %s\n", dir)

@@ -45,22 +45,25 @@ func (a *app) statsCommand() *cobra.Command {
 }
 
 func (a *app) printStats(s *socket.Stats) {
-	size := []string{"cache", term.DescribeCache(s.Cache)}
+	rest := [][]string{{"cache", term.DescribeCache(s.Cache)}}
+	if reads := s.Pages.Searches(); reads > 0 {
+		rest = slices.Insert(rest, 0, []string{"reads", fmt.Sprintf("%s, of which the cache answered %s (%d%%) and %s failed",
+			humanize.Comma(reads), humanize.Comma(s.Pages.SavedCalls), 100*s.Pages.SavedCalls/reads, humanize.Comma(s.Pages.Failed))})
+	}
 	searches := s.Total.Searches()
 	if searches == 0 {
-		a.out.Table([][]string{{"searches", "none yet"}, size}, nil)
+		a.out.Table(append([][]string{{"searches", "none yet"}}, rest...), nil)
 		return
 	}
 	saved := time.Duration(s.Total.SavedSeconds * float64(time.Second)).Round(time.Millisecond)
 	if saved > time.Minute {
 		saved = saved.Round(time.Second)
 	}
-	a.out.Table([][]string{
+	a.out.Table(append([][]string{
 		{"searches", fmt.Sprintf("%s since %s", humanize.Comma(searches), s.Since.Local().Format(time.DateOnly))},
 		{"saved", fmt.Sprintf("%s %s (%d%% of searches) and %s of waiting", humanize.Comma(s.Total.SavedCalls),
 			english.PluralWord(int(s.Total.SavedCalls), "call", ""), 100*s.Total.SavedCalls/searches, saved)},
-		size,
-	}, nil)
+	}, rest...), nil)
 	a.out.Printf("\n")
 	a.printEngineCounts(s.Engines)
 	a.out.Printf("\n")

@@ -23,8 +23,6 @@ const (
 
 	maxNameLength = 100  // of a client or an engine, in code points
 	maxTextLength = 2048 // of a query, URL or project
-
-	inFlightPattern = "call-*.json"
 )
 
 // An ActivityLog records each search and read, as JSON Lines in a folder of its own.
@@ -59,8 +57,8 @@ type ActivityLog struct {
 func OpenActivityLog(dir string, now func() time.Time, onError func(error)) *ActivityLog {
 	l := &ActivityLog{
 		dir: dir, now: now, onError: onError,
-		sent:     activityFiles{filepath.Join(dir, "sent.jsonl"), maxSentFileSize},
-		local:    activityFiles{filepath.Join(dir, "local.jsonl"), maxLocalFileSize},
+		sent:     activityFiles{filepath.Join(dir, sentName), maxSentFileSize},
+		local:    activityFiles{filepath.Join(dir, localName), maxLocalFileSize},
 		inFlight: map[string]socket.Activity{}, followers: map[chan socket.Activity]bool{},
 	}
 	l.flusher = time.AfterFunc(time.Hour, l.Flush)
@@ -87,7 +85,7 @@ func (l *ActivityLog) Begin(a socket.Activity) (end func(socket.Activity)) {
 	l.diskMu.Lock()
 	defer l.diskMu.Unlock()
 	l.calls++
-	path := filepath.Join(l.dir, fmt.Sprintf("call-%d-%012d.json", os.Getpid(), l.calls))
+	path := filepath.Join(l.dir, fmt.Sprintf(callFormat, os.Getpid(), l.calls))
 	l.inFlight[path] = a
 	l.report(appendToFile(path, appendLine(nil, &a)))
 
@@ -170,7 +168,7 @@ func (l *ActivityLog) recoverCalls() error {
 	entries, _ := os.ReadDir(l.dir) // without a folder there is nothing to recover
 	var errs []error
 	for _, entry := range entries {
-		if match, _ := filepath.Match(inFlightPattern, entry.Name()); !match {
+		if !isCallFile(entry.Name()) {
 			continue
 		}
 		path := filepath.Join(l.dir, entry.Name())

@@ -3,15 +3,30 @@ package usage
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/segmentio/encoding/json"
 
 	"seekd/socket"
+)
+
+// ActivityFolder is the name of the log's folder, within the cache's.
+const ActivityFolder = "activity"
+
+// The names of the log's files.
+const (
+	sentName    = "sent.jsonl"
+	localName   = "local.jsonl"
+	olderSuffix = ".1"
+	callFormat  = "call-%d-%d.json" // the daemon's pid, and a serial number
+	copyName    = "erasing.tmp"     // fixed, so that the next erasure replaces a copy that a crash left
 )
 
 // The log is at most twice the sum of these. A line is about 250 bytes.
@@ -27,7 +42,7 @@ type activityFiles struct {
 }
 
 // paths returns the files, oldest first.
-func (f activityFiles) paths() []string { return []string{f.path + ".1", f.path} }
+func (f activityFiles) paths() []string { return []string{f.path + olderSuffix, f.path} }
 
 func (f activityFiles) append(lines []byte) error {
 	if info, err := os.Stat(f.path); err == nil && info.Size()+int64(len(lines)) > f.maxSize {
@@ -119,7 +134,27 @@ func (l *ActivityLog) Clear() error {
 	defer l.diskMu.Unlock()
 	l.takeUnwritten(nil)
 	clear(l.inFlight)
-	return os.RemoveAll(l.dir)
+	return RemoveActivityLog(l.dir)
+}
+
+// RemoveActivityLog deletes the files of the log in dir, and dir too if nothing else
+// is in it. The cache's folder is the user's choice, so dir may have another use.
+func RemoveActivityLog(dir string) (err error) {
+	entries, _ := os.ReadDir(dir) // without a folder there is nothing to delete
+	for _, entry := range entries {
+		name := strings.TrimSuffix(entry.Name(), olderSuffix)
+		if name == sentName || name == localName || name == copyName || isCallFile(name) {
+			err = errors.Join(err, removeIfExists(filepath.Join(dir, entry.Name())))
+		}
+	}
+	_ = syscall.Rmdir(dir)
+	return err
+}
+
+func isCallFile(name string) bool {
+	var pid, number int
+	_, err := fmt.Sscanf(name, callFormat, &pid, &number)
+	return err == nil
 }
 
 // Erase deletes the lines that match, those of calls in flight included, and says
@@ -168,8 +203,7 @@ func eraseLines(path string, match func(socket.Activity) bool) (erased int, err 
 	if len(reader.files) == 0 {
 		return 0, reader.err
 	}
-	// The name is fixed, so that the next erasure replaces a copy that a crash left.
-	copyPath := filepath.Join(filepath.Dir(path), "erasing.tmp")
+	copyPath := filepath.Join(filepath.Dir(path), copyName)
 	file, err := os.OpenFile(copyPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return 0, err

@@ -128,8 +128,11 @@ func TestErasedActivityIsInNoFile(t *testing.T) {
 
 	l.Record(socket.Activity{Query: "unwritten"})
 	end = l.Begin(private)
-	if err := l.Clear(); err != nil {
+	if err := errors.Join(os.WriteFile(filepath.Join(l.dir, "notes.txt"), []byte("the user's own"), 0o600), l.Clear()); err != nil {
 		t.Fatal(err)
+	}
+	if left := l.onDisk(); left != "the user's own" {
+		t.Errorf("Clear left %q", left)
 	}
 	end(private)
 	l.Record(socket.Activity{Query: "later"})

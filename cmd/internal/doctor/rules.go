@@ -25,7 +25,7 @@ func (d *doctor) checkBudgets() {
 	for _, e := range d.settings.Engines {
 		if id := e.Descriptor.ID; e.Descriptor.PaidKey && d.settings.Config(e).Key != "" && d.allowed(e) && !hasLimit(e) {
 			d.add("budget", Warned, id+" has a paid key and no limit, so an agent in a loop can spend all its credit",
-				d.command("seekd config set "+id+".daily_limit 100"))
+				d.command("seekd config set "+id+".monthly_limit 1000"))
 		}
 	}
 }
