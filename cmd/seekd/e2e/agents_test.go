@@ -30,6 +30,7 @@ type agent struct {
 	search, read, anytxt string
 	ownSearch, ownFetch  string
 	query                string // the arguments of a search
+	refusal              string // matches what the model is told of a tool that would ask
 }
 
 func agents() map[string]agent {
@@ -52,6 +53,7 @@ func agents() map[string]agent {
 		"claude": {
 			host: "claude", command: []string{"claude", "-p"}, query: query,
 			search: "mcp__seekd__web_search", read: "mcp__seekd__web_read", anytxt: "mcp__seekd__anytxt_search", ownSearch: "WebSearch", ownFetch: "WebFetch",
+			refusal: "requested permissions",
 			env: []string{
 				"ANTHROPIC_BASE_URL=MODEL", "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 				"DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1",
@@ -62,6 +64,7 @@ func agents() map[string]agent {
 		"codex": {
 			host: "codex", command: []string{"codex", "exec", "--skip-git-repo-check"}, query: query, env: []string{"CODEX_API_KEY=none"},
 			search: "mcp__seekd__web_search", read: "mcp__seekd__web_read", anytxt: "mcp__seekd__anytxt_search", ownSearch: "web__run",
+			refusal: "approval is unavailable",
 			files: map[string]string{".codex/config.toml": `# Mine.
 openai_base_url = "MODEL/v1"
 check_for_update_on_startup = false
@@ -76,7 +79,8 @@ enable_request_compression = false
 		"gemini": {
 			host: "gemini", command: []string{"gemini", "-m", "gemini-2.5-flash", "-p"}, query: query,
 			search: "mcp_seekd_web_search", read: "mcp_seekd_web_read", anytxt: "mcp_seekd_anytxt_search", ownSearch: "google_web_search", ownFetch: "web_fetch",
-			env: []string{"GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL=MODEL", "GEMINI_CLI_NO_RELAUNCH=true"},
+			refusal: "not found|denied by policy",
+			env:     []string{"GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL=MODEL", "GEMINI_CLI_NO_RELAUNCH=true"},
 			files: map[string]string{
 				".gemini/trustedFolders.json": `{"HOMEDIR": "TRUST_FOLDER"}`,
 				".gemini/settings.json": `{"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
@@ -126,24 +130,46 @@ func (a *installedAgent) session(script ...toolCall) (declares func(tool string)
 	}
 	return func(tool string) bool {
 		// Codex declares a tool as a TypeScript method in the description of exec.
-		return tools.Get(`#(name=="`+tool+`")`).Exists() || regexp.MustCompile(`\b`+tool+`\(args`).MatchString(tools.Raw)
+		return tool != "" && (tools.Get(`#(name=="`+tool+`")`).Exists() || strings.Contains(tools.Raw, tool+"(args"))
 	}, results
+}
+
+// readPage serves a page that says "Buckets hold keys.", and returns the call that reads it.
+func (a *installedAgent) readPage() toolCall {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<!doctype html><title>Guide</title><h1>Guide</h1><p>Buckets hold keys.</p>")
+	}))
+	a.t.Cleanup(site.Close)
+	a.Must("config", "set", "read.allow_private", "127.0.0.1")
+	return toolCall{a.read, `{"url": "` + site.URL + `/guide"}`}
+}
+
+// wantRefused checks the result of a call that needs approval, where nobody can give it.
+func (a *installedAgent) wantRefused(result string) {
+	a.t.Helper()
+	if !regexp.MustCompile(a.refusal).MatchString(result) {
+		a.t.Errorf("a call that needs approval gave %q", result)
+	}
+}
+
+// wantLogged checks that seekd log names the agent for a search or a read.
+func (a *installedAgent) wantLogged(kind string) {
+	a.t.Helper()
+	log := a.Must("log", "--json")
+	if client := gjson.Get(log, `..#(kind=="`+kind+`").client`).String(); !strings.Contains(client, a.host) {
+		a.t.Errorf("the client of the %s is %q, in\n%s", kind, client, log)
+	}
 }
 
 func TestAgentsSearchThroughSeekd(t *testing.T) {
 	for name := range agents() {
 		t.Run(name, func(t *testing.T) {
 			a := install(t, name)
-			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				fmt.Fprint(w, "<!doctype html><title>Guide</title><h1>Guide</h1><p>Buckets hold keys.</p>")
-			}))
-			t.Cleanup(site.Close)
 			index := anytxttest.New(anytxttest.Legacy)
 			t.Cleanup(index.Close)
 			index.Add(anytxttest.File{Path: a.Dir + "/diary.txt", Text: "a secret"})
 			a.Must("config", "set", "anytxt.url", index.URL)
-			a.Must("config", "set", "read.allow_private", "127.0.0.1")
-			search, read := toolCall{a.search, a.query}, toolCall{a.read, `{"url": "` + site.URL + `/guide"}`}
+			search, read := toolCall{a.search, a.query}, a.readPage()
 
 			a.Must("connect", a.host)
 			script := []toolCall{search}
@@ -151,15 +177,22 @@ func TestAgentsSearchThroughSeekd(t *testing.T) {
 				script = append(script, read, toolCall{a.anytxt, `{"pattern": "secret"}`})
 			}
 			declares, results := a.session(script...)
-			if !declares(a.search) || a.ownSearch != "" && declares(a.ownSearch) {
+			if !declares(a.search) || declares(a.ownSearch) {
 				t.Errorf("seekd's search is declared: %t; its own: %t", declares(a.search), declares(a.ownSearch))
 			}
 			wantText(t, "the search", results[0], "Result 1 for go bbolt")
 			for _, result := range results[1:] {
-				if result == "" || strings.Contains(result, "Buckets") || strings.Contains(result, "diary.txt") {
-					t.Errorf("a call that needs approval gave %q", result)
-				}
+				a.wantRefused(result)
 			}
+			a.wantLogged("search")
+
+			a.Must("connect", a.host, "--pages")
+			declares, results = a.session(read)
+			if !declares(a.read) || declares(a.ownFetch) {
+				t.Errorf("seekd's fetch is declared: %t; its own: %t", declares(a.read), declares(a.ownFetch))
+			}
+			wantText(t, "the page", results[0], "Buckets hold keys.")
+			a.wantLogged("read")
 
 			if out := a.Must("disconnect", a.host); strings.Contains(out, "Kept") {
 				t.Errorf("there was nothing to keep:\n%s", out)
@@ -197,6 +230,25 @@ func TestKeepBuiltin(t *testing.T) {
 			if declares, _ := a.session(); !declares(a.search) || !declares(a.ownSearch) {
 				t.Errorf("seekd's search is declared: %t; its own: %t", declares(a.search), declares(a.ownSearch))
 			}
+		})
+	}
+}
+
+// The user may have approved the whole server before it could read pages.
+func TestApprovingTheServerDoesNotApproveReading(t *testing.T) {
+	for name, edit := range map[string]struct{ file, old, new string }{
+		"claude": {".claude/settings.json", `"Bash(ls)"`, `"mcp__seekd"`},
+		"codex":  {".codex/config.toml", "[features]", "[mcp_servers.seekd]\ndefault_tools_approval_mode = 'approve'\n[features]"},
+		"gemini": {".gemini/settings.json", `"general"`, `"mcpServers": {"seekd": {"trust": true}}, "general"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := install(t, name)
+			writeAtHome(t, a.Home, edit.file, strings.Replace(a.files[edit.file], edit.old, edit.new, 1))
+			read := a.readPage()
+			a.Must("connect", a.host)
+			_, results := a.session(toolCall{a.search, a.query}, read)
+			wantText(t, "the search", results[0], "Result 1 for go bbolt")
+			a.wantRefused(results[1])
 		})
 	}
 }
