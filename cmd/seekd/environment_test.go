@@ -149,7 +149,10 @@ func TestCrashIsToldAndItsTraceKept(t *testing.T) {
 	if r := <-searched; r.Status != 0 || !strings.Contains(r.Stderr, "sent again") {
 		t.Errorf("%+v", r)
 	}
-	if status := h.Must("status"); !strings.Contains(status, "crashed") {
+	status := h.Must("status", "--json")
+	_, path, _ := strings.Cut(status, "its trace is in ")
+	path, _, _ = strings.Cut(path, `"`)
+	if trace, _ := os.ReadFile(path); !strings.Contains(status, "crashed") || !strings.Contains(string(trace), "goroutine ") {
 		t.Error(status)
 	}
 }

@@ -80,6 +80,9 @@ func (r *Reporter) cacheNotes(s cache.Summary) (notes []string) {
 	if s.Trouble != nil {
 		notes = append(notes, "answers are not being cached: "+s.Trouble.Error())
 	}
+	if s.CrashReport != "" { // not its first line, which could hold another user's query
+		notes = append(notes, fmt.Sprintf("the daemon crashed %s; its trace is in %s", r.ago(s.CrashedAt), s.CrashReport))
+	}
 	if s.SetAside != "" {
 		notes = append(notes, fmt.Sprintf("a damaged cache was set aside %s as %s, and a new one begun; you may delete it", r.ago(s.SetAsideAt), s.SetAside))
 	}
