@@ -1,6 +1,9 @@
 package match
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Passage is one of the consecutive parts of a document.
 type Passage struct {
@@ -100,10 +103,10 @@ func (s spread) addScores(scores, counts []float32, weight float32) {
 		s.scratch[i] = carried
 	}
 	carried = 0
-	for i := len(counts) - 1; i >= 0; i-- {
+	for i, count := range slices.Backward(counts) {
 		around := s.scratch[i] + carried
 		scores[i] += weight * around / (around + saturation)
-		carried = (carried + counts[i] + negligible) * s.share[i]
+		carried = (carried + count + negligible) * s.share[i]
 	}
 }
 

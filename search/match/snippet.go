@@ -37,14 +37,15 @@ func Snippet(text, query string, limit int) string {
 	from, to := best, best
 	for {
 		before, after := from > 0 && size(from-1) <= room, to < len(passages) && size(to) <= room
+		if !before && !after {
+			break
+		}
 		if before && (!after || scores[from-1] > scores[to]) {
 			from--
 			room -= size(from)
-		} else if after {
+		} else {
 			room -= size(to)
 			to++
-		} else {
-			break
 		}
 	}
 
