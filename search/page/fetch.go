@@ -50,6 +50,10 @@ type Request struct {
 	Vet func(url string) error
 	// AllowPrivate lets this caller use [Config.AllowPrivate].
 	AllowPrivate bool
+	// Holder, if set, ends when the caller is done with the page. Until then a large
+	// page keeps its turn in the [Limiter], so that such pages cannot pile up while
+	// they wait to be stored.
+	Holder context.Context
 }
 
 // A Page is a fetched page.
@@ -143,7 +147,7 @@ func (f *Fetcher) follow(ctx context.Context, u *url.URL, req Request) (Page, er
 			return Page{}, err
 		}
 		private = private || wasPrivate
-		page, location, err := f.read(ctx, resp)
+		page, location, err := f.read(ctx, resp, req)
 		resp.Body.Close()
 		if location == "" {
 			page.Private = private

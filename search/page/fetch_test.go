@@ -123,7 +123,7 @@ func TestFetchFails(t *testing.T) {
 	bomb := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		z, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-		z.Write(make([]byte, MaxSize+1))
+		_, _ = z.Write(make([]byte, MaxSize+1))
 		z.Close()
 	}
 	for _, c := range []struct {
@@ -238,6 +238,23 @@ func TestSmallPagesPassLargeOnesThatWait(t *testing.T) {
 	large := newSite(t, reply(200, strings.Repeat("a", smallPage+1)))
 	if _, err := f.Fetch(ctx, Request{URL: large, AllowPrivate: true}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("a large page did not wait for its turn: %v", err)
+	}
+}
+
+func TestALargePageKeepsItsTurnUntilItsHolderIsDone(t *testing.T) {
+	f := newFetcher(Config{AllowPrivate: []string{"127.0.0.1"}})
+	holder, done := context.WithCancel(t.Context())
+	defer done()
+	large := newSite(t, reply(200, strings.Repeat("a", smallPage+1)))
+	if _, err := f.Fetch(t.Context(), Request{URL: large, AllowPrivate: true, Holder: holder}); err != nil {
+		t.Fatal(err)
+	}
+	if f.config.Limiter.large.TryAcquire(maxLargePages) {
+		t.Fatal("the page gave up its turn")
+	}
+	done()
+	if err := f.config.Limiter.large.Acquire(t.Context(), maxLargePages); err != nil {
+		t.Error(err)
 	}
 }
 

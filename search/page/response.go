@@ -12,7 +12,7 @@ import (
 )
 
 // read turns a response into a page, or returns the location that it redirects to.
-func (f *Fetcher) read(ctx context.Context, resp *http.Response) (page Page, location string, err error) {
+func (f *Fetcher) read(ctx context.Context, resp *http.Response, req Request) (page Page, location string, err error) {
 	u, sent := resp.Request.URL, resp.Request.Header
 	page = Page{URL: u.String(), ETag: validator(resp.Header, "ETag"), LastModified: validator(resp.Header, "Last-Modified")}
 	page.setFreshness(resp.Header)
@@ -30,7 +30,13 @@ func (f *Fetcher) read(ctx context.Context, resp *http.Response) (page Page, loc
 	}
 
 	body, release, err := f.config.Limiter.download(ctx, resp)
-	defer release()
+	defer func() {
+		if req.Holder != nil && page.Markdown != "" {
+			context.AfterFunc(req.Holder, release)
+		} else {
+			release()
+		}
+	}()
 	if err != nil {
 		return Page{}, "", err
 	}
