@@ -14,7 +14,7 @@ import (
 func (p *page) articleBody(content *html.Node) *html.Node {
 	all := p.sizes[content]
 	// Manuals and listings are not articles, but not every article says that it is one.
-	mayBeArticle := p.isArticle() || all.prose*2 > all.text && find(content, isCode) == nil && find(p.root, isMain) == nil
+	mayBeArticle := p.isArticle() || all.prose > minArticle && all.prose*2 > all.text && find(content, isCode) == nil && find(p.root, isMain) == nil
 	if !mayBeArticle || all.links*20 < all.text {
 		return content
 	}

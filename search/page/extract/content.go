@@ -85,6 +85,10 @@ func (p *page) narrow(n *html.Node) *html.Node {
 		if best == nil || !isWrapper(best) || p.sizes[best].text < minContent || p.sizes[best].code < code || p.continuesBeside(best) {
 			return n
 		}
+		// A short text that no heading leads is more likely a notice than the content.
+		if s := p.sizes[best]; !p.isArticle() && s.prose < minArticle && s.headings == 0 && p.sizes[n].headings > 0 {
+			return n
+		}
 		percent := 90
 		if p.isArticle() || best.DataAtom == atom.Article {
 			percent = 70
