@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A mean is an average that can be added to.
@@ -119,11 +120,15 @@ func f1(got, want []string) float64 {
 	return 2 * float64(shared) / float64(len(got)+len(want))
 }
 
-// normalCode removes blank lines, trailing space and the indent that all lines share.
+// normalCode expands tabs, and removes blank lines, trailing space and the indent that all lines share.
 func normalCode(code string) string {
 	var lines []string
 	indent := len(code) * 4
-	for line := range strings.Lines(strings.NewReplacer("\u00a0", " ", "\t", "    ").Replace(code)) {
+	for line := range strings.Lines(strings.ReplaceAll(code, "\u00a0", " ")) {
+		for strings.Contains(line, "\t") {
+			before, after, _ := strings.Cut(line, "\t")
+			line = before + strings.Repeat(" ", 4-utf8.RuneCountInString(before)%4) + after
+		}
 		if trimmed := strings.TrimRightFunc(line, unicode.IsSpace); trimmed != "" {
 			lines, indent = append(lines, trimmed), min(indent, len(trimmed)-len(strings.TrimLeft(trimmed, " ")))
 		}

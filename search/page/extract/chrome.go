@@ -35,8 +35,16 @@ func (p *page) isChrome(n *html.Node) bool {
 	case p.has(n, hintChrome), p.has(n, hintNavigation) && (hasLinks || s.prose < maxMenuProse):
 		return true
 	}
-	return isBlock(n) && (p.has(n, hintComment|hintRelated) && !p.has(n, hintCode) && p.sizes[p.root].code == 0 ||
+	return isBlock(n) && (p.has(n, p.followUps()) && !p.has(n, hintCode) && p.sizes[p.root].code == 0 ||
 		s.prose == 0 && s.headings == 0 && (n.DataAtom == atom.Header || n.DataAtom == atom.Form || p.has(n, hintAside)))
+}
+
+// followUps returns the hints of what follows the content. In a thread, comments are content.
+func (p *page) followUps() hint {
+	if p.isThread {
+		return hintRelated
+	}
+	return hintRelated | hintComment
 }
 
 // removeChrome removes the site's chrome. A name can mislead, so an element stays if it
@@ -44,12 +52,11 @@ func (p *page) isChrome(n *html.Node) bool {
 func (p *page) removeChrome() {
 	prose := p.sizes[p.root].prose
 	// Comments and related pages can outweigh the article that they follow.
-	remove(p.root, func(n *html.Node) bool {
+	p.remove(p.root, func(n *html.Node) bool {
 		s := p.sizes[n]
 		return s.code == 0 && prose-s.prose > minArticle && (p.sizes[p.root].code == 0 || p.isArticle()) &&
-			isBlock(n) && !isHeading(n) && !isMain(n) && p.has(n, hintComment|hintRelated) && !contains(n, p.headline)
+			isBlock(n) && !isHeading(n) && !isMain(n) && p.has(n, p.followUps()) && !contains(n, p.headline)
 	})
-	p.measure()
 
 	total, weight := p.sizes[p.root], p.weight(p.root)
 	var chrome []*html.Node
@@ -68,10 +75,9 @@ func (p *page) removeChrome() {
 	for _, n := range chrome {
 		class := attr(n, "class")
 		if !mayBeListing || class == "" || weights[class] == p.weight(n) || weights[class]*10 <= weight*3 {
-			detach(n)
+			p.discard(n)
 		}
 	}
-	p.measure()
 }
 
 // removeAboveHeadline removes what comes before the headline, unless that is much of the page.
@@ -88,9 +94,8 @@ func (p *page) removeAboveHeadline() {
 	}
 	if code == 0 && prose*5 < p.sizes[p.root].prose {
 		for _, n := range above {
-			detach(n)
+			p.discard(n)
 		}
-		p.measure()
 	}
 }
 
@@ -113,7 +118,7 @@ func (p *page) removeExtras(content *html.Node) {
 		}
 		return !isHeading(n) && (n.DataAtom != atom.Table || s.headings == 0)
 	})
-	if rest := total.prose - prose; rest > 2*text || isArticle && rest > text {
+	if rest := total.prose - prose; rest > 3*text || isArticle && rest > 2*text {
 		for _, n := range extras {
 			detach(n)
 		}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -36,13 +37,17 @@ func (p *page) clean() {
 		}
 		return true
 	})
+	p.placeStreamed(hidden)
 	p.measure()
 	total := p.sizes[p.root]
 	for _, n := range hidden {
 		// Text that a script will reveal is the page itself if there is little else.
 		if s := p.sizes[n]; !p.isRevealed(n) && (s.prose*3 <= total.prose*2 || total.prose-s.prose > 200 || find(n, isHeading) == nil) {
-			detach(n)
+			p.discard(n)
 		}
+	}
+	for _, field := range findAll(p.root, is(atom.Input)) {
+		p.fields[strings.ToLower(attr(field, "type"))] = true
 	}
 	p.removeOverlays()
 	total = p.sizes[p.root]
@@ -50,10 +55,27 @@ func (p *page) clean() {
 		if s := p.sizes[n]; s.text > 300 && s.prose*2 > total.prose {
 			rename(n, atom.Div)
 		} else if n.Parent != nil {
-			p.noscript = plainText(detach(n))
+			p.noscript = plainText(n)
+			p.discard(n)
 		}
 	}
-	p.measure()
+}
+
+// isStreamed reports whether n is a part of the page that React sent late, and hid until
+// a script moves it into place.
+func isStreamed(n *html.Node) bool { return strings.HasPrefix(attr(n, "id"), "S:") }
+
+// placeStreamed moves streamed parts from the end of the page to the end of its main landmark.
+func (p *page) placeStreamed(hidden []*html.Node) {
+	if !slices.ContainsFunc(hidden, isStreamed) {
+		return
+	}
+	main := find(p.root, isMain)
+	for _, n := range hidden {
+		if main != nil && n.Parent == p.root && isStreamed(n) && !contains(n, main) {
+			main.AppendChild(detach(n))
+		}
+	}
 }
 
 // applyRole turns elements that act as parts of a table into those parts.
@@ -75,9 +97,8 @@ func applyRole(n *html.Node) {
 
 // removeOverlays removes dialogs and cookie notices, which may outweigh a short page.
 func (p *page) removeOverlays() {
-	p.measure()
 	total := p.sizes[p.root]
-	remove(p.root, func(n *html.Node) bool {
+	p.remove(p.root, func(n *html.Node) bool {
 		s, role := p.sizes[n], attr(n, "role")
 		if role != "dialog" && role != "alertdialog" && (n.DataAtom != atom.Div || !p.has(n, hintOverlay)) {
 			return false
@@ -109,10 +130,10 @@ func (p *page) isHidden(n *html.Node) bool {
 }
 
 // isRevealed reports whether a hidden element is content that a click or hydration
-// shows: a tab, a folded section, or a part of the page that React streamed.
+// shows: a tab, a folded section, or a streamed part.
 func (p *page) isRevealed(n *html.Node) bool {
 	role := attr(n, "role")
-	return role == "tabpanel" || role == "region" || strings.HasPrefix(attr(n, "id"), "S:") ||
+	return role == "tabpanel" || role == "region" || isStreamed(n) ||
 		isBlock(n) && (p.sizes[n].code > 0 || p.has(n, hintTab) || n.Parent != nil && p.has(n.Parent, hintTab))
 }
 

@@ -38,6 +38,19 @@ func isLine(n *html.Node) bool {
 	return false
 }
 
+// isLineNumber reports whether n is a number that has a block, the line, beside it.
+func isLineNumber(n *html.Node) bool {
+	text := n.FirstChild
+	if text == nil || text != n.LastChild || strings.Trim(text.Data, "0123456789") != "" || isLine(n) {
+		return false
+	}
+	line := n.NextSibling
+	if line != nil && isOpaque(line) {
+		line = line.NextSibling
+	}
+	return line != nil && isBlock(line) && isBlock(n.Parent)
+}
+
 func breaksLine(n *html.Node) bool { return n.DataAtom == atom.Br || isBlock(n) }
 
 func firstElement(n *html.Node) *html.Node {
@@ -122,7 +135,8 @@ func (p *page) codeText(block *html.Node) string {
 				text, pending = append(text, n.Data...), false
 			case n.DataAtom == atom.Br:
 				text, pending = append(text, '\n'), false
-			case isOpaque(n), n.DataAtom == atom.Button, n.DataAtom != atom.Code && n.DataAtom != atom.Pre && !isLine(n) && (p.has(n, hintGutter) || p.isHidden(n)):
+			case isOpaque(n), n.DataAtom == atom.Button, parent != block && isLineNumber(n),
+				n.DataAtom != atom.Code && n.DataAtom != atom.Pre && !isLine(n) && (p.has(n, hintGutter) || p.isHidden(n)):
 			case isBlock(n) && !isCell(n) || isLine(n):
 				if pending {
 					text = append(text, '\n')

@@ -10,7 +10,7 @@ import (
 // content returns the part of the page to keep. Whatever else it leaves out, it keeps
 // every code block.
 func (p *page) content() *html.Node {
-	p.headline = p.findHeadline()
+	p.headline, p.isThread = p.findHeadline(), p.declaresThread()
 	if thread := p.thread(); thread != nil {
 		return thread
 	}

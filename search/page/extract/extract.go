@@ -41,7 +41,7 @@ type Document struct {
 // Time and memory are bounded for any page of up to 10 MiB.
 func HTML(ctx context.Context, source []byte, base *url.URL) (Document, error) {
 	p := &page{
-		root: element(atom.Body), meta: map[string]string{}, types: map[string]bool{},
+		root: element(atom.Body), meta: map[string]string{}, types: map[string]bool{}, fields: map[string]bool{},
 		sizes: map[*html.Node]size{}, hints: map[string]hint{},
 	}
 	err := p.parse(ctx, source)
@@ -82,14 +82,14 @@ type page struct {
 	meta      map[string]string // <meta> content by name or property, and "title" and "base"
 	types     map[string]bool   // schema.org types in JSON-LD
 	scripts   bool              // whether the page has scripts
-	password  bool              // whether it has a password field
-	form      bool              // whether it has a field to type in
 	emptyApp  bool              // whether it has an empty element for a script to fill
 	data      string            // JSON for its scripts, if that may hold a thread
 	noscript  string            // what it says to a browser without scripts
 	sizes     map[*html.Node]size
 	hints     map[string]hint // by class attribute
 	headline  *html.Node      // the heading that names the page, or nil
+	isThread  bool            // whether it says that it is a discussion
+	fields    map[string]bool // the types of the input fields that it shows
 	codeLines int
 	warnings  []string
 }

@@ -110,3 +110,13 @@ func TestCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func BenchmarkManual(b *testing.B) {
+	source := []byte(strings.Repeat(readFile(b, "testdata/manual.html"), 100))
+	b.SetBytes(int64(len(source)))
+	for b.Loop() {
+		if _, err := HTML(b.Context(), source, nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -15,7 +15,7 @@ const (
 	hintNavigation                   // a menu or a footer
 	hintCredit                       // who wrote an article, or what its pictures show
 	hintRelated                      // other pages to read
-	hintContents // a table of contents
+	hintContents                     // a table of contents
 	hintOverlay                      // a dialog or notice that covers the page
 	hintAside                        // often beside the content, but also used for parts of it
 	hintComment                      // readers' comments
@@ -86,13 +86,18 @@ func nameHint(name string) (result hint) {
 		return hintHidden
 	case "hidden", "d-none", "is-hidden":
 		return hintUndisplayed
+	case "markdown-body":
+		return hintPostBody
 	case "hash-link", "mw-editsection":
 		return hintPermalink
-	case "line-number", "line-numbers-rows", "ln", "lnt":
+	case "line-number", "select-none", "line-numbers-rows", "ln", "lnt":
 		return hintGutter
 	}
 	if strings.ContainsAny(name, ":[(") {
 		return 0 // a utility class, which describes looks
+	}
+	if i := strings.LastIndex(name, "__"); i >= 0 && len(name)-i == len("__aB3xY") && strings.ToLower(name[i:]) != name[i:] {
+		name = name[:i] // the hash that ends a CSS module's class
 	}
 	var previous hint
 	for start, i := 0, 1; i <= len(name); i++ {
@@ -151,7 +156,7 @@ func wordHint(word string) hint {
 		return hintAuthor
 	case "date", "time", "age", "timestamp", "postdate":
 		return hintDate
-	case "post", "reply", "answer", "question", "msg", "topic", "markdown":
+	case "post", "reply", "answer", "question", "msg", "topic", "issue":
 		return hintPost
 	case "caption", "credit", "gallery", "carousel", "bio", "byline":
 		return hintCredit
@@ -168,7 +173,7 @@ func wordHint(word string) hint {
 	case "body", "content", "text", "copy":
 		return hintBody
 	case "postmsg", "postcontent", "posttext", "cooked", "commtext", "usertext":
-		return hintPostBody
+		return hintPost | hintPostBody
 	case "note", "callout", "admonition", "warning", "tip", "caution", "footnote", "footnotes":
 		return hintNote
 	case "signature", "sig":

@@ -39,10 +39,6 @@ func (b *builder) note(n *html.Node) bool {
 		return false
 	case atom.Script:
 		b.scripts = true
-	case atom.Input:
-		kind := strings.ToLower(attr(n, "type"))
-		b.password = b.password || kind == "password"
-		b.form = b.form || kind == "email" || kind == "text"
 	case atom.Xmp, atom.Listing, atom.Plaintext:
 		rename(n, atom.Pre)
 	}

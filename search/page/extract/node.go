@@ -70,16 +70,6 @@ func walk(n *html.Node, visit func(*html.Node) bool) {
 	}
 }
 
-// remove detaches the elements below n that match.
-func remove(n *html.Node, match func(*html.Node) bool) {
-	walk(n, func(n *html.Node) bool {
-		if match(n) {
-			detach(n)
-		}
-		return n.Parent != nil
-	})
-}
-
 // find returns the first element below n that matches, or nil.
 func find(n *html.Node, match func(*html.Node) bool) *html.Node {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -97,8 +98,9 @@ func (g *group) add(n *html.Node, s size) {
 }
 
 // signedPosts finds the author of each body, and returns nil if too few have one. On a
-// page that is not declared to be a thread, posts need a date too.
+// page that is not declared to be a thread, a few posts need their dates too.
 func (p *page) signedPosts(bodies []*html.Node, declared bool) []post {
+	const manyPosts = 5
 	held := map[*html.Node]int{} // how many bodies an element holds, up to 2
 	for _, body := range bodies {
 		for n := body; n != nil && held[n] < 2; n = n.Parent {
@@ -116,12 +118,12 @@ func (p *page) signedPosts(bodies []*html.Node, declared bool) []post {
 				post.author = p.author(post.frame, inner)
 			}
 		}
-		if post.author == nil && p.has(body, hintPostBody) {
+		if post.author == nil && len(bodies) > 1 && p.has(body, hintPostBody) {
 			post.author = find(post.frame, func(n *html.Node) bool {
 				return (n.DataAtom == atom.Strong || n.DataAtom == atom.B) && p.isNameSized(n) && !contains(body, n)
 			})
 		}
-		if post.author != nil && (declared || p.date(post) != nil) {
+		if post.author != nil && (declared || len(posts) >= manyPosts && isProfileLink(post.author) || p.date(post) != nil) {
 			signed++
 		}
 		posts[i] = post
@@ -134,6 +136,15 @@ func (p *page) signedPosts(bodies []*html.Node, declared bool) []post {
 
 func (p *page) isNameSized(n *html.Node) bool {
 	return p.sizes[n].text > 0 && p.sizes[n].text <= maxName
+}
+
+// mayBeName reports whether n is neither a date, a count nor a badge.
+func (p *page) mayBeName(n *html.Node) bool {
+	if !p.isNameSized(n) || p.isDate(n) {
+		return false
+	}
+	text := plainText(n)
+	return text != "Author" && text != "OP" && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 // author returns the element in frame, and outside skip, that best names a person.
@@ -151,7 +162,7 @@ func (p *page) author(frame, skip *html.Node) (best *html.Node) {
 			if inAuthor {
 				rank += 4
 			}
-			if href := attr(n, "href"); !strings.Contains(href, "#") && mentions(href, "/u/", "/user/", "/users/", "/member", "/profile", "member.php", "user?id=", "/~", "/@") {
+			if isProfileLink(n) {
 				rank += 2
 			}
 			if p.has(n, hintAuthor) || inAuthor && attr(n, "itemprop") == "name" {
@@ -160,7 +171,7 @@ func (p *page) author(frame, skip *html.Node) (best *html.Node) {
 			if p.sizes[n].text == 1 {
 				rank = min(rank, 1) // One letter is more often an avatar than a name.
 			}
-			if rank > 0 && p.isNameSized(n) && !p.isDate(n) && (rank > bestRank || rank == bestRank && (p.sizes[best].text == 1 || contains(best, n) && p.sizes[n].text > 1)) {
+			if rank > 0 && p.mayBeName(n) && (rank > bestRank || rank == bestRank && (p.sizes[best].text == 1 || contains(best, n) && p.sizes[n].text > 1)) {
 				best, bestRank = n, rank
 			}
 			visit(n, inAuthor)
@@ -168,6 +179,11 @@ func (p *page) author(frame, skip *html.Node) (best *html.Node) {
 	}
 	visit(frame, false)
 	return best
+}
+
+func isProfileLink(n *html.Node) bool {
+	href := attr(n, "href")
+	return href != "" && !strings.Contains(href, "#") && mentions(href, "/u/", "/user/", "/users/", "/member", "/profile", "member.php", "user?id=", "/~", "/@")
 }
 
 // isDate reports whether n, which is short, is a date.

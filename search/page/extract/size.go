@@ -18,9 +18,38 @@ type size struct {
 	headings int // and header cells
 }
 
+func (s size) plus(sign int, o size) size {
+	return size{
+		s.text + sign*o.text, s.links + sign*o.links, s.prose + sign*o.prose,
+		s.titles + sign*o.titles, s.code + sign*o.code, s.headings + sign*o.headings,
+	}
+}
+
+// discard detaches n, and takes its size from that of the elements around it.
+func (p *page) discard(n *html.Node) {
+	if s := p.sizes[n]; s.text > 0 {
+		for around := n.Parent; around != nil; around = around.Parent {
+			rest := p.sizes[around].plus(-1, s)
+			// Inline text counts as links or prose only in the elements around it.
+			rest.links, rest.prose, rest.titles = min(rest.links, rest.text), min(rest.prose, rest.text), min(rest.titles, rest.text)
+			p.sizes[around] = rest
+		}
+	}
+	detach(n)
+}
+
+// remove discards the elements below n that match.
+func (p *page) remove(n *html.Node, match func(*html.Node) bool) {
+	walk(n, func(n *html.Node) bool {
+		if match(n) {
+			p.discard(n)
+		}
+		return n.Parent != nil
+	})
+}
+
 // measure records the size of every element in the page.
 func (p *page) measure() {
-	clear(p.sizes)
 	// visit also returns how much unlinked text belongs to the enclosing block.
 	var visit func(n *html.Node) (size, int)
 	visit = func(n *html.Node) (s size, inline int) {
@@ -32,7 +61,7 @@ func (p *page) measure() {
 				continue
 			}
 			c, run := visit(child)
-			s = size{s.text + c.text, s.links + c.links, s.prose + c.prose, s.titles + c.titles, s.code + c.code, s.headings + c.headings}
+			s = s.plus(1, c)
 			inline += run
 		}
 		switch {

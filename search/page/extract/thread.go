@@ -9,13 +9,16 @@ import (
 
 // thread returns the title and posts of a discussion, or nil if the page is not one.
 func (p *page) thread() *html.Node {
-	declared := p.declaresThread()
+	declared := p.isThread
+	if !declared && (p.types["NewsArticle"] || p.types["BlogPosting"]) {
+		return nil
+	}
 	posts := p.findPosts(declared)
 	if posts == nil || p.areTeasers(posts) {
 		return nil
 	}
 	opening := p.opening(posts[0].frame)
-	if !declared && !p.outweigh(posts, opening) {
+	if !declared && !p.areContent(posts, opening) {
 		return nil
 	}
 	title := p.meta["title"]
@@ -54,20 +57,25 @@ func (p *page) declaresThread() bool {
 	return false
 }
 
-// outweigh reports whether posts are the page's content, and not comments on it.
-func (p *page) outweigh(posts []post, opening []*html.Node) bool {
+// areContent reports whether posts are named as such and are the page's content, not
+// comments on it or parts of a manual.
+func (p *page) areContent(posts []post, opening []*html.Node) bool {
 	maxOpening := 1000
 	if p.isArticle() {
 		maxOpening = 300
 	}
-	var before, inside int
+	var before, inside, code int
+	named := false
 	for _, n := range opening {
-		before += p.sizes[n].prose
+		before, code = before+p.sizes[n].prose, code+p.sizes[n].code
 	}
 	for _, post := range posts {
-		inside += p.sizes[post.body].prose
+		inside, code = inside+p.sizes[post.body].prose, code+p.sizes[post.body].code
+		for n := post.body; !named && n != post.frame.Parent; n = n.Parent {
+			named = p.has(n, hintPost)
+		}
 	}
-	return before <= maxOpening && before*2 <= inside && inside*3 >= p.sizes[p.root].prose
+	return named && code == p.sizes[p.root].code && before <= maxOpening && before*2 <= inside && inside*3 >= p.sizes[p.root].prose
 }
 
 // areTeasers reports whether most posts are under their own heading that links to another page.
@@ -156,7 +164,7 @@ func (p *page) comments(post post) (quotes []*html.Node) {
 
 // removeTrimmings removes the signature and the controls from the body of a post.
 func (p *page) removeTrimmings(body *html.Node) {
-	remove(body, func(n *html.Node) bool {
+	p.remove(body, func(n *html.Node) bool {
 		s := p.sizes[n]
 		return s.code == 0 && s.text < p.sizes[body].text && (n.DataAtom == atom.Button || p.has(n, hintSignature) ||
 			s.prose == 0 && s.headings == 0 && n.DataAtom == atom.Div && p.has(n, hintChrome|hintNavigation|hintAside|hintDate))

@@ -34,8 +34,8 @@ func (p *page) wall(content *html.Node) error {
 		title == "access denied" && mentions(text, "permission to access", "reference"),
 		(length < maxNotice || !p.isArticle() && p.scripts) && mentions(text+noscript, botPhrases()...):
 		return ErrBotWall
-	case p.password && (mentions(title+" "+heading, loginPhrases()...) || length < minSentence),
-		length < maxNotice && (startsWith(title, "sign in to ", "log in to ", "sign in -", "login |", "log in |") && p.form ||
+	case p.fields["password"] && (mentions(title+" "+heading, loginPhrases()...) || length < minSentence),
+		length < maxNotice && (startsWith(title, "sign in to ", "log in to ", "sign in -", "login |", "log in |") && (p.fields["email"] || p.fields["text"]) ||
 			mentions(text, "log in to continue", "sign in to continue", "log in to view", "sign in to view", "must be logged in to view")):
 		return ErrLoginWall
 	case length < maxNotice && startsWith(text, scriptPhrases()...),
