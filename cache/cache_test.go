@@ -74,9 +74,7 @@ func (b *testCache) settle() {
 }
 
 func (b *testCache) merge(entries ...cache.Entry) (cache.Merged, error) {
-	batch, err := b.Prepare(entries)
-	must(b.t, err)
-	return b.Merge(batch)
+	return b.Merge(b.Prepare(entries))
 }
 
 func keyOf(query string) cache.Key {

@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -108,9 +107,9 @@ func (c *Collection[T]) Has(id ID) (found bool) {
 // them. An item that is older than the one stored for its key is left out.
 // Put returns how many were stored.
 func (c *Collection[T]) Put(items ...T) (stored int, err error) {
-	b, err := c.Prepare(items)
-	if err != nil {
-		return 0, err
+	b := c.Prepare(items)
+	if b.tooLarge > 0 {
+		return 0, errors.New("it is too large for the cache")
 	}
 	var merged Merged
 	err = c.store.Update(func(tx *store.Tx) {
@@ -150,10 +149,14 @@ func (c *Collection[T]) Merge(b *Batch) (merged Merged, err error) {
 
 // A Batch is items that are ready to be stored.
 type Batch struct {
-	records []record // oldest first
-	index   *index.Batch
-	size    int64
+	records  []record // oldest first
+	index    *index.Batch
+	size     int64
+	tooLarge int
 }
+
+// Len returns how many items b has, and how many more were left out as too large.
+func (b *Batch) Len() (items, tooLarge int) { return len(b.records), b.tooLarge }
 
 type record struct {
 	key   store.Key
@@ -162,7 +165,7 @@ type record struct {
 
 // Prepare encodes and indexes items for [Collection.Merge]. That is most of the
 // work of storing them, and holds no lock.
-func (c *Collection[T]) Prepare(items []T) (*Batch, error) {
+func (c *Collection[T]) Prepare(items []T) *Batch {
 	b := &Batch{index: c.index.NewBatch()}
 	keys, byAge := make([]store.Key, len(items)), make([]int, len(items))
 	for i, item := range items {
@@ -171,14 +174,15 @@ func (c *Collection[T]) Prepare(items []T) (*Batch, error) {
 	slices.SortStableFunc(byAge, func(i, j int) int { return keys[i].Compare(keys[j]) })
 	for _, i := range byAge {
 		value := items[i].withAge(0, false).encode()
-		if limit := min(store.MaxValueSize, c.bounds.Load().maxSize); int64(len(value)) > limit {
-			return nil, fmt.Errorf("it takes %d bytes, and the cache has room for %d in one entry", len(value), limit)
+		if int64(len(value)) > min(store.MaxValueSize, c.bounds.Load().maxSize) {
+			b.tooLarge++
+			continue
 		}
 		b.records, b.size = append(b.records, record{keys[i], value}), b.size+int64(len(value))
 		items[i].addTo(b.index, keys[i])
 	}
 	b.index.Finish()
-	return b, nil
+	return b
 }
 
 func keyOf[T Item[T]](item T) store.Key {

@@ -43,7 +43,10 @@ func (d *Daemon) wire(s *config.Snapshot) {
 
 	d.services = api.Services{
 		Callers: caller.NewResolver(d.watcher, d.counts, d.apply), Searches: searches, Pages: pages,
-		Manager: &manage.Manager{Cache: d.cache, Team: d.team, Log: d.log, Now: o.Now, EraseLoggedQueries: d.eraseLoggedQueries},
+		Manager: &manage.Manager{
+			Cache: d.cache, Team: d.team, Log: d.log, Now: o.Now, EraseLoggedQueries: d.eraseLoggedQueries,
+			Activity: activity, OtherCaches: func() []string { return d.settings().Paths.OtherCaches },
+		},
 		Reporter: &status.Reporter{
 			Identity: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
 			Cache:    d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, Describe: d.describe,

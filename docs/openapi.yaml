@@ -108,7 +108,7 @@ paths:
 
   /v1/recall:
     post:
-      summary: Search the queries, titles, snippets and URLs in the cache, expired entries too. No engine is asked.
+      summary: Search the results and pages in the cache, expired ones too. No engine is asked.
       parameters: *caller
       requestBody:
         required: true
@@ -120,7 +120,9 @@ paths:
               properties:
                 query: {type: string, maxLength: 2000}
                 limit: {type: number, default: 8, description: As in a search.}
-                onePerSearch: {type: boolean, description: Only the best row of each cached query.}
+                onePerSearch: {type: boolean, description: "Only the best row of each cached query, and no passages."}
+                snippetLength: {type: integer, description: As in a search.}
+                agent: {type: boolean, description: Leave out private pages.}
       responses:
         "200":
           description: The rows, best first, one for each URL.
@@ -139,6 +141,20 @@ paths:
                     required: [results]
                     properties:
                       results: {type: array, maxItems: 20, items: {$ref: "#/components/schemas/Recalled"}}
+                      passages:
+                        type: array
+                        description: The best passage of each matching page, best first.
+                        items:
+                          type: object
+                          additionalProperties: false
+                          required: [url, title, markdown, fetchedAt, ageSeconds]
+                          properties:
+                            url: {type: string}
+                            title: {type: string}
+                            heading: {type: string}
+                            markdown: {type: string}
+                            fetchedAt: {type: string, format: date-time}
+                            ageSeconds: {type: integer}
         default: {$ref: "#/components/responses/Failure"}
 
   /v1/anytxt/search:
@@ -343,10 +359,10 @@ paths:
                 - $ref: "#/components/schemas/Filter"
                 - properties:
                     limit: {type: integer, minimum: 0, description: 0 is all.}
-                    results: {type: boolean, description: Give each entry's rows too.}
+                    results: {type: boolean, description: Give each entry's rows or text too.}
       responses:
         "200":
-          description: JSON Lines; each item is a line. The connection is cut if the list cannot be finished.
+          description: JSON Lines; each item is a line. If the list cannot be finished, an Error is the last line and the connection is cut.
           content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Entry"}}}}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -375,6 +391,22 @@ paths:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/cache/excess:
+    post:
+      summary: How many searches and pages other bounds would delete. For a size it is an estimate. Nothing is deleted.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              description: A bound that is left out stays as it is.
+              properties: {maxSize: {type: integer}, pagesMaxSize: {type: integer}, keepSeconds: {type: number}}
+      responses:
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {type: object, required: [entries, pages], properties: {entries: {type: integer}, pages: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/cache/export:
     post:
       summary: The entries that pass a filter, oldest first, as /v1/cache/import takes them.
@@ -382,7 +414,7 @@ paths:
         content: {application/json: {schema: {$ref: "#/components/schemas/Filter"}}}
       responses:
         "200":
-          description: JSON Lines; each item is a line. The connection is cut if the export cannot be finished.
+          description: JSON Lines; each item is a line. If the export cannot be finished, an Error is the last line and the connection is cut.
           content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Record"}}}}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -393,7 +425,7 @@ paths:
         - $ref: "#/components/parameters/Variables"
         - {name: adopt, in: query, schema: {type: boolean}, description: Ignore each entry's source.}
       requestBody:
-        description: JSON Lines of any length, with at most 1 MiB in a line.
+        description: JSON Lines of any length, with at most 1 MiB in a line, or 32 MiB for a page.
         content: {application/x-ndjson: {schema: {type: array, items: {$ref: "#/components/schemas/Record"}}}}
       responses:
         "200":
@@ -600,6 +632,8 @@ components:
         position: {type: integer, minimum: 1}
         publishedDate: {type: string, format: date-time}
         query: {type: string}
+        sites: {type: array, items: {type: string}}
+        excludeSites: {type: array, items: {type: string}}
         engine: {type: string}
         limit: {type: integer}
         lang: {type: string}
@@ -618,7 +652,7 @@ components:
           enum:
             [invalid_request, too_large, unauthorized, forbidden, not_cached, not_found, settings_conflict,
              rate_limited, quota_exhausted, engine_auth, engine_unreachable, engine_error, bad_response,
-             engine_unavailable, engine_degraded, overloaded, timeout, internal, blocked, budget_exhausted,
+             engine_unavailable, engine_degraded, overloaded, cache_unavailable, timeout, internal, blocked, budget_exhausted,
              page_unavailable, unreadable]
         error: {type: string, description: "For a person: what failed, why, and the way out."}
         engine: {type: string}
@@ -711,6 +745,9 @@ components:
         entries: {type: integer}
         bytes: {type: integer}
         maxBytes: {type: integer}
+        pages: {type: integer}
+        pagesBytes: {type: integer}
+        pagesMaxBytes: {type: integer}
         trouble: {type: string, description: "Why answers are not being stored, if they are not."}
 
     Filter:
@@ -718,10 +755,12 @@ components:
       description: An entry must pass every field that is set. An unknown field is refused.
       properties:
         ids: {type: array, items: {type: string, pattern: "^[0-9a-f]{12}$"}}
-        query: {type: string, description: "Text in the query, in any case."}
+        query: {type: string, description: "Text in the query, or a page's URL or title, in any case."}
+        kind: {type: string, enum: [search, page]}
+        secrets: {type: boolean, description: The query or URL holds a credential.}
         wholeWords: {type: boolean, description: The field query must begin and end where words do.}
         exact: {type: boolean, description: The field query must be the whole query.}
-        text: {type: string, description: "Text in the query or in a title, snippet or URL, in any case."}
+        text: {type: string, description: "Text anywhere in the entry, in any case."}
         engine: {type: string}
         olderThan: {type: number, minimum: 0, description: Seconds.}
         newerThan: {type: number, minimum: 0, description: Seconds.}
@@ -729,8 +768,23 @@ components:
     Record:
       type: object
       additionalProperties: false
-      required: [engine, query, fetchedAt, results]
+      required: [fetchedAt]
+      oneOf: [{required: [engine, query, results]}, {required: [url, markdown]}]
       properties: &record
+        url: {type: string, description: "Only a page has this, and the fields down to markdown."}
+        finalUrl: {type: string, description: After redirects.}
+        title: {type: string}
+        via: {type: string}
+        private: {type: boolean, description: Never in an export.}
+        etag: {type: string}
+        lastModified: {type: string}
+        maxAgeSeconds: {type: number}
+        noCache: {type: boolean}
+        plain: {type: boolean, description: The text is not really Markdown.}
+        anchors: {type: object, additionalProperties: {type: string}, description: The heading that each fragment names.}
+        markdown: {type: string}
+        format: {type: integer, description: "2, unless seekd 0.1.0 fetched the answer."}
+        partial: {type: boolean, description: Some of the engine's sources failed.}
         engine: {type: string}
         query: {type: string}
         limit: {type: integer, default: 8}
@@ -746,7 +800,8 @@ components:
     Entry:
       type: object
       additionalProperties: false
-      required: [id, engine, query, limit, source, fetchedAt, ageSeconds, state, rows]
+      required: [id, fetchedAt, ageSeconds, state, rows]
+      oneOf: [{required: [engine, query, limit, source]}, {required: [url]}]
       properties:
         <<: *record
         id: {type: string}
@@ -793,7 +848,7 @@ components:
         imported: {type: integer}
         present: {type: integer, description: "The cache has the same entry, or a newer one."}
         tooOld: {type: integer, description: Older than cache.keep.}
-        noRoom: {type: integer, description: Did not fit within cache.max_size.}
+        noRoom: {type: integer, description: Did not fit within cache.max_size or read.max_size.}
         bad: {type: integer}
         badLines:
           type: array

@@ -39,6 +39,7 @@ const (
 	NotCached        Kind = "not_cached"
 	NotFound         Kind = "not_found"
 	SettingsConflict Kind = "settings_conflict"
+	CacheUnavailable Kind = "cache_unavailable" // it cannot be used, or was cleared during a long job
 	Overloaded       Kind = "overloaded"
 	Internal         Kind = "internal"
 )

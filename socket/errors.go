@@ -77,7 +77,7 @@ func (e *Error) HTTPStatus() int {
 		return http.StatusUnprocessableEntity
 	case search.EngineAuth, search.EngineUnreachable, search.EngineError, search.BadResponse, search.PageUnavailable:
 		return http.StatusBadGateway
-	case search.EngineUnavailable, search.EngineDegraded, search.Overloaded:
+	case search.EngineUnavailable, search.EngineDegraded, search.Overloaded, search.CacheUnavailable:
 		return http.StatusServiceUnavailable
 	case search.Timeout:
 		return http.StatusGatewayTimeout

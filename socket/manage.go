@@ -1,14 +1,6 @@
 package socket
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"time"
 
@@ -23,13 +15,25 @@ func IsID(s string) bool {
 	return len(s) == IDLength && strings.Trim(s, "0123456789abcdef") == ""
 }
 
+// An EntryKind tells a cached search from a cached page.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	SearchKind EntryKind = "search"
+	PageKind   EntryKind = "page"
+)
+
 // A Filter chooses the entries that pass all of its fields that are set.
 type Filter struct {
-	IDs []string `json:"ids,omitempty"`
-	// Query must be in the query, and Text in the query or any title, snippet or
-	// URL. Case is ignored.
+	IDs  []string  `json:"ids,omitempty"`
+	Kind EntryKind `json:"kind,omitempty"`
+	// Query must be in a search's query, or a page's URL or title. Text may also be
+	// in a row or in a page's text. Case is ignored.
 	Query string `json:"query,omitempty"`
 	Text  string `json:"text,omitempty"`
+	// Secrets chooses the entries whose query or URL holds a credential.
+	Secrets bool `json:"secrets,omitempty"`
 	// WholeWords says that Query must begin and end where words do, and Exact that
 	// it must be the whole query.
 	WholeWords bool   `json:"wholeWords,omitempty"`
@@ -42,31 +46,55 @@ type Filter struct {
 
 // IsZero reports whether f lets every entry pass.
 func (f Filter) IsZero() bool {
-	return len(f.IDs) == 0 && f.Query+f.Text+f.Engine == "" && f.OlderThan == nil && f.NewerThan == nil
+	return len(f.IDs) == 0 && f.Query+f.Text+f.Engine+string(f.Kind) == "" && !f.Secrets && f.OlderThan == nil && f.NewerThan == nil
 }
 
 // A ListRequest is the body of POST /v1/cache/list.
 type ListRequest struct {
 	Filter
 	Limit   int  `json:"limit,omitempty"`   // 0 for all
-	Results bool `json:"results,omitempty"` // give each entry's rows too
+	Results bool `json:"results,omitempty"` // give each entry's rows or text too
 }
 
-// A Record is an entry as an export has it, one to a line.
+// A Record is an entry as an export has it, one to a line. It is a page's if
+// StoredPage is set, and otherwise a search's.
 type Record struct {
-	Engine string        `json:"engine"`
-	Query  string        `json:"query"`
-	Limit  int           `json:"limit"`
+	*StoredPage
+	Engine string        `json:"engine,omitempty"`
+	Query  string        `json:"query,omitempty"`
+	Limit  int           `json:"limit,omitempty"`
 	Lang   string        `json:"lang,omitempty"`
 	TBS    search.Period `json:"tbs,omitempty"`
 	// Source is a digest of the engine's address and options.
 	Source string `json:"source,omitempty"`
 	// Owner is the ID of the one user whom the entry may serve, if that is not the caller.
-	Owner       string         `json:"owner,omitempty"`
+	Owner string `json:"owner,omitempty"`
+	// Format is 2, unless seekd 0.1.0 fetched the answer.
+	Format int `json:"format,omitempty"`
+	// Partial says that some of the engine's sources failed.
+	Partial     bool           `json:"partial,omitempty"`
 	FetchedAt   time.Time      `json:"fetchedAt"`
 	TookSeconds float64        `json:"tookSeconds,omitempty"`
 	Warnings    []string       `json:"warnings,omitempty"`
 	Results     search.Results `json:"results,omitempty"`
+}
+
+// A StoredPage is the part of a [Record] that only a page has.
+type StoredPage struct {
+	URL      string `json:"url"`
+	FinalURL string `json:"finalUrl,omitempty"` // after redirects
+	Title    string `json:"title,omitempty"`
+	Via      string `json:"via,omitempty"`
+	Private  bool   `json:"private,omitempty"` // read from an address that is not public
+	// These four are from the site's headers.
+	ETag          string  `json:"etag,omitempty"`
+	LastModified  string  `json:"lastModified,omitempty"`
+	MaxAgeSeconds float64 `json:"maxAgeSeconds,omitempty"`
+	NoCache       bool    `json:"noCache,omitempty"`
+
+	Plain    bool              `json:"plain,omitempty"`   // the text is not really Markdown
+	Anchors  map[string]string `json:"anchors,omitempty"` // the heading that each fragment names
+	Markdown string            `json:"markdown,omitempty"`
 }
 
 // An Entry is a [Record] as this daemon sees it now.
@@ -117,10 +145,25 @@ type Cleanup struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// Bounds are the body of POST /v1/cache/excess. One that is 0 stays as it is.
+type Bounds struct {
+	MaxSize      int64   `json:"maxSize,omitempty"`      // cache.max_size, in bytes
+	PagesMaxSize int64   `json:"pagesMaxSize,omitempty"` // read.max_size
+	KeepSeconds  float64 `json:"keepSeconds,omitempty"`  // cache.keep
+}
+
+// An Excess is how many searches and pages are past some [Bounds]. For a bound on
+// size it is an estimate.
+type Excess struct {
+	Entries int `json:"entries"`
+	Pages   int `json:"pages"`
+}
+
 // Limits on an import.
 const (
-	MaxImportLine    = 1 << 20 // bytes
-	MaxNamedBadLines = 100
+	MaxImportLine     = 1 << 20 // bytes
+	MaxImportPageLine = 32 << 20
+	MaxNamedBadLines  = 100
 )
 
 // An ImportReport is the reply to POST /v1/cache/import. Each line that is not
@@ -129,7 +172,7 @@ type ImportReport struct {
 	Imported int `json:"imported"`
 	Present  int `json:"present"` // the cache has the same entry, or a newer one
 	TooOld   int `json:"tooOld"`  // for cache.keep
-	NoRoom   int `json:"noRoom"`  // within cache.max_size
+	NoRoom   int `json:"noRoom"`  // within cache.max_size or read.max_size
 	Bad      int `json:"bad"`
 	// BadLines are the first [MaxNamedBadLines] of those.
 	BadLines []BadLine `json:"badLines,omitempty"`
@@ -140,106 +183,4 @@ type ImportReport struct {
 type BadLine struct {
 	Line   int    `json:"line"` // from 1
 	Reason string `json:"reason"`
-}
-
-// List returns entries, newest first.
-func (c *Client) List(ctx context.Context, req ListRequest) ([]Entry, error) {
-	entries := []Entry{}
-	err := eachLine(ctx, c, "/v1/cache/list", req, func(e Entry) { entries = append(entries, e) })
-	return entries, err
-}
-
-// Remove deletes the entries that pass f, and erases their text. f must not be
-// empty. progress may be nil.
-func (c *Client) Remove(ctx context.Context, f Filter, progress func(Progress)) (*Cleanup, error) {
-	return c.job(ctx, "/v1/cache/remove", f, progress)
-}
-
-// Clear deletes every entry, and erases their text. progress may be nil.
-func (c *Client) Clear(ctx context.Context, progress func(Progress)) (*Cleanup, error) {
-	return c.job(ctx, "/v1/cache/clear", struct{}{}, progress)
-}
-
-// RemoveShared is [Client.Remove], from the team's shared tier too.
-func (c *Client) RemoveShared(ctx context.Context, f Filter, progress func(Progress)) (*Cleanup, error) {
-	return c.job(ctx, "/v1/cache/remove?shared=true", f, progress)
-}
-
-// ClearShared is [Client.Clear], of the team's shared tier too.
-func (c *Client) ClearShared(ctx context.Context, progress func(Progress)) (*Cleanup, error) {
-	return c.job(ctx, "/v1/cache/clear?shared=true", struct{}{}, progress)
-}
-
-// Compact gives the cache's free space back to the disk. progress may be nil.
-func (c *Client) Compact(ctx context.Context, progress func(Progress)) (*Cleanup, error) {
-	return c.job(ctx, "/v1/cache/compact", struct{}{}, progress)
-}
-
-// Export returns the entries that pass f as JSON Lines of [Record], oldest
-// first. An export that is cut short ends in an error. The caller closes it.
-func (c *Client) Export(ctx context.Context, f Filter) (io.ReadCloser, error) {
-	return c.postForLines(ctx, "/v1/cache/export", f)
-}
-
-// Import stores the entries of an export. With adopt, those that were fetched
-// from another address of their engine answer for the present one.
-func (c *Client) Import(ctx context.Context, export io.Reader, adopt bool) (*ImportReport, error) {
-	reply, err := c.Stream(ctx, http.MethodPost, fmt.Sprint("/v1/cache/import?adopt=", adopt), io.NopCloser(export))
-	if err != nil {
-		return nil, err
-	}
-	defer reply.Close()
-	var report ImportReport
-	if err := json.NewDecoder(reply).Decode(&report); err != nil {
-		return nil, cutShort(ctx, err)
-	}
-	return &report, nil
-}
-
-func (c *Client) job(ctx context.Context, route string, in any, progress func(Progress)) (*Cleanup, error) {
-	var last JobLine
-	err := eachLine(ctx, c, route, in, func(line JobLine) {
-		if last = line; line.Progress != nil && progress != nil {
-			progress(*line.Progress)
-		}
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case last.Failure != nil:
-		return nil, last.Failure
-	case last.Done == nil:
-		return nil, cutShort(ctx, io.ErrUnexpectedEOF)
-	}
-	return last.Done, nil
-}
-
-// eachLine calls a route that replies with JSON Lines.
-func eachLine[T any](ctx context.Context, c *Client, route string, in any, visit func(T)) error {
-	reply, err := c.postForLines(ctx, route, in)
-	if err != nil {
-		return err
-	}
-	defer reply.Close()
-	for lines := json.NewDecoder(reply); ; {
-		var line T
-		if err := lines.Decode(&line); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return cutShort(ctx, err)
-		}
-		visit(line)
-	}
-}
-
-func (c *Client) postForLines(ctx context.Context, route string, in any) (io.ReadCloser, error) {
-	body, err := json.Marshal(in)
-	if err != nil {
-		return nil, err
-	}
-	return c.Stream(ctx, http.MethodPost, route, bytes.NewReader(body))
-}
-
-func cutShort(ctx context.Context, err error) error {
-	return cmp.Or(ctx.Err(), fmt.Errorf("the daemon's reply was cut short: %w", err))
 }

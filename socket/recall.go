@@ -20,8 +20,10 @@ type RecallRequest struct {
 	Query string `json:"query"`
 	// Limit is the number of rows wanted, with the default and bounds of a search.
 	Limit int `json:"limit,omitempty"`
-	// OnePerSearch gives only the best row of each cached query.
+	// OnePerSearch gives only the best row of each cached query, and no passages.
 	OnePerSearch bool `json:"onePerSearch,omitempty"`
+	// SnippetLength, in code points, cuts each snippet around the query's words.
+	SnippetLength int `json:"snippetLength,omitempty"`
 	// With Agent set, pages that were read from private addresses are left out.
 	Origin
 }
@@ -44,13 +46,15 @@ type Recalled struct {
 	Description string `json:"description"` // the snippet again, as in a search
 	Position    int    `json:"position"`
 
-	// Query is [search.Plain] text. Sent with the next four fields and [Only], it
+	// Query is [search.Plain] text. Sent with the next six fields and [Only], it
 	// gives the whole of that search's answer.
-	Query  string        `json:"query"`
-	Engine string        `json:"engine"`
-	Limit  int           `json:"limit"`
-	Lang   string        `json:"lang,omitempty"`
-	TBS    search.Period `json:"tbs,omitempty"`
+	Query        string        `json:"query"`
+	Sites        []string      `json:"sites,omitempty"`
+	ExcludeSites []string      `json:"excludeSites,omitempty"`
+	Engine       string        `json:"engine"`
+	Limit        int           `json:"limit"`
+	Lang         string        `json:"lang,omitempty"`
+	TBS          search.Period `json:"tbs,omitempty"`
 
 	FetchedAt  time.Time `json:"fetchedAt"`
 	AgeSeconds int64     `json:"ageSeconds"`
@@ -74,9 +78,9 @@ func (c *Client) Recall(ctx context.Context, req RecallRequest) (*RecallReply, e
 
 // Related gives a caller whose search for query ended in failure somewhere to
 // go: the best row from each of up to three related cached searches. It returns
-// none if the fault was not the engine's, or if recall fails in its turn.
+// none if the request itself was at fault, or if recall fails in its turn.
 func (c *Client) Related(ctx context.Context, query string, failure error) []Recalled {
-	if e, ok := errors.AsType[*Error](failure); !ok || !e.blocked() {
+	if e, ok := errors.AsType[*Error](failure); !ok || !e.unanswered() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, relatedTimeout)
@@ -88,11 +92,12 @@ func (c *Client) Related(ctx context.Context, query string, failure error) []Rec
 	return reply.Data.Results
 }
 
-// blocked reports whether the request was sound and the engine did not answer it.
-func (e *Error) blocked() bool {
+// unanswered reports whether the request was sound and the engine did not answer it.
+func (e *Error) unanswered() bool {
 	switch e.Code {
 	case search.RateLimited, search.QuotaExhausted, search.EngineAuth, search.EngineUnreachable, search.EngineError,
-		search.BadResponse, search.EngineUnavailable, search.EngineDegraded, search.Timeout:
+		search.BadResponse, search.EngineUnavailable, search.EngineDegraded, search.Timeout,
+		search.BudgetExhausted, search.NotCached:
 		return true
 	default:
 		return false

@@ -107,6 +107,10 @@ type CacheSummary struct {
 	Entries  int    `json:"entries"`
 	Bytes    int64  `json:"bytes"`
 	MaxBytes int64  `json:"maxBytes"`
+	// The pages have a file and a bound of their own.
+	Pages         int   `json:"pages"`
+	PagesBytes    int64 `json:"pagesBytes"`
+	PagesMaxBytes int64 `json:"pagesMaxBytes"`
 	// Trouble is why answers are not being stored, if they are not.
 	Trouble string `json:"trouble,omitempty"`
 }

@@ -19,8 +19,9 @@ func (a *app) cacheRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "remove [WORDS... | ID...]", Aliases: []string{"rm"}, Short: "Remove entries, and erase their text",
 		Long: `Remove entries, and erase their text from seekd's files. WORDS match whole words
-of a query. On a terminal it asks before removing several. The same arguments to
-seekd cache list show what would go. The exit status is 1 if any text may remain.`,
+of a query, or of a page's URL or title. On a terminal it asks before removing
+several. The same arguments to seekd cache list show what would go.
+The exit status is 1 if any text may remain.`,
 		Example:           "  seekd cache remove 3fa85f64c1d2\n  seekd cache remove --text acme-internal\n  seekd cache remove --engine exa --older-than 7d",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -57,17 +58,25 @@ func (a *app) confirmRemove(ctx context.Context, f socket.Filter, shared bool) e
 		return err
 	}
 	progress := a.errOut.Progress("Looking")
-	entries, err := client.List(ctx, socket.ListRequest{Filter: f})
-	if progress.Stop(); err != nil || len(entries) < 2 && !shared {
+	var first []socket.Entry
+	var count int
+	err = client.EachEntry(ctx, socket.ListRequest{Filter: f}, func(e socket.Entry) {
+		count++
+		if count <= listedEntries {
+			first = append(first, e)
+		}
+	})
+	progress.Stop()
+	if err != nil || count < 2 && !shared {
 		return err
 	}
-	if len(entries) > 0 {
-		printEntryTable(a.errOut, entries[:min(len(entries), listedEntries)])
+	if count > 0 {
+		new(entryTable).print(a.errOut, first)
 	}
-	if more := len(entries) - listedEntries; more > 0 {
+	if more := count - len(first); more > 0 {
 		a.errOut.Printf("and %s more\n", humanize.Comma(int64(more)))
 	}
-	what := countEntries(len(entries))
+	what := countEntries(count)
 	if shared {
 		what += ", and all of the whole team's that match from the shared tier,"
 	}
@@ -78,7 +87,8 @@ func (a *app) confirmRemove(ctx context.Context, f socket.Filter, shared bool) e
 func (a *app) askToRemove(what string) error {
 	a.errOut.Printf("Remove %s for good? [y/N] ", what)
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
 		return errors.New("nothing was removed")
 	}
 	return nil
@@ -94,8 +104,9 @@ func describeRemoval(done *socket.Cleanup) string {
 func (a *app) cacheClearCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "clear", Short: "Remove every entry, and erase their text", Args: cobra.NoArgs,
-		Long: `Remove every entry, and erase their text from seekd's files. It works on a full
-disk, and keeps the counts of seekd stats. The exit status is 1 if any text may remain.`,
+		Long: `Remove every search and page, and the activity log, and erase their text from
+seekd's files. It works on a full disk, and keeps the counts of seekd stats.
+The exit status is 1 if any text may remain.`,
 	}
 	yes, shared, asJSON := yesFlag(cmd), sharedFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -129,7 +140,7 @@ func (a *app) confirmClear(ctx context.Context, shared bool) error {
 	if shared {
 		where += ", and all of the whole team's from the shared tier,"
 	}
-	return a.askToRemove(countEntries(stats.Cache.Entries) + " from " + where)
+	return a.askToRemove(countEntries(stats.Cache.Entries+stats.Cache.Pages) + " from " + where)
 }
 
 func (a *app) cacheCompactCommand() *cobra.Command {
@@ -157,13 +168,15 @@ func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe
 	}
 	progress := a.errOut.Progress("Working")
 	done, err := job(client, ctx, func(p socket.Progress) {
-		if progress.Set(p.Done, p.Total); p.Step == "compacting" {
+		progress.Set(p.Done, p.Total)
+		if p.Step == "compacting" {
 			progress.Relabel("Compacting")
 		} else {
 			progress.Relabel("Removing")
 		}
 	})
-	if progress.Stop(); err != nil {
+	progress.Stop()
+	if err != nil {
 		return err
 	}
 	if asJSON {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,7 +65,7 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 	}
 	var total int64
 	if stats, err := client.Stats(ctx); err == nil && f.IsZero() {
-		total = int64(stats.Cache.Entries)
+		total = int64(stats.Cache.Entries + stats.Cache.Pages)
 	}
 	progress := a.errOut.Progress("Exporting")
 	defer progress.Stop()
@@ -75,10 +77,12 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 		return 0, err
 	}
 	defer lines.Close()
-	_, err = io.Copy(w, io.TeeReader(lines, watcher(func(chunk []byte) {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	_, err = io.Copy(buffered, io.TeeReader(lines, watcher(func(chunk []byte) {
 		count += bytes.Count(chunk, []byte("\n"))
 		progress.Set(int64(count), total)
 	})))
+	err = cmp.Or(err, buffered.Flush())
 	if err != nil {
 		return count, fmt.Errorf("the export was cut short after %s: %w", countEntries(count), err)
 	}
@@ -97,8 +101,8 @@ func holdsOtherData(path string) bool {
 	}
 	defer file.Close()
 	var first socket.Record
-	err = json.NewDecoder(io.LimitReader(file, socket.MaxImportLine)).Decode(&first)
-	return err != nil || first.Engine == "" || first.Query == "" || first.FetchedAt.IsZero()
+	err = json.NewDecoder(io.LimitReader(file, socket.MaxImportPageLine)).Decode(&first)
+	return err != nil || first.StoredPage == nil && (first.Engine == "" || first.Query == "") || first.FetchedAt.IsZero()
 }
 
 // writePrivately makes a file that only its owner can read. It takes the place
@@ -201,7 +205,7 @@ func (a *app) printImport(r *socket.ImportReport) {
 	}{
 		{r.Present, "already in the cache, or newer there"},
 		{r.TooOld, "older than cache.keep"},
-		{r.NoRoom, "no room within cache.max_size"},
+		{r.NoRoom, "no room within cache.max_size or read.max_size"},
 	} {
 		if left.count > 0 {
 			a.out.Printf("Left out %s: %s.\n", countEntries(left.count), left.why)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,15 +11,16 @@ import (
 
 	"seekd/cmd/internal/term"
 	"seekd/search"
+	"seekd/search/match"
 	"seekd/socket"
 )
 
 func (a *app) recallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "recall WORDS...",
-		Short: "Search what earlier searches found, without the network",
-		Long: `Search the queries, titles, snippets and URLs in the cache, expired ones too.
-Each result comes with the query that found it and its age.`,
+		Short: "Search earlier results and pages, without the network",
+		Long: `Search the results and pages in the cache, expired ones too. Each result comes
+with the query that found it, and each page with its best passage.`,
 		Example:           "  seekd recall bbolt freelist\n  seekd recall --limit 3 --json c++ modules",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -43,23 +45,41 @@ Each result comes with the query that found it and its age.`,
 		case *asJSON:
 			return a.out.JSON(reply)
 		}
-		a.printRecalled(reply.Data.Results)
+		a.printRecalled(req.Query, reply)
 		return nil
 	}
 	return cmd
 }
 
-func (a *app) printRecalled(rows []socket.Recalled) {
+func (a *app) printRecalled(query string, reply *socket.RecallReply) {
+	rows, passages := reply.Data.Results, reply.Data.Passages
 	var page strings.Builder
+	add := func(number int, row search.Result, note string) {
+		row.Snippet = match.Snippet(row.Snippet, query, shownSnippetLength)
+		page.WriteString(a.formatRow(number, row, note))
+	}
 	for i, row := range rows {
-		note := fmt.Sprintf("Found by %q on %s %s", row.Query, row.Engine, term.Ago(row.AgeSeconds))
-		page.WriteString(a.formatRow(i+1, row.Result, note))
+		add(i+1, row.Result, fmt.Sprintf("Found by %q on %s %s", row.Query, row.Engine, term.Ago(row.AgeSeconds)))
 	}
-	summary := english.Plural(len(rows), "result", "") + " from earlier searches"
-	if len(rows) == 0 {
-		summary = "No earlier search found these words; seekd search asks the web"
+	for i, p := range passages {
+		note := "Read " + term.Ago(p.AgeSeconds)
+		if p.Heading != "" {
+			note += fmt.Sprintf(", under %q", p.Heading)
+		}
+		add(len(rows)+i+1, search.Result{URL: p.URL, Title: p.Title, Snippet: p.Markdown}, note)
 	}
+	var counts []string
+	if len(rows) > 0 {
+		counts = append(counts, english.Plural(len(rows), "result", "")+" from earlier searches")
+	}
+	if len(passages) > 0 {
+		counts = append(counts, english.Plural(len(passages), "passage", "")+" from pages that were read")
+	}
+	summary := cmp.Or(strings.Join(counts, ", and "), "No earlier search found these words; seekd search asks the web")
 	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, summary))
+	for _, warning := range reply.Warnings {
+		a.warn(warning)
+	}
 }
 
 // printRelated follows the report of a failed search with the commands that
@@ -83,6 +103,12 @@ func cachedSearchCommand(row socket.Recalled) string {
 	}
 	if row.TBS != "" {
 		argv = append(argv, "--tbs", row.TBS.Word())
+	}
+	for _, site := range row.Sites {
+		argv = append(argv, "--site", site)
+	}
+	for _, site := range row.ExcludeSites {
+		argv = append(argv, "--exclude-site", site)
 	}
 	if strings.HasPrefix(row.Query, "-") {
 		argv = append(argv, "--")

@@ -19,6 +19,7 @@ func (h *Handler) manageRoutes() []Route {
 		{Method: http.MethodPost, Path: "/v1/cache/remove", Serve: h.serveRemove},
 		{Method: http.MethodPost, Path: "/v1/cache/clear", Serve: h.serveClear},
 		{Method: http.MethodPost, Path: "/v1/cache/compact", Serve: h.serveCompact},
+		{Method: http.MethodPost, Path: "/v1/cache/excess", Serve: h.serveExcess},
 		{Method: http.MethodPost, Path: "/v1/cache/export", Serve: h.serveExport},
 		{Method: http.MethodPost, Path: "/v1/cache/import", Serve: h.serveImport},
 	}
@@ -68,6 +69,18 @@ func (h *Handler) serveClear(c *Call) error {
 }
 
 func (h *Handler) serveCompact(c *Call) error { return c.streamJob(h.Manager.Compact(), nil) }
+
+func (h *Handler) serveExcess(c *Call) error {
+	var bounds socket.Bounds
+	if err := c.Decode(&bounds); err != nil {
+		return err
+	}
+	excess, err := h.Manager.Excess(c.Caller, bounds)
+	if err != nil {
+		return err
+	}
+	return c.Reply(excess)
+}
 
 // serveImport says nothing until the end, so that a client need not read while it
 // writes; how much it has written is the progress.

@@ -1,11 +1,8 @@
 package api
 
 import (
-	"time"
-
 	"github.com/tidwall/gjson"
 
-	"seekd/cache"
 	"seekd/daemon/lookup"
 	"seekd/search"
 	"seekd/socket"
@@ -23,7 +20,7 @@ func (h *Handler) serveRecall(c *Call) error {
 		switch {
 		case name == "onePerSearch":
 			return setBool(&onePerSearch, name, value)
-		case name == "query", name == "limit", name == "session", name == "client", name == "project", name == "agent", changesResults(name):
+		case name == "query", name == "limit", name == "snippetLength", name == "session", name == "client", name == "project", name == "agent", changesResults(name):
 			return setSearchField(s, name, value)
 		}
 		ignore(&s.Options, name)
@@ -36,18 +33,12 @@ func (h *Handler) serveRecall(c *Call) error {
 	if err != nil {
 		return err
 	}
-	rows, err := h.Searches.Cache.Recall(cache.RecallQuery{Text: q.Text, Limit: q.Limit, Owner: c.Caller.UID, OnePerSearch: onePerSearch})
+	reply, err := h.Manager.Recall(c.Caller, socket.RecallRequest{
+		Query: q.Text, Limit: q.Limit, OnePerSearch: onePerSearch, SnippetLength: s.SnippetLength, Origin: socket.Origin{Agent: s.Agent},
+	})
 	if err != nil {
-		return search.Errorf(search.Internal, "nothing can be recalled: %v", err)
+		return err
 	}
-	reply := socket.RecallReply{Success: true, Warnings: s.Warnings}
-	reply.Data.Results = make([]socket.Recalled, len(rows))
-	for i, row := range rows {
-		reply.Data.Results[i] = socket.Recalled{
-			Result: row.Result, Description: row.Snippet, Position: i + 1,
-			Query: search.Plain(row.Key.Query), Engine: row.Key.Engine, Limit: row.Key.Limit, Lang: row.Key.Lang, TBS: row.Key.TBS,
-			FetchedAt: row.FetchedAt.UTC().Truncate(time.Second), AgeSeconds: int64(row.Age / time.Second),
-		}
-	}
+	reply.Warnings = append(s.Warnings, reply.Warnings...)
 	return c.Reply(reply)
 }

@@ -27,6 +27,8 @@ func (c *Call) streamLines(lines manage.Lines) error {
 		if err != nil && !begun {
 			return err
 		} else if err != nil {
+			_ = out.Flush()
+			c.SendLine(c.Describe(err))
 			panic(http.ErrAbortHandler) // so that a part is not taken for the whole
 		}
 		begun = true

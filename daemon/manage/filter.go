@@ -1,10 +1,9 @@
 package manage
 
 import (
-	"encoding/hex"
-	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
@@ -18,7 +17,8 @@ import (
 // A Filter is a [socket.Filter] that has been checked, with its texts folded.
 type Filter struct {
 	socket.Filter
-	textInJSON string // Text as a JSON string has it
+	caller     caller.Caller
+	wordInJSON string // the first word of Text, as a JSON string has it
 }
 
 // NewFilter checks a filter that the caller sent.
@@ -31,7 +31,10 @@ func NewFilter(c caller.Caller, f socket.Filter) (Filter, error) {
 			return Filter{}, search.Errorf(search.InvalidRequest, "an age must be a number of seconds, 0 or more")
 		}
 	}
-	checked := Filter{Filter: f}
+	if f.Kind != "" && f.Kind != socket.SearchKind && f.Kind != socket.PageKind {
+		return Filter{}, search.Errorf(search.InvalidRequest, "kind must be search or page, not %s", search.Quote(string(f.Kind)))
+	}
+	checked := Filter{Filter: f, caller: c}
 	checked.Query, checked.Text = fold(search.Plain(f.Query)), fold(search.Plain(f.Text))
 	if f.Query != "" && checked.Query == "" || f.Text != "" && checked.Text == "" {
 		return Filter{}, search.Errorf(search.InvalidRequest, "the text to look for is blank")
@@ -42,8 +45,9 @@ func NewFilter(c caller.Caller, f socket.Filter) (Filter, error) {
 	if f.WholeWords && f.Query == "" {
 		return Filter{}, search.Errorf(search.InvalidRequest, "wholeWords needs a query")
 	}
-	quoted := socket.AppendJSON(nil, checked.Text)
-	checked.textInJSON = string(quoted[1 : len(quoted)-1])
+	firstWord, _, _ := strings.Cut(checked.Text, " ")
+	quoted := socket.AppendJSON(nil, firstWord)
+	checked.wordInJSON = string(quoted[1 : len(quoted)-1])
 	if f.Engine != "" {
 		engine, err := c.Engine(f.Engine)
 		if err != nil {
@@ -63,25 +67,42 @@ func standsForOthers(engine *caller.Engine) error {
 
 func fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }
 
-// Matches reports whether f chooses e.
-func (f Filter) Matches(e cache.Entry) bool {
-	age := e.Age.Seconds()
-	return (f.Engine == "" || e.Engine == f.Engine) &&
+// Matches reports whether f chooses a search's entry.
+func (f Filter) Matches(e cache.Entry) bool { return f.matches(item{Entry: e}) }
+
+func (f Filter) matches(it item) bool {
+	kind, names := socket.SearchKind, []string{it.Query}
+	if it.page != nil {
+		kind, names = socket.PageKind, []string{it.page.URL, it.page.FinalURL, it.page.Title}
+	}
+	age := it.Age.Seconds()
+	return (f.Kind == "" || f.Kind == kind) &&
+		(f.Engine == "" || it.Engine == f.Engine) &&
 		(f.OlderThan == nil || age >= *f.OlderThan) &&
 		(f.NewerThan == nil || age < *f.NewerThan) &&
-		(len(f.IDs) == 0 || slices.Contains(f.IDs, shortID(e))) &&
-		(f.Query == "" || f.inQuery(e)) &&
-		(f.Text == "" || strings.Contains(foldedQuery(e), f.Text) || f.inRows(e))
+		(len(f.IDs) == 0 || slices.Contains(f.IDs, it.shortID())) &&
+		(f.Query == "" || slices.ContainsFunc(names, f.hasQuery)) &&
+		(f.Text == "" || slices.ContainsFunc(names, f.hasText) || f.inContent(it)) &&
+		(!f.Secrets || it.holdsSecret(f.caller))
 }
 
-func foldedQuery(e cache.Entry) string { return fold(search.Plain(e.Query)) }
-
-func (f Filter) inQuery(e cache.Entry) bool {
-	query := foldedQuery(e)
-	if f.Exact {
-		return query == f.Query
+// matchesLine reports whether f would choose the entry of a line in the activity log.
+func (f Filter) matchesLine(a socket.Activity, now time.Time) bool {
+	it := item{Entry: cache.Entry{Key: cache.Key{Engine: a.Engine, Query: a.Query}, Age: now.Sub(a.Time)}}
+	if a.Kind == socket.ReadActivity {
+		it.page = &cache.Page{URL: a.URL}
 	}
-	return strings.Contains(query, f.Query) && (!f.WholeWords || strings.Contains(markWords(query), markWords(f.Query)))
+	return f.matches(it)
+}
+
+func (f Filter) hasText(name string) bool { return strings.Contains(fold(search.Plain(name)), f.Text) }
+
+func (f Filter) hasQuery(name string) bool {
+	name = fold(search.Plain(name))
+	if f.Exact {
+		return name == f.Query
+	}
+	return strings.Contains(name, f.Query) && (!f.WholeWords || strings.Contains(markWords(name), markWords(f.Query)))
 }
 
 // markWords puts a line break at each of Unicode's word boundaries in plain text.
@@ -99,24 +120,17 @@ func markWords(text string) string {
 	return string(marked)
 }
 
-func (f Filter) inRows(e cache.Entry) bool {
-	if !strings.Contains(fold(string(e.Results)), f.textInJSON) {
+// inContent reports whether f.Text is in a page's text or a search's rows, whatever
+// the white space between its words there.
+func (f Filter) inContent(it item) bool {
+	if it.page != nil {
+		return f.hasText(it.page.Markdown)
+	}
+	if !strings.Contains(fold(string(it.Results)), f.wordInJSON) {
 		return false // as most entries are, at a small part of the cost of decoding
 	}
-	rows, _ := e.Rows()
+	rows, _ := it.Rows()
 	return slices.ContainsFunc(rows, func(row search.Result) bool {
-		return strings.Contains(fold(row.Title+"\n"+row.Snippet+"\n"+row.URL), f.Text)
+		return f.hasText(row.Title) || f.hasText(row.Snippet) || f.hasText(row.URL)
 	})
 }
-
-// candidates returns entries among which are all that match f: those of scan,
-// unless f names them.
-func (f Filter) candidates(store *cache.Cache, scan iter.Seq2[cache.Entry, error]) iter.Seq2[cache.Entry, error] {
-	if len(f.IDs) != 1 {
-		return scan
-	}
-	prefix, _ := hex.DecodeString(f.IDs[0])
-	return store.WithID(prefix)
-}
-
-func shortID(e cache.Entry) string { return e.ID().String()[:socket.IDLength] }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,154 +18,240 @@ import (
 
 	"seekd/cache"
 	"seekd/daemon/caller"
+	"seekd/search"
 	"seekd/socket"
 )
 
-// importBatch bounds the entries in one transaction, and so how long the storing
-// of a search's answer waits behind an import.
-const importBatch = 256
+const (
+	// A batch is stored in one transaction. Its bounds, in lines and bytes, set how
+	// long the storing of a search's answer waits behind an import.
+	importBatch, importBatchSize = 1024, 2 << 20
+	// importWorkers is how many batches are in progress at once.
+	importWorkers = 3
+)
 
-var errLongLine = errors.New("it is over the limit of 1 MiB for a line")
+var errLongLine = errors.New("it is over the limit of 1 MiB for a line, or 32 MiB for a page's")
 
-// An importer takes in one export.
+// An importer takes in one export. Batches are decoded side by side, and stored in order.
 type importer struct {
 	*Manager
 	caller caller.Caller
 	adopt  bool
 
-	batch     []cache.Entry
-	batchSize int64
-
-	report      socket.ImportReport
-	elsewhere   map[string]int // entries from another address or options, by engine
-	otherUsers  int            // entries
-	droppedRows int
-
-	// One batch is stored while the next is read. The rest belongs to that work.
-	storing  errgroup.Group
-	stored   map[cache.ID]struct{}
-	offered  int // entries that were given to the cache
-	expected int // entries that the cache would have, had none been evicted
+	// The rest belongs to the batch that is being stored.
+	tally
+	searches destination[cache.Entry]
+	pages    destination[cache.Page]
 }
 
-// Import stores the entries of an export, of any length. With adopt, those from
-// another URL or other options count as the engine's here.
+// A tally counts the lines that need a mention in the report.
+type tally struct {
+	bad                                       []socket.BadLine // the first few
+	badCount                                  int
+	tooOld, otherUsers, droppedRows, badDates int
+	elsewhere                                 map[string]int // entries from another URL or options, by engine
+}
+
+func (t *tally) add(other tally) {
+	t.bad = append(t.bad, other.bad[:min(len(other.bad), socket.MaxNamedBadLines-len(t.bad))]...)
+	t.badCount += len(other.bad)
+	t.tooOld += other.tooOld
+	t.otherUsers += other.otherUsers
+	t.droppedRows += other.droppedRows
+	t.badDates += other.badDates
+	for engine, n := range other.elsewhere {
+		t.elsewhere[engine] += n
+	}
+}
+
+// A destination records what an import has done to one collection.
+type destination[T cache.Item[T]] struct {
+	*cache.Collection[T]
+	generation int64
+	stored     map[cache.ID]struct{}
+	offered    int // items that were given to the collection
+	tooLarge   int
+	expected   int // items that it would have, had none been evicted
+}
+
+func newDestination[T cache.Item[T]](c *cache.Collection[T], entries int) destination[T] {
+	return destination[T]{Collection: c, generation: c.Generation(), stored: map[cache.ID]struct{}{}, expected: entries}
+}
+
+func (d *destination[T]) store(b *cache.Batch) error {
+	merged, err := d.Merge(b)
+	for _, id := range merged.Stored {
+		d.stored[id] = struct{}{}
+	}
+	offered, tooLarge := b.Len()
+	d.offered, d.tooLarge, d.expected = d.offered+offered, d.tooLarge+tooLarge, d.expected+merged.New
+	if err == nil && d.offered > offered && d.Generation() != d.generation {
+		return cache.ErrReplaced
+	}
+	d.generation = d.Generation()
+	return err
+}
+
+// settle adds to r what has stayed in the collection, which now has so many
+// entries, and returns how many of the older ones made way.
+func (d *destination[T]) settle(r *socket.ImportReport, entries int) (displaced int) {
+	evicted := 0
+	if entries != d.expected {
+		for id := range d.stored {
+			if !d.Has(id) {
+				evicted++
+			}
+		}
+	}
+	r.Imported += len(d.stored) - evicted
+	r.Present += d.offered - len(d.stored)
+	r.NoRoom += evicted + d.tooLarge
+	return d.expected - entries - evicted
+}
+
+// Import stores the searches and pages of an export, of any length. With adopt,
+// answers from another URL or other options count as the engine's here.
 func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.ImportReport, error) {
+	before := m.Cache.Summary()
 	im := &importer{
-		Manager: m, caller: c, adopt: adopt,
-		stored: map[cache.ID]struct{}{}, elsewhere: map[string]int{}, expected: m.Cache.Summary().Entries,
+		Manager: m, caller: c, adopt: adopt, tally: tally{elsewhere: map[string]int{}},
+		searches: newDestination(m.Cache.Collection, before.Entries), pages: newDestination(m.Cache.Pages, before.Pages.Entries),
 	}
-	line, err := im.readAll(export)
-	err = cmp.Or(im.flush(), im.storing.Wait(), err)
-	if err != nil {
-		return im.report, fmt.Errorf("the import stopped at line %d, with %s stored; it is safe to run again: %w",
-			line, entries(len(im.stored)), err)
+	if line, err := im.run(export); err != nil {
+		return socket.ImportReport{}, search.Errorf(search.Classify(err, search.CacheUnavailable).Kind,
+			"the import stopped at line %d, with %s stored; it is safe to run again: %v", line, entries(len(im.searches.stored)+len(im.pages.stored)), err)
 	}
-	im.conclude()
-	m.Log.Info("imported", "entries", im.report.Imported, "bad", im.report.Bad)
-	return im.report, nil
+	report := im.report()
+	m.Log.Info("imported", "entries", report.Imported, "bad", report.Bad)
+	return report, nil
 }
 
-// readAll imports the lines of r, but for the last batch. It says how far it came.
-func (im *importer) readAll(r io.Reader) (number int, _ error) {
-	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), socket.MaxImportLine+len("\r\n"))
-	for number = 1; ; number++ {
-		line, err := lines.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			im.refuse(number, errLongLine)
-		}
-		for errors.Is(err, bufio.ErrBufferFull) {
-			line = nil
-			_, err = lines.ReadSlice('\n')
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return number, err
-		}
-		// Files that were joined may each have begun with a byte order mark.
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		if len(line) > 0 {
-			if err := im.add(line); err != nil {
-				im.refuse(number, err)
+// run imports the lines of export, and says how many it read.
+func (im *importer) run(export io.Reader) (count int, err error) {
+	input := bufio.NewReaderSize(transform.NewReader(export, unicode.BOMOverride(transform.Nop)), 64<<10)
+	// A batch is small beside the cache, which is over its bound by as much for a moment.
+	size := min(importBatchSize, int(min(im.caller.Settings.Cache.MaxSize, im.caller.Settings.Read.MaxSize)/64))
+	workers, ctx := errgroup.WithContext(context.Background())
+	workers.SetLimit(importWorkers)
+	turn := make(chan struct{}) // closed when the batches so far are stored
+	close(turn)
+	for err == nil && ctx.Err() == nil {
+		var lines [][]byte
+		lines, err = readBatch(input, size)
+		first, mine, next := count+1, turn, make(chan struct{})
+		count, turn = count+len(lines), next
+		workers.Go(func() error {
+			store := im.decode(lines, first)
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-mine:
+			}
+			if err := store(); err != nil {
+				return err
+			}
+			close(next)
+			return nil
+		})
+	}
+	if storeErr := workers.Wait(); storeErr != nil || errors.Is(err, io.EOF) {
+		return count, storeErr
+	}
+	return count, search.Errorf(search.InvalidRequest, "reading the export: %v", err)
+}
+
+// readBatch returns the next lines. One that is too long is cut just past the limit.
+func readBatch(input *bufio.Reader, size int) (lines [][]byte, err error) {
+	for err == nil && len(lines) < importBatch && size >= 0 {
+		var line, part []byte
+		for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+			part, err = input.ReadSlice('\n')
+			if len(line) <= socket.MaxImportPageLine {
+				line = append(line, part...)
 			}
 		}
-		if errors.Is(err, io.EOF) {
-			return number, nil
+		if err == nil || errors.Is(err, io.EOF) {
+			lines, size = append(lines, line), size-len(line)
 		}
-		// A batch is small beside the cache, which is over its bound by as much for a moment.
-		if len(im.batch) == importBatch || im.batchSize > im.caller.Settings.Cache.MaxSize/32 {
-			if err := im.flush(); err != nil {
-				return number, err
-			}
+	}
+	return lines, err
+}
+
+// A batch is the entries and pages of some lines.
+type batch struct {
+	tally
+	entries []cache.Entry
+	pages   []cache.Page
+}
+
+// decode does all the work for lines that needs no lock, and returns the function that stores them.
+func (im *importer) decode(lines [][]byte, firstNumber int) (store func() error) {
+	b := batch{tally: tally{elsewhere: map[string]int{}}}
+	for i, line := range lines {
+		if err := im.add(&b, line); err != nil {
+			b.bad = append(b.bad, socket.BadLine{Line: firstNumber + i, Reason: im.caller.Settings.Secrets.Scrub(err.Error())})
 		}
+	}
+	searches, pages, counts := im.Cache.Prepare(b.entries), im.Cache.Pages.Prepare(b.pages), b.tally
+	return func() error {
+		im.tally.add(counts)
+		return cmp.Or(im.searches.store(searches), im.pages.store(pages))
 	}
 }
 
-func (im *importer) refuse(number int, reason error) {
-	im.report.Bad++
-	if im.report.Bad <= socket.MaxNamedBadLines {
-		im.report.BadLines = append(im.report.BadLines, socket.BadLine{Line: number, Reason: im.caller.Settings.Secrets.Scrub(reason.Error())})
+// add puts a line's entry or page in the batch, if the cache has a use for it.
+func (im *importer) add(b *batch, line []byte) error {
+	if len(line) > socket.MaxImportPageLine {
+		return errLongLine
 	}
-}
-
-// add puts a line's entry in the batch, if the cache has a use for it.
-func (im *importer) add(line []byte) error {
+	// Files that were joined may each have begun with a byte order mark.
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if len(line) == 0 {
+		return nil
+	}
 	r, err := decodeRecord(line)
 	if err != nil {
 		return err
 	}
 	now := im.Now()
-	e, err := importEntry(im.caller, r, im.adopt, now)
+	fetchedAt, err := r.fetchedAt(now)
 	if err != nil {
 		return err
 	}
-	if now.Sub(e.FetchedAt) > im.caller.Settings.Cache.Keep {
-		im.report.TooOld++
-		return nil
+	var e cache.Entry
+	var p cache.Page
+	rows, badDates := r.rows()
+	if r.isPage() {
+		p, err = importPage(im.caller, r)
+	} else {
+		e, err = importEntry(im.caller, r, rows, im.adopt)
 	}
-	if engine, _ := im.caller.Engine(e.Engine); e.Namespace != engine.Namespace {
-		im.elsewhere[e.Engine]++
+	e.FetchedAt, p.FetchedAt = fetchedAt, fetchedAt
+	switch {
+	case err != nil:
+		return err
+	case now.Sub(fetchedAt) > im.caller.Settings.Cache.Keep:
+		b.tooOld++
+	case r.isPage():
+		b.pages = append(b.pages, p)
+	default:
+		if engine, _ := im.caller.Engine(e.Engine); e.Namespace != engine.Namespace {
+			b.elsewhere[e.Engine]++
+		}
+		if e.Owner != "" && e.Owner != im.caller.UID {
+			b.otherUsers++
+		}
+		b.entries, b.droppedRows, b.badDates = append(b.entries, e), b.droppedRows+len(rows)-e.Count, b.badDates+badDates
 	}
-	if e.Owner != "" && e.Owner != im.caller.UID {
-		im.otherUsers++
-	}
-	im.droppedRows += len(r.Results) - e.Count
-	im.batch, im.batchSize = append(im.batch, e), im.batchSize+int64(len(e.Results))
 	return nil
 }
 
-// flush begins to store the batch, unless the one before it could not be stored.
-func (im *importer) flush() error {
-	if err := im.storing.Wait(); err != nil {
-		return err
-	}
-	batch := im.batch
-	im.batch, im.batchSize = nil, 0
-	im.storing.Go(func() error {
-		prepared, err := im.Cache.Prepare(batch)
-		if err != nil {
-			return err
-		}
-		merged, err := im.Cache.Merge(prepared)
-		for _, id := range merged.Stored {
-			im.stored[id] = struct{}{}
-		}
-		im.offered, im.expected = im.offered+len(batch), im.expected+merged.New
-		return err
-	})
-	return nil
-}
-
-// conclude finds out what has stayed in the cache, and words the warnings.
-func (im *importer) conclude() {
-	for id := range im.stored {
-		if !im.Cache.Has(id) {
-			im.report.NoRoom++
-		}
-	}
-	im.report.Imported, im.report.Present = len(im.stored)-im.report.NoRoom, im.offered-len(im.stored)
+func (im *importer) report() socket.ImportReport {
+	r, after := socket.ImportReport{TooOld: im.tooOld, Bad: im.badCount, BadLines: im.bad}, im.Cache.Summary()
+	displacedSearches, displacedPages := im.searches.settle(&r, after.Entries), im.pages.settle(&r, after.Pages.Entries)
 	warn := func(n int, format string, args ...any) {
 		if n > 0 {
-			im.report.Warnings = append(im.report.Warnings, fmt.Sprintf(format, args...))
+			r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(im.elsewhere)) {
@@ -172,13 +259,16 @@ func (im *importer) conclude() {
 		warn(1, "%s came from %s at another URL than %s, or with other options, and will answer no search here; "+
 			"if the results are as good, import again with --adopt", entries(im.elsewhere[id]), id, engine.Config.ShownURL())
 	}
-	if im.offered+im.report.TooOld+im.report.Bad == 0 {
+	if r.Imported+r.Present+r.NoRoom+r.TooOld+r.Bad == 0 {
 		warn(1, "there was nothing to import: the input is empty")
 	}
-	displaced := im.expected - im.Cache.Summary().Entries - im.report.NoRoom
-	warn(displaced, "the oldest %s that the cache had made way for newer ones, to stay within cache.max_size", entries(displaced))
+	const madeWay = "the oldest %s that the cache had made way for newer ones, to stay within %s"
+	warn(displacedSearches, madeWay, entries(displacedSearches), "cache.max_size")
+	warn(displacedPages, madeWay, english.Plural(displacedPages, "page", ""), "read.max_size")
 	warn(im.otherUsers, "%s may not be shared, and will serve only the user ID in the field owner", entries(im.otherUsers))
 	warn(im.droppedRows, "left out %s with no http or https URL, or past an entry's limit", english.Plural(im.droppedRows, "result", ""))
+	warn(im.badDates, "left out the publishedDate of %s, since it is not a date such as 2027-01-02", english.Plural(im.badDates, "result", ""))
+	return r
 }
 
 func entries(n int) string { return english.Plural(n, "entry", "entries") }

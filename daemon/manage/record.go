@@ -10,11 +10,42 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"seekd/cache"
+	fastjson "github.com/segmentio/encoding/json"
+
 	"seekd/daemon/caller"
 	"seekd/search"
 	"seekd/socket"
 )
+
+// recordFormat marks the answers that were fetched after 0.1.0.
+const recordFormat = 2
+
+// record returns an item without its rows, and with a page's text only if whole is
+// set. The caller's own entries name no owner, so that they are the importer's on a
+// machine where user IDs differ.
+func record(c caller.Caller, it item, whole bool) socket.Record {
+	if p := it.page; p != nil {
+		stored := &socket.StoredPage{
+			URL: p.URL, FinalURL: p.FinalURL, Title: p.Title, Via: p.Via, Plain: p.Plain, Private: p.Private,
+			ETag: p.ETag, LastModified: p.LastModified, MaxAgeSeconds: p.MaxAge.Seconds(), NoCache: p.NoCache,
+		}
+		if whole {
+			stored.Markdown, stored.Anchors = c.Settings.Secrets.Redact(p.Markdown), p.Anchors
+		}
+		return socket.Record{StoredPage: stored, FetchedAt: p.FetchedAt.UTC(), TookSeconds: p.Took.Round(time.Microsecond).Seconds(), Warnings: p.Warnings}
+	}
+	r := socket.Record{
+		Engine: it.Engine, Query: c.Settings.Secrets.Redact(it.Query), Limit: it.Limit, Lang: it.Lang, TBS: it.TBS, Source: it.Namespace,
+		FetchedAt: it.FetchedAt.UTC(), TookSeconds: it.Took.Round(time.Microsecond).Seconds(), Warnings: it.Warnings, Partial: it.Partial,
+	}
+	if it.Owner != c.UID {
+		r.Owner = it.Owner
+	}
+	if !it.Legacy {
+		r.Format = recordFormat
+	}
+	return r
+}
 
 // exportable returns r with a query that is safe on a terminal and loses nothing.
 func exportable(r socket.Record) any {
@@ -39,112 +70,103 @@ func asciiJSON(text string) (quoted []byte) {
 	return quoted
 }
 
-// record returns e without its rows. The caller's own entries name no owner, so
-// that they are the importer's on a machine where user IDs differ.
-func record(c caller.Caller, e cache.Entry) socket.Record {
-	r := socket.Record{
-		Engine: e.Engine, Query: c.Settings.Secrets.Redact(e.Query), Limit: e.Limit, Lang: e.Lang, TBS: e.TBS,
-		Source: e.Namespace, FetchedAt: e.FetchedAt.UTC(), TookSeconds: e.Took.Round(time.Microsecond).Seconds(), Warnings: e.Warnings,
-	}
-	if e.Owner != c.UID {
-		r.Owner = e.Owner
-	}
-	return r
+// A looseRecord is a [socket.Record] as other programs may write it back.
+type looseRecord struct {
+	socket.StoredPage
+	Engine      string        `json:"engine"`
+	Query       string        `json:"query"`
+	Limit       float64       `json:"limit"`
+	Lang        string        `json:"lang"`
+	TBS         search.Period `json:"tbs"`
+	Source      string        `json:"source"`
+	Owner       string        `json:"owner"`
+	Format      float64       `json:"format"`
+	FetchedAt   string        `json:"fetchedAt"`
+	TookSeconds float64       `json:"tookSeconds"`
+	Partial     bool          `json:"partial"`
+	Warnings    []string      `json:"warnings"`
+	Results     []struct {
+		URL       string `json:"url"`
+		Title     string `json:"title"`
+		Snippet   string `json:"snippet"`
+		Published any    `json:"publishedDate"`
+	} `json:"results"`
 }
 
-// decodeRecord reads one line of an export, also as other programs write it back.
-func decodeRecord(line []byte) (socket.Record, error) {
-	r := struct {
-		socket.Record
-		Limit     float64 `json:"limit"`
-		FetchedAt string  `json:"fetchedAt"`
-	}{Limit: search.DefaultLimit}
-	err := json.Unmarshal(line, &r)
+func (r *looseRecord) isPage() bool { return r.Engine == "" && r.URL != "" }
+
+// decodeRecord reads one line of an export.
+func decodeRecord(line []byte) (*looseRecord, error) {
+	r := &looseRecord{Limit: search.DefaultLimit}
+	err := fastjson.Unmarshal(line, r)
+	if err != nil {
+		err = json.Unmarshal(line, r) // slower, but its errors name the field
+	}
 	switch wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); {
 	case !utf8.Valid(line):
-		err = errors.New("it is not UTF-8 text")
+		return nil, errors.New("it is not UTF-8 text")
 	case isWrong && wrong.Field != "":
-		err = fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Record."), wrong.Value)
+		return nil, fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "StoredPage."), wrong.Value)
 	case isWrong:
-		err = fmt.Errorf("it is a JSON %s, and each line must be one object", wrong.Value)
+		return nil, fmt.Errorf("it is a JSON %s, and each line must be one object", wrong.Value)
 	case err != nil:
-		err = fmt.Errorf("it is not one whole, valid JSON object, as each line must be: %.200w", err)
+		return nil, fmt.Errorf("it is not one whole, valid JSON object, as each line must be: %.200w", err)
+	case r.isPage():
 	case r.Engine == "":
-		err = errors.New("engine is required")
-	default:
-		r.Record.Limit = int(min(max(r.Limit, 1), search.MaxLimit))
-		r.Record.FetchedAt, err = parseFetchedAt(r.FetchedAt)
+		return nil, errors.New("engine is required, or url for a page")
+	case len(line) > socket.MaxImportLine:
+		return nil, errLongLine
 	}
-	return r.Record, err
+	return r, nil
 }
 
-func parseFetchedAt(text string) (time.Time, error) {
-	if text == "" {
+// maxSkew is how far ahead the clock of the machine that made an export may be.
+const maxSkew = time.Minute
+
+// fetchedAt returns the record's fetch time, which is not after now.
+func (r *looseRecord) fetchedAt(now time.Time) (time.Time, error) {
+	if r.FetchedAt == "" {
 		return time.Time{}, errors.New("fetchedAt is required")
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
-		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+		switch t, err := time.Parse(layout, strings.Replace(r.FetchedAt, " ", "T", 1)); {
+		case err != nil:
+		case t.Sub(now) > maxSkew:
+			return t, fmt.Errorf("fetchedAt is in the future: %s, and it is %s here", t.UTC().Format(time.RFC3339), now.UTC().Format(time.RFC3339))
+		case t.After(now):
+			return now, nil
+		default:
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("fetchedAt %s is not a time with its zone, such as 2027-01-02T07:00:00Z", search.Quote(text))
+	return time.Time{}, fmt.Errorf("fetchedAt %s is not a time with its zone, such as 2027-01-02T07:00:00Z", search.Quote(r.FetchedAt))
 }
 
-// importKey returns the key that a search for r would have where r was fetched.
-func importKey(c caller.Caller, r socket.Record, engine *caller.Engine, adopt bool) (cache.Key, error) {
-	q := search.ParseKeyText(r.Query)
-	q.Limit, q.Lang, q.TBS = r.Limit, r.Lang, r.TBS
-	q, err := q.Normalize()
-	if err != nil {
-		return cache.Key{}, err
-	}
-	if c.Settings.Secrets.Redact(q.Text) != q.Text {
-		return cache.Key{}, errors.New("its query holds one of seekd's keys or passwords")
-	}
-	key := engine.CacheKey(q, c.UID)
-	if r.Owner != "" {
-		if _, err := strconv.ParseUint(r.Owner, 10, 32); err != nil {
-			return cache.Key{}, fmt.Errorf("owner %s is not a user ID", search.Quote(r.Owner))
+// rows returns the record's results, and how many of their dates could not be read.
+func (r *looseRecord) rows() (rows search.Results, badDates int) {
+	rows = make(search.Results, len(r.Results))
+	for i, row := range r.Results {
+		rows[i] = search.Result{URL: row.URL, Title: row.Title, Snippet: row.Snippet, Published: publicationDate(row.Published)}
+		if rows[i].Published.IsZero() && row.Published != nil && row.Published != "" {
+			badDates++
 		}
-		key.Owner = r.Owner
 	}
-	switch {
-	case len(r.Source) > len(engine.Namespace) || strings.Trim(r.Source, "0123456789abcdef") != "":
-		return cache.Key{}, fmt.Errorf("source %s is not one that seekd wrote", search.Quote(r.Source))
-	case r.Source != "" && !adopt:
-		key.Namespace = r.Source
-	case engine.Refusal != nil: // the caller has another address in mind than ours
-		return cache.Key{}, engine.Refusal
-	}
-	return key, nil
+	return rows, badDates
 }
 
-// importEntry returns the entry for r, after the checks that a search and an
-// engine's answer go through.
-func importEntry(c caller.Caller, r socket.Record, adopt bool, now time.Time) (cache.Entry, error) {
-	engine, err := c.Engine(r.Engine)
-	switch {
-	case err != nil:
-		return cache.Entry{}, err
-	case engine.Descriptor.Pick != nil:
-		return cache.Entry{}, standsForOthers(engine)
-	case engine.Descriptor.Local:
-		return cache.Entry{}, fmt.Errorf("answers from %s are never kept on disk", engine.Descriptor.ID)
-	case !engine.Stored():
-		return cache.Entry{}, fmt.Errorf("answers from %s are not kept on disk, as %[1]s.store is false", engine.Descriptor.ID)
-	case r.FetchedAt.After(now):
-		return cache.Entry{}, fmt.Errorf("fetchedAt is in the future: %s, and it is %s here",
-			r.FetchedAt.UTC().Format(time.RFC3339), now.UTC().Format(time.RFC3339))
+// publicationDate reads a date as text, as a year, or as a Unix time in seconds or milliseconds.
+func publicationDate(value any) time.Time {
+	switch v := value.(type) {
+	case string:
+		return search.ParseDate(v)
+	case float64:
+		if v >= 1e11 {
+			return time.UnixMilli(int64(v))
+		}
+		if v >= 1e8 {
+			return time.Unix(int64(v), 0)
+		}
+		return search.ParseDate(strconv.Itoa(int(v)))
 	}
-	key, err := importKey(c, r, engine, adopt)
-	if err != nil {
-		return cache.Entry{}, err
-	}
-	found := engine.Descriptor.Clean(search.Answer{Results: r.Results, Warnings: r.Warnings}, key.Limit, c.Settings.Secrets)
-	if len(found.Results) == 0 {
-		return cache.Entry{}, errors.New("it has no results with an http or https URL")
-	}
-	e, err := cache.NewEntry(key, found, r.FetchedAt)
-	e.Took = time.Duration(min(max(r.TookSeconds, 0), engine.Descriptor.Timeout.Seconds()) * float64(time.Second))
-	return e, err
+	return time.Time{}
 }

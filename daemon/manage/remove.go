@@ -1,8 +1,13 @@
 package manage
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
+	"os"
+	"path/filepath"
 
 	"seekd/cache"
 	"seekd/daemon/caller"
@@ -24,58 +29,117 @@ func (m *Manager) Remove(c caller.Caller, f Filter, shared bool) (Job, error) {
 	}))
 }
 
-func (m *Manager) remove(ctx context.Context, f Filter, report func(socket.Progress)) (done socket.Cleanup, err error) {
-	progress := socket.Progress{Step: "removing", Total: int64(m.Cache.Summary().Entries)}
-	done.Removed, err = m.Cache.Remove(ctx, func(e cache.Entry) bool {
-		progress.Done++
-		report(progress)
-		return f.Matches(e)
+// A removal erases what matches one filter, in any number of caches.
+type removal struct {
+	filter Filter
+	report func(socket.Progress)
+	done   socket.Cleanup
+	names  map[string]bool // by logName, of what was removed
+}
+
+// logName identifies a search or a page in the activity log.
+func logName(engine, query, url string) string { return cmp.Or(url, engine+" "+query) }
+
+func (m *Manager) remove(ctx context.Context, f Filter, report func(socket.Progress)) (socket.Cleanup, error) {
+	r := &removal{filter: f, report: report, names: map[string]bool{}}
+	if err := r.eraseFrom(ctx, m.Cache); err != nil {
+		return r.done, err
+	}
+	m.eraseTraces(&r.done, func(dir string) error {
+		other := cache.Open(cache.Options{Dir: dir, Bounds: cache.Unbounded(), Now: m.Now})
+		return errors.Join(r.eraseFrom(ctx, other), other.DropSetAside(), other.Close())
+	}, func() error {
+		now := m.Now()
+		_, err := m.Activity.Erase(func(a socket.Activity) bool {
+			return r.names[logName(a.Engine, a.Query, a.URL)] || f.matchesLine(a, now)
+		})
+		return err
 	})
-	if err != nil && done.Removed == 0 {
-		return done, fmt.Errorf("nothing was removed: %w; seekd cache clear needs no free space", err)
+	return r.done, nil
+}
+
+func (r *removal) eraseFrom(ctx context.Context, c *cache.Cache) error {
+	s := c.Summary()
+	progress := socket.Progress{Step: "removing", Total: int64(s.Entries + s.Pages.Entries)}
+	matches := func(it item, url string) bool {
+		progress.Done++
+		r.report(progress)
+		if !r.filter.matches(it) {
+			return false
+		}
+		r.names[logName(it.Engine, it.Query, url)] = true
+		return true
+	}
+	searches, searchesErr := c.Remove(ctx, func(e cache.Entry) bool { return matches(item{Entry: e}, "") })
+	pages, pagesErr := c.Pages.Remove(ctx, func(p cache.Page) bool { return matches(pageItem(p), p.URL) })
+	removed, err := searches+pages, cmp.Or(searchesErr, pagesErr)
+	r.done.Removed += removed
+	if err != nil && removed == 0 {
+		return fmt.Errorf("nothing was removed: %w; seekd cache clear needs no free space", err)
 	}
 	// Even if nothing matched: an entry that was evicted or replaced has left its text.
 	// And even if the caller has left, who would not know that any was left.
-	if _, err := m.compact(context.WithoutCancel(ctx), report); err != nil {
-		done.Remains = append(done.Remains, fmt.Sprintf("removed text may remain in the file: %v; "+
+	if err := compact(context.WithoutCancel(ctx), c, r.report); err != nil {
+		r.done.Remains = append(r.done.Remains, fmt.Sprintf("removed text may remain in the file: %v; "+
 			"seekd cache compact tries again, and seekd cache clear needs no free space", err))
 	}
 	if err != nil {
-		return done, fmt.Errorf("only some entries were removed (%d), and their text may remain in the file: %w", done.Removed, err)
+		return fmt.Errorf("only some entries were removed (%d), and their text may remain in the file: %w", removed, err)
 	}
-	m.eraseTraces(&done)
-	return done, nil
+	return nil
 }
 
 // Clear is [Manager.Remove] for every entry.
 func (m *Manager) Clear(c caller.Caller, shared bool) (Job, error) {
 	return m.withTier(c, Filter{}, shared, m.measured("cleared the cache", func(context.Context, func(socket.Progress)) (socket.Cleanup, error) {
-		done := socket.Cleanup{Removed: m.Cache.Summary().Entries}
+		s := m.Cache.Summary()
+		done := socket.Cleanup{Removed: s.Entries + s.Pages.Entries}
 		if err := m.Cache.Clear(); err != nil {
 			return socket.Cleanup{}, fmt.Errorf("the cache was not cleared, and its text remains: %w", err)
 		}
-		m.eraseTraces(&done)
+		m.eraseTraces(&done, func(dir string) error { return cache.Remove(dir) }, m.Activity.Clear)
 		return done, nil
 	}))
 }
 
 // Compact returns the job that rewrites the file without its free space.
-func (m *Manager) Compact() Job { return m.measured("compacted the cache", m.compact) }
-
-func (m *Manager) compact(ctx context.Context, report func(socket.Progress)) (socket.Cleanup, error) {
-	return socket.Cleanup{}, m.Cache.Compact(ctx, func(done, total int64) { report(socket.Progress{Step: "compacting", Done: done, Total: total}) })
+func (m *Manager) Compact() Job {
+	return m.measured("compacted the cache", func(ctx context.Context, report func(socket.Progress)) (socket.Cleanup, error) {
+		return socket.Cleanup{}, compact(ctx, m.Cache, report)
+	})
 }
 
-// measured adds the file's sizes to the outcome of job, and logs it.
+func compact(ctx context.Context, c *cache.Cache, report func(socket.Progress)) error {
+	return c.Compact(ctx, func(done, total int64) { report(socket.Progress{Step: "compacting", Done: done, Total: total}) })
+}
+
+// Excess counts what the cache would delete under other bounds. A bound of 0 stays as it is.
+func (m *Manager) Excess(c caller.Caller, b socket.Bounds) (excess socket.Excess, err error) {
+	if b.MaxSize < 0 || b.PagesMaxSize < 0 || b.KeepSeconds < 0 {
+		return excess, search.Errorf(search.InvalidRequest, "a bound must be 0, for the present one, or more")
+	}
+	excess.Entries, excess.Pages, err = m.Cache.Excess(cache.Bounds{
+		MaxSize: cmp.Or(b.MaxSize, c.Settings.Cache.MaxSize), PagesMaxSize: cmp.Or(b.PagesMaxSize, c.Settings.Read.MaxSize),
+		Keep: cmp.Or(seconds(b.KeepSeconds, math.MaxInt64/2), c.Settings.Cache.Keep),
+	})
+	if err != nil {
+		return excess, Unavailable(err)
+	}
+	return excess, nil
+}
+
+// measured adds the files' sizes to the outcome of job, and logs it.
 func (m *Manager) measured(event string, job Job) Job {
 	return func(ctx context.Context, report func(socket.Progress)) (socket.Cleanup, error) {
-		before := m.Cache.Summary().FileSize
+		before := m.Cache.Summary()
 		done, err := job(ctx, report)
-		done.BytesBefore, done.BytesAfter = before, m.Cache.Summary().FileSize
-		if err == nil {
-			m.Log.Info(event, "removed", done.Removed, "bytes", done.BytesAfter)
+		if err != nil {
+			return done, Unavailable(err)
 		}
-		return done, err
+		after := m.Cache.Summary()
+		done.BytesBefore, done.BytesAfter = before.FileSize+before.Pages.FileSize, after.FileSize+after.Pages.FileSize
+		m.Log.Info(event, "removed", done.Removed, "bytes", done.BytesAfter)
+		return done, nil
 	}
 }
 
@@ -113,7 +177,18 @@ func (m *Manager) withTier(c caller.Caller, f Filter, shared bool, job Job) (Job
 
 // eraseTraces gets rid of the text that is kept outside the database, and says
 // in done where it could not.
-func (m *Manager) eraseTraces(done *socket.Cleanup) {
+func (m *Manager) eraseTraces(done *socket.Cleanup, inOtherCache func(dir string) error, inActivityLog func() error) {
+	for _, dir := range m.OtherCaches() {
+		if _, err := os.Stat(filepath.Join(dir, cache.FileName)); errors.Is(err, os.ErrNotExist) {
+			continue
+		}
+		if err := inOtherCache(dir); err != nil {
+			done.Remains = append(done.Remains, fmt.Sprintf("removed text may remain in the cache in %s: %v", dir, err))
+		}
+	}
+	if err := inActivityLog(); err != nil {
+		done.Remains = append(done.Remains, "removed text may remain in the activity log: "+err.Error())
+	}
 	if err := m.Cache.DropSetAside(); err != nil {
 		done.Remains = append(done.Remains, "removed text may remain in a damaged cache that was set aside: "+err.Error())
 	}

@@ -57,6 +57,8 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	page.gauge("seekd_cache_used_bytes", "Bytes that count toward cache.max_size.", summary.Used)
 	page.gauge("seekd_cache_max_bytes", "The setting cache.max_size.", c.Settings.Cache.MaxSize)
 	page.gauge("seekd_cache_file_bytes", "The size of cache.db.", summary.FileSize)
+	page.gauge("seekd_cache_pages", "Pages in the cache.", int64(summary.Pages.Entries))
+	page.gauge("seekd_cache_pages_used_bytes", "Bytes that count toward read.max_size.", summary.Pages.Used)
 	var failing int64
 	if summary.Trouble != nil {
 		failing = 1

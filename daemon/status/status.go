@@ -69,7 +69,10 @@ func (r *Reporter) Stats(c caller.Caller) socket.Stats {
 }
 
 func (r *Reporter) cacheSummary(c caller.Caller, s cache.Summary) socket.CacheSummary {
-	summary := socket.CacheSummary{Path: r.Cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.Settings.Cache.MaxSize}
+	summary := socket.CacheSummary{
+		Path: r.Cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.Settings.Cache.MaxSize,
+		Pages: s.Pages.Entries, PagesBytes: s.Pages.Used, PagesMaxBytes: c.Settings.Read.MaxSize,
+	}
 	if s.Trouble != nil {
 		summary.Trouble = s.Trouble.Error()
 	}

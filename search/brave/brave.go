@@ -97,7 +97,7 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if body.Web != nil {
 		for _, row := range body.Web.Results {
 			answer.Results = append(answer.Results, search.Result{
-				URL: row.URL, Title: e.plain(row.Title), Snippet: e.plain(row.Description), Published: fetch.Date(row.Published),
+				URL: row.URL, Title: e.plain(row.Title), Snippet: e.plain(row.Description), Published: search.ParseDate(row.Published),
 			})
 		}
 	}

@@ -129,7 +129,7 @@ func read(result mcptool.Result) (search.Answer, bool) {
 	answer := search.Answer{Cost: search.Cost{Dollars: body.Cost.Total}}
 	for _, row := range body.Results {
 		answer.Results = append(answer.Results, search.Result{
-			URL: row.URL, Title: row.Title, Published: fetch.Date(row.Published),
+			URL: row.URL, Title: row.Title, Published: search.ParseDate(row.Published),
 			Snippet: cmp.Or(mcptool.JoinExcerpts(row.Highlights), row.Text),
 		})
 	}

@@ -127,7 +127,7 @@ func (r response) answer() (search.Answer, bool) {
 			URL:       row.URL,
 			Title:     row.Title,
 			Snippet:   cmp.Or(row.Snippet, row.Description),
-			Published: fetch.Date(row.Published),
+			Published: search.ParseDate(row.Published),
 		})
 	}
 	return answer, true

@@ -75,7 +75,7 @@ func (r response) rows(resultsPage string) search.Results {
 		}
 	}
 	for _, row := range r.Results {
-		add(search.Result{URL: row.URL, Title: row.Title, Snippet: row.Content, Published: fetch.Date(row.Published)})
+		add(search.Result{URL: row.URL, Title: row.Title, Snippet: row.Content, Published: search.ParseDate(row.Published)})
 	}
 	return rows
 }

@@ -103,7 +103,7 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	answer := search.Answer{Warnings: fitted.Warnings, Cost: search.Cost{Credits: body.Usage.Credits}}
 	for _, row := range body.Results {
 		answer.Results = append(answer.Results, search.Result{
-			URL: row.URL, Title: row.Title, Snippet: row.Content, Published: fetch.Date(row.Published),
+			URL: row.URL, Title: row.Title, Snippet: row.Content, Published: search.ParseDate(row.Published),
 		})
 	}
 	return answer, nil

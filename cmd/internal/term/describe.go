@@ -11,8 +11,14 @@ import (
 
 // DescribeCache gives the size and place of the cache.
 func DescribeCache(c socket.CacheSummary) string {
-	return fmt.Sprintf("%s, %s of %s, in %s", english.Plural(c.Entries, "entry", "entries"),
-		humanize.IBytes(uint64(c.Bytes)), humanize.IBytes(uint64(c.MaxBytes)), c.Path)
+	size := func(used, limit int64) string {
+		return humanize.IBytes(uint64(used)) + " of " + humanize.IBytes(uint64(limit))
+	}
+	text := fmt.Sprintf("%s, %s, in %s", english.Plural(c.Entries, "entry", "entries"), size(c.Bytes, c.MaxBytes), c.Path)
+	if c.Pages > 0 {
+		text += fmt.Sprintf("; %s, %s", english.Plural(c.Pages, "page", ""), size(c.PagesBytes, c.PagesMaxBytes))
+	}
+	return text
 }
 
 // DescribeMode says whose a daemon is.

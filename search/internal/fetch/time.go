@@ -42,21 +42,3 @@ func Wait(seconds float64) time.Duration {
 	}
 	return time.Duration(min(seconds, maxWait.Seconds()) * float64(time.Second))
 }
-
-// Date reads a publication date in any of the engines' layouts. A date with no
-// zone is UTC. One that cannot be read is the zero time: it does not fail its row.
-func Date(s string) time.Time {
-	s = strings.TrimSpace(s)
-	if s == "" {
-		return time.Time{}
-	}
-	for _, layout := range [...]string{
-		time.RFC3339, "2006-01-02T15:04:05", time.DateOnly, time.RFC1123, time.RFC1123Z,
-		time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700",
-	} {
-		if t, err := time.Parse(layout, s); err == nil {
-			return t.UTC()
-		}
-	}
-	return time.Time{}
-}

@@ -1,0 +1,202 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/search"
+	"seekd/socket"
+)
+
+const (
+	// listedEntries is how many entries a list has, unless more are asked for.
+	listedEntries = 50
+	// listedQueryLength keeps one long query or URL from taking over a list.
+	listedQueryLength = 200
+	// listBlock is how many entries are held in memory before they are printed.
+	listBlock = 500
+)
+
+func (a *app) cacheListCommand() *cobra.Command {
+	var table entryTable
+	return a.listing(&cobra.Command{
+		Use: "list [WORDS... | ID...]", Aliases: []string{"ls"}, Short: "List cached searches and pages, newest first",
+		Example: "  seekd cache list\n  seekd cache list bbolt --newer-than 2d\n  seekd cache list --kind page --text example.org --json",
+	}, socket.ListRequest{Limit: listedEntries}, func(entries []socket.Entry) { table.print(a.out, entries) })
+}
+
+func (a *app) cacheShowCommand() *cobra.Command {
+	return a.listing(&cobra.Command{
+		Use: "show [WORDS... | ID...]", Short: "Show the newest entry that matches, with its results or text",
+		Example: "  seekd cache show 3fa85f64c1d2\n  seekd cache show go bbolt\n  seekd cache show https://go.dev/doc/faq",
+	}, socket.ListRequest{Limit: 1, Results: true}, a.printWhole)
+}
+
+// listing makes cmd ask for entries as req and its flags say, and pass them to
+// show in blocks unless they are wanted as JSON.
+func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]socket.Entry)) *cobra.Command {
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	filter, asJSON := filterFlags(cmd), jsonFlag(cmd)
+	limit := cmd.Flags().UintP("limit", "n", uint(req.Limit), "how many entries at most; 0 for all")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if req.Filter, err = filter(args); err != nil {
+			return err
+		}
+		req.Limit = int(*limit)
+		if req.Limit > 0 {
+			req.Limit = max(req.Limit, len(req.IDs))
+		}
+		separator := `{"entries":[`
+		if *asJSON {
+			show = func(entries []socket.Entry) {
+				a.out.Printf("%s%s", separator, bytes.Trim(socket.AppendJSON(nil, entries), "[]"))
+				separator = ","
+			}
+		}
+		count, more, err := a.eachBlock(cmd.Context(), req, show)
+		switch {
+		case err != nil:
+			return err
+		case count == 0 && req.Results:
+			return errors.New("no entry matches; seekd cache list shows what there is")
+		case *asJSON:
+			_, err = fmt.Fprintf(a.out, "%s],\"more\":%t}\n", strings.TrimPrefix(separator, ","), more)
+		case count == 0:
+			a.errOut.Printf("No entries.\n")
+		case more:
+			a.errOut.Printf("%s\n", a.errOut.Paint(term.Dim, "There are older ones; --limit 0 shows all."))
+		}
+		return err
+	}
+	return cmd
+}
+
+// eachBlock passes the entries of req to show, and says how many there were and
+// whether there are more. Words that are a whole query show that query's results,
+// and not those of a longer one.
+func (a *app) eachBlock(ctx context.Context, req socket.ListRequest, show func([]socket.Entry)) (count int, more bool, err error) {
+	if exact := req; req.Results && req.Query != "" && !req.Exact {
+		exact.Exact = true
+		if count, more, err := a.eachBlock(ctx, exact, show); err != nil || count > 0 {
+			return count, more, err
+		}
+	}
+	client, err := a.client(ctx)
+	if err != nil {
+		return 0, false, err
+	}
+	progress := a.errOut.Progress("Looking")
+	defer progress.Stop()
+	var block []socket.Entry
+	flush := func() {
+		progress.Stop()
+		show(block)
+		block = nil
+	}
+	limit := req.Limit
+	if limit > 0 {
+		req.Limit++ // to learn whether there are more
+	}
+	err = client.EachEntry(ctx, req, func(e socket.Entry) {
+		more = limit > 0 && count == limit
+		if more {
+			return
+		}
+		block, count = append(block, e), count+1
+		if len(block) == listBlock || req.Results {
+			flush()
+		}
+	})
+	if err == nil && len(block) > 0 {
+		flush()
+	}
+	return count, more, err
+}
+
+// An entryTable prints blocks of entries under one heading. Its columns never narrow.
+type entryTable struct{ widths [5]int }
+
+func (t *entryTable) print(out *term.Writer, entries []socket.Entry) {
+	var rows [][]string
+	heading := t.widths[0] == 0
+	if heading {
+		rows = append(rows, []string{"ID", "FETCHED", "STATE", "ENGINE", "ROWS", "QUERY"})
+	}
+	for _, e := range entries {
+		engine, count, name := e.Engine, strconv.Itoa(e.Rows), e.Query
+		if e.StoredPage != nil {
+			engine, count, name = "(page)", "-", e.URL
+		}
+		name = search.Truncate(search.Plain(name), listedQueryLength)
+		if rest := restOfKey(e.Record); len(rest) > 0 {
+			name += " (" + strings.Join(rest, ", ") + ")"
+		}
+		rows = append(rows, []string{e.ID, term.Ago(e.AgeSeconds), string(e.State), engine, count, name})
+	}
+	for _, row := range rows {
+		for i := range t.widths {
+			t.widths[i] = max(t.widths[i], len(row[i]))
+			row[i] += strings.Repeat(" ", t.widths[i]-len(row[i]))
+		}
+	}
+	out.Table(rows, func(row, column int, cell string) string {
+		switch {
+		case heading && row == 0:
+			return out.Paint(term.Bold, cell)
+		case column == 2 && strings.HasPrefix(cell, string(socket.Fresh)):
+			return out.Paint(term.Green, cell)
+		case column == 0 || column == 2:
+			return out.Paint(term.Dim, cell)
+		}
+		return cell
+	})
+}
+
+// restOfKey returns what tells r from other entries for its query or URL.
+func restOfKey(r socket.Record) (parts []string) {
+	for _, part := range [][2]string{{"lang", r.Lang}, {"tbs", string(r.TBS)}, {"for user", r.Owner}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+" "+part[1])
+		}
+	}
+	if r.StoredPage == nil && r.Limit != search.DefaultLimit {
+		parts = append(parts, fmt.Sprint("limit ", r.Limit))
+	}
+	if r.StoredPage != nil && r.Private {
+		parts = append(parts, "private")
+	}
+	return parts
+}
+
+func (a *app) printWhole(entries []socket.Entry) {
+	for _, e := range entries {
+		from := func(source string) string {
+			return strings.Join(append([]string{source}, restOfKey(e.Record)...), ", ")
+		}
+		rows := [][]string{{"query", search.Plain(e.Query)}, {"id", e.ID}, {"engine", from(e.Engine)}}
+		if e.StoredPage != nil {
+			rows = [][]string{{"url", search.Plain(e.URL)}, {"title", search.Plain(e.Title)}, {"id", e.ID}, {"via", from(e.Via)}}
+		}
+		rows = append(rows,
+			[]string{"fetched", fmt.Sprintf("%s (%s)", term.Ago(e.AgeSeconds), e.FetchedAt.Local().Format("2006-01-02 15:04:05 MST"))},
+			[]string{"state", string(e.State)})
+		for _, warning := range e.Warnings {
+			rows = append(rows, []string{"warning", search.Plain(warning)})
+		}
+		a.out.Table(rows, nil)
+		a.out.Printf("\n")
+		for i, row := range e.Results {
+			a.out.Printf("%s", a.formatRow(i+1, row, ""))
+		}
+		if e.StoredPage != nil {
+			a.out.Printf("%s\n\n", strings.TrimRight(search.StripControls(e.Markdown), "\n"))
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package manage
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"seekd/cache"
+	"seekd/daemon/caller"
+	"seekd/search"
+	"seekd/search/match"
+	"seekd/socket"
+)
+
+// Recall finds rows and passages for a request whose query and limit are valid.
+// It leaves out what the caller's rules forbid, and says how much that was.
+func (m *Manager) Recall(c caller.Caller, req socket.RecallRequest) (*socket.RecallReply, error) {
+	var withheld withheld
+	q := cache.RecallQuery{
+		Text: req.Query, Limit: req.Limit, Owner: c.UID, OnePerSearch: req.OnePerSearch,
+		Allow: func(row cache.Recalled) bool {
+			return withheld.allow(row.URL, c.Rules.BlocksURL(row.URL), c.Rules.HoldsSecret(row.Key.Query), false)
+		},
+		AllowPage: func(p cache.Page) bool {
+			blocked := c.Rules.BlocksURL(p.URL) || c.Rules.BlocksURL(p.FinalURL)
+			return withheld.allow(p.URL, blocked, pageItem(p).holdsSecret(c), p.Private && req.Agent)
+		},
+	}
+	rows, err := m.Cache.Recall(q)
+	var passages []cache.Passage
+	var pagesErr error
+	if !req.OnePerSearch {
+		passages, pagesErr = m.Cache.RecallPassages(q)
+	}
+	if err != nil && !errors.Is(err, cache.ErrIndexing) {
+		return nil, search.Errorf(search.CacheUnavailable, "nothing can be recalled: %v", err)
+	}
+	reply := &socket.RecallReply{Success: true, Warnings: withheld.warnings()}
+	if err := cmp.Or(err, pagesErr); err != nil {
+		reply.Warnings = append(reply.Warnings, "not everything was searched: "+search.Plain(err.Error()))
+	}
+	reply.Data.Results = make([]socket.Recalled, len(rows))
+	for i, row := range rows {
+		if req.SnippetLength > 0 {
+			row.Snippet = match.Snippet(row.Snippet, req.Query, req.SnippetLength)
+		}
+		asked := search.ParseKeyText(row.Key.Query)
+		reply.Data.Results[i] = socket.Recalled{
+			Result: row.Result, Description: row.Snippet, Position: i + 1,
+			Query: search.Plain(asked.Text), Sites: asked.Sites, ExcludeSites: asked.ExcludeSites,
+			Engine: row.Key.Engine, Limit: row.Key.Limit, Lang: row.Key.Lang, TBS: row.Key.TBS,
+			FetchedAt: row.FetchedAt.UTC().Truncate(time.Second), AgeSeconds: int64(row.Age / time.Second),
+		}
+	}
+	for _, p := range passages {
+		reply.Data.Passages = append(reply.Data.Passages, socket.Passage{
+			URL: p.URL, Title: p.Title, Heading: search.Plain(p.Heading), Markdown: p.Markdown,
+			FetchedAt: p.FetchedAt.UTC().Truncate(time.Second), AgeSeconds: int64(p.Age / time.Second),
+		})
+	}
+	return reply, nil
+}
+
+// withheld is the URLs that a recall has left out, for each of its three reasons.
+type withheld [3]map[string]bool
+
+func (w *withheld) allow(url string, blocked, secret, private bool) bool {
+	for reason, applies := range []bool{blocked, secret, private} {
+		if !applies {
+			continue
+		}
+		if w[reason] == nil {
+			w[reason] = map[string]bool{}
+		}
+		w[reason][url] = true
+		return false
+	}
+	return true
+}
+
+func (w *withheld) warnings() (warnings []string) {
+	for reason, why := range []string{
+		"from sites in block_sites", "whose query or URL holds a secret; seekd cache remove --secrets erases them", "from private pages",
+	} {
+		if n := len(w[reason]); n > 0 {
+			warnings = append(warnings, "left out "+english.Plural(n, "result", "")+" "+why)
+		}
+	}
+	return warnings
+}
