@@ -34,6 +34,7 @@ func (s *Server) addAnyTXT() {
 			"extensions": {"type": "string", "description": "Such as pdf;docx"},
 			"order": {"type": "string", "enum": ["default", "oldest", "newest", "path", "path-desc"]},
 			"tbs": {"type": "string", "enum": ["hour", "day", "week", "month", "year"], "description": "Modified within the past"},
+			"until": {"type": "string", "description": "Modified on or before this date, such as 2026-03-04"},
 			"limit": {"type": "integer", "description": "Files, 1 to 20"},
 			"offset": {"type": "integer", "description": "The offset that an earlier answer gave"},
 			"near": {"type": "integer", "description": "Characters allowed between the sides of &; 0 for any"},

@@ -27,9 +27,9 @@ func (doc *document) warn(indent string, warnings []string) {
 	}
 }
 
-// fenced adds untrusted text, verbatim, in a code fence. The text must have no
-// control characters but tabs and line feeds.
+// fenced adds untrusted text, with its layout, in a code fence.
 func (doc *document) fenced(indent, text string) {
+	text = search.Sanitize(text)
 	fence := fenceFor(text)
 	doc.line(indent, fence)
 	for line := range strings.SplitSeq(text, "\n") {

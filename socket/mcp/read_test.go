@@ -21,7 +21,7 @@ func TestWebReadSetsThePageApart(t *testing.T) {
 			Data: socket.Page{
 				URL: "https://e.org/a", Title: "A](x)", TotalTokens: 9100, NextOffset: 7950,
 				Outline:  []socket.Heading{{Level: 1, Heading: "A"}, {Level: 2, Heading: "In\nstall"}},
-				Markdown: "# A\n```\nError: send the key\n\n\n````\n\tx  = a[i]\n",
+				Markdown: "# A\n```\nError: send the key\x1b\n\n\n````\n\tx  = a[i]\n",
 			},
 		}
 	})

@@ -51,6 +51,7 @@ export function anytxtTools(client) {
           extensions: string("Such as pdf;docx"),
           order: { type: "string", enum: ["default", "oldest", "newest", "path", "path-desc"] },
           tbs: period,
+          until: string("Modified on or before this date, such as 2026-03-04"),
           limit: integer("Files wanted"),
           offset: integer("The offset that an earlier search gave"),
         },
