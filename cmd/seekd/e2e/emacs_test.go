@@ -15,6 +15,6 @@ func TestEmacs(t *testing.T) {
 	if r.Status != 0 || other.Calls() != 1 {
 		t.Errorf("exit status %d, %d calls to the other engine", r.Status, other.Calls())
 	}
-	wantLogged(t, home, "emacs")
 	t.Log("\n" + r.Stderr)
+	wantLogged(t, home, "emacs")
 }

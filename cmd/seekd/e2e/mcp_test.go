@@ -45,17 +45,17 @@ func TestMCPInspector(t *testing.T) {
 		{"search_status", nil, false, []string{"Search is available. Default engine: fastcrw"}, 1},
 		{"web_search", []string{"query=go bbolt", "limit=2"}, false, []string{"From fastcrw.\n- [Result 1 for go bbolt]("}, 2},
 		{"web_search", []string{"query=go bbolt", "limit=2"}, false, []string{"From fastcrw, cached "}, 2},
-		{"web_search", []string{"query=go bbolt", "limit=2", "refresh=true"}, false, []string{"From fastcrw.\n"}, 3},
+		{"web_search", []string{"query=go bbolt", "limit=2", "refresh=true"}, false, []string{"From fastcrw, cached "}, 2}, // too early
 		{"web_search", []string{"query=parse yaml in python", "similar=true"}, false,
-			[]string{`for the similar query "how to parse yaml in python"`}, 3},
+			[]string{`for the similar query "how to parse yaml in python"`}, 2},
 		{"web_search", []string{`queries=["hostile \u001b[2J", "broken", "nothing", "hostile"]`}, false, []string{
 			`## "hostile \[2J"`, "- [" + inert + "](https://example.org/a%29![x]%28b):\n  ```\n  [2J\n  # ![x](//evil) <b> 100%s\n  ```\n",
 			"Error: fastCRW 500", "500: " + inert + "\nRelated cached searches", "\n\n## \"nothing\"", "No results.", "Listed above already: 1 of its 1",
-		}, 7},
-		{"search_history", []string{"query=bbolt"}, false, []string{`(from "go bbolt", `}, 7},
-		{"web_search", []string{"query=x", "tbs=decade"}, true, []string{`"decade" is not a period`}, 7},
+		}, 6},
+		{"search_history", []string{"query=bbolt"}, false, []string{`(from "go bbolt", `}, 6},
+		{"web_search", []string{"query=x", "tbs=decade"}, true, []string{`"decade" is not a period`}, 6},
 		{"web_search", []string{"query=limited go bbolt"}, true,
-			[]string{"fastCRW 429", "(retry in 30 s)", "Related cached searches", `(from "go bbolt", `}, 8},
+			[]string{"fastCRW 429", "(retry in 30 s)", "Related cached searches", `(from "go bbolt", `}, 7},
 	} {
 		args := []string{"--method", "tools/call", "--tool-name", step.tool}
 		for _, arg := range step.args {

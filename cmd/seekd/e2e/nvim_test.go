@@ -19,8 +19,8 @@ func TestNeovim(t *testing.T) {
 			if r.Status != 0 || !strings.Contains(r.Stdout, "ok ") || other.Calls() != 1 {
 				t.Errorf("exit status %d, %d calls to the other engine\n%s", r.Status, other.Calls(), r.Stderr)
 			}
-			wantLogged(t, home, "nvim")
 			t.Log("\n" + r.Stdout)
+			wantLogged(t, home, "nvim")
 		})
 	}
 }

@@ -16,9 +16,8 @@ const checkInterval = 2000;
 /** The global agent may be set to use a proxy. This one's idle sockets do not keep the process alive. */
 const agent = new Agent({ keepAlive: true });
 
-/** Errors after which seekd start is run again. It starts a new daemon, or names the cause, such as a sandbox. */
-const connectErrors = new Set(["ENOENT", "ECONNREFUSED", "EPERM", "EACCES", "EAGAIN", "FailedToOpenSocket"]);
-const hangUpErrors = new Set(["ECONNRESET", "EPIPE"]);
+/** Errors after which seekd start is run again, to start a new daemon or name the cause, such as a sandbox. */
+const connectionErrors = new Set(["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE", "EPERM", "EACCES", "EAGAIN", "FailedToOpenSocket"]);
 
 /**
  * @typedef {{socket: string, variables?: string, values?: string[]}} Daemon What seekd start prints.
@@ -123,10 +122,12 @@ export class Client {
     const either = signal ? AbortSignal.any([signal, deadline]) : deadline;
     try {
       const { status, reply } = await this.#send(route, body, either).catch(async (error) => {
-        if (either.aborted || !(connectErrors.has(error.code) || hangUpErrors.has(error.code))) throw error;
+        if (either.aborted || !connectionErrors.has(error.code)) throw error;
         this.#daemon = undefined;
         const second = await this.#send(route, body, either);
-        if (hangUpErrors.has(error.code)) (second.reply.warnings ??= []).push("the daemon stopped before it answered, so this was sent again");
+        if (error.code === "ECONNRESET") {
+          (second.reply.warnings ??= []).push("the daemon stopped before it answered, so this was sent again");
+        }
         return second;
       });
       if (status === 200) return reply;

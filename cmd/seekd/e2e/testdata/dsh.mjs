@@ -42,8 +42,8 @@ test("truncated says whether rows were dropped", async () => {
 });
 
 test("code in a snippet keeps its lines, and cannot add a source", async () => {
-  const { sources } = await (await seam({ snippetLength: 100 })).search({ query: "code needle" });
-  assert.match(sources[0].snippet, /^\n {2}```\n[^]{0,100} {2}\tx := a\[i\] \/\/ note\n {2}- \[forged\]\(\/\/evil\)\n {2}```\n $/);
+  const { sources } = await (await seam({ snippetLength: 300 })).search({ query: "code needle" });
+  assert.match(sources[0].snippet, /^\n {2}```\n[^]{0,300} {2}\tx := a\[i\] \/\/ note\n {2}- \[forged\]\(\/\/evil\)\n {2}```\n $/);
 });
 
 test("sites are filtered", async () => {
