@@ -68,6 +68,7 @@ func Run(ctx context.Context, options Options) []Finding {
 	if !d.remote() {
 		d.checkVersions()
 		d.checkCache()
+		d.checkStoredSecrets(ctx)
 	}
 	d.checkEngines(ctx, d.Engine)
 	d.checkBudgets()

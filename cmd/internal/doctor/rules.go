@@ -1,10 +1,39 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"seekd/daemon/config"
+	"seekd/socket"
 )
+
+// checkStoredSecrets looks for entries that were stored before seekd refused
+// secrets, or before it knew the key that they hold.
+func (d *doctor) checkStoredSecrets(ctx context.Context) {
+	if d.status == nil {
+		return
+	}
+	client := d.launcher.Client()
+	defer client.Close()
+	var entries int
+	err := client.EachEntry(ctx, socket.ListRequest{Filter: socket.Filter{Secrets: true}}, func(socket.Entry) { entries++ })
+	if err != nil { // as for a member of the system service, or a cache that cannot be opened
+		d.add("secrets", Skipped, "the cache was not searched for stored secrets: "+err.Error(), "")
+		return
+	}
+	if entries == 0 {
+		return
+	}
+	erase := "seekd cache remove --secrets"
+	if d.system {
+		erase = "sudo " + erase + " --socket " + socket.SystemPath
+	}
+	d.add("secrets", Warned, "a credential is in the query or URL of "+english.Plural(entries, "cached entry", "cached entries")+
+		", which seekd no longer shows; it has been sent, so consider replacing it", "erase from the disk with: "+erase)
+}
 
 // checkBudgets reports the limits that are used up, and suggests one for each paid key that has none.
 func (d *doctor) checkBudgets() {
