@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -17,26 +16,27 @@ import (
 // A load is clients that each repeat cached searches as fast as they are
 // answered. It speaks bare HTTP, so that it costs less than any server.
 type load struct {
-	address     string // a socket's path, or host:port
-	header      string // lines beyond the usual
-	connections int
-	batch       int // searches in a request; 0 for POST /v1/search
-	searches    []known
+	socket   string
+	batch    int // searches in a request; 0 for POST /v1/search
+	searches []known
 }
 
-func dial(address string) (net.Conn, error) {
-	if strings.HasPrefix(address, "/") {
-		return net.Dial("unix", address)
-	}
-	return net.Dial("tcp", address)
+const connections = 32
+
+// dial returns a connection that Go's own poller knows nothing of.
+func dial(path string) (fd int) {
+	conn := must(net.Dial("unix", path))
+	defer conn.Close()
+	check(must(conn.(syscall.Conn).SyscallConn()).Control(func(original uintptr) { fd = must(unix.Dup(int(original))) }))
+	return fd
 }
 
-// lasting returns the turn of a load that runs for so long.
-func (l load) lasting(d time.Duration) func() sample {
-	return func() sample {
+// rate returns the turn of a load that runs for so long, in searches a second.
+func (l load) rate(d time.Duration) turn {
+	return func() float64 {
 		began := time.Now()
-		times := l.drive(func() known { return l.searches[rand.IntN(len(l.searches))] }, func() bool { return time.Since(began) < d })
-		return summarize(times, float64(len(times)*max(l.batch, 1))/time.Since(began).Seconds())
+		requests := l.drive(func() known { return l.searches[rand.IntN(len(l.searches))] }, func() bool { return time.Since(began) < d })
+		return float64(requests*max(l.batch, 1)) / time.Since(began).Seconds()
 	}
 }
 
@@ -49,15 +49,14 @@ func (l load) warm() {
 // An exchange is one connection's request, until its reply is whole.
 type exchange struct {
 	asked []known
-	began time.Time
 	reply []byte
 }
 
 // drive keeps every connection busy for as long as more says, and returns the
-// time of each request. It never sleeps: a server that has to wake the load's
+// number of requests. It never sleeps: a server that has to wake the load's
 // core pays more for that, in a virtual machine, than for a look-up.
-func (l load) drive(next func() known, more func() bool) (times []time.Duration) {
-	sockets, exchanges := make([]unix.PollFd, l.connections), make([]exchange, l.connections)
+func (l load) drive(next func() known, more func() bool) (requests int) {
+	sockets, exchanges := make([]unix.PollFd, connections), make([]exchange, connections)
 	var open int
 	ask := func(i int) {
 		if !more() {
@@ -69,11 +68,11 @@ func (l load) drive(next func() known, more func() bool) (times []time.Duration)
 		for j := range x.asked {
 			x.asked[j] = next()
 		}
-		x.began, x.reply = time.Now(), x.reply[:0]
+		x.reply = x.reply[:0]
 		must(unix.Write(int(sockets[i].Fd), l.appendRequest(x.reply, x.asked)))
 	}
 	for i := range sockets {
-		fd := descriptor(must(dial(l.address)))
+		fd := dial(l.socket)
 		defer unix.Close(fd)
 		sockets[i] = unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}
 		exchanges[i] = exchange{asked: make([]known, max(l.batch, 1)), reply: make([]byte, 0, 64<<10)}
@@ -89,21 +88,14 @@ func (l load) drive(next func() known, more func() bool) (times []time.Duration)
 				n := must(unix.Read(int(sockets[i].Fd), x.reply[len(x.reply):cap(x.reply)]))
 				x.reply = x.reply[:len(x.reply)+n]
 				if body, whole := bodyOf(x.reply); whole || n == 0 {
-					times = append(times, time.Since(x.began))
+					requests++
 					check(checkHits(body, x.asked))
 					ask(i)
 				}
 			}
 		}
 	}
-	return times
-}
-
-// descriptor takes conn's socket away from Go's own poller.
-func descriptor(conn net.Conn) (fd int) {
-	defer conn.Close()
-	check(must(conn.(syscall.Conn).SyscallConn()).Control(func(original uintptr) { fd = must(unix.Dup(int(original))) }))
-	return fd
+	return requests
 }
 
 func (l load) appendRequest(b []byte, asked []known) []byte {
@@ -116,7 +108,7 @@ func (l load) appendRequest(b []byte, asked []known) []byte {
 		size += len(k.body)
 	}
 	b = append(append(b, "POST "...), route...)
-	b = append(append(b, " HTTP/1.1\r\nHost: seekd\r\nContent-Type: application/json\r\n"...), l.header...)
+	b = append(b, " HTTP/1.1\r\nHost: seekd\r\nContent-Type: application/json\r\n"...)
 	b = strconv.AppendInt(append(b, "Content-Length: "...), int64(size), 10)
 	b = append(append(b, "\r\n\r\n"...), before...)
 	for _, k := range asked {

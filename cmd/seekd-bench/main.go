@@ -1,28 +1,33 @@
 // Seekd-bench measures the built binary beside its peers, and prints the table in
 // docs/dev/performance.md. Contenders take turns, round after round, and every reply
-// is checked. Servers run on one core and the load on another.
+// is checked.
 //
-// It needs Linux, two cores, and these on the PATH: taskset, nginx, curl,
-// mcp-searxng, node, nvim, emacs and valkey-server. .ci/run install provides them.
+// It needs Linux, two cores, Debian's manuals, and these on the PATH: taskset, nginx,
+// curl, mcp-searxng, crw-mcp, node, nvim and emacs. .ci/run install provides them.
 package main
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"seekd/cmd/internal/rig"
+	"seekd/search/searchtest"
 )
 
-const serverCore, loadCore = "0", "1"
+// oldCommit is release 0.1.0.
+const oldCommit = "140a186"
 
 // A part is a group of measurements that can be run alone.
 type part struct {
@@ -30,51 +35,109 @@ type part struct {
 	run  func(*bench)
 }
 
-// parts are in an order in which none spoils the cache for the next.
+// parts are in an order in which none spoils a cache for the next.
 func parts() []part {
 	return []part{
-		{"hits", (*bench).hits},
-		{"idle", (*bench).idle},
-		{"start", (*bench).starts},
-		{"cli", (*bench).commandLine},
-		{"mcp", (*bench).mcp},
-		{"plugins", (*bench).plugins},
+		{"first", (*bench).firstReads},
+		{"question", (*bench).questions},
+		{"pages", (*bench).manyPages},
 		{"recall", (*bench).recall},
-		{"tcp", (*bench).tcp},
-		{"valkey", (*bench).valkey},
-		{"manage", (*bench).manage},
-		{"misses", (*bench).misses},
-	}
-}
-
-func main() {
-	if len(os.Args) == 4 && os.Args[1] == peerCommand {
-		fmt.Fprintln(os.Stderr, servePeer(os.Args[2], os.Args[3]))
-		os.Exit(1)
-	}
-	b := new(bench)
-	small := flag.Int("small", 10_000, "entries in the small cache")
-	large := flag.Int("large", 100_000, "entries in the large cache")
-	only := flag.String("only", "", "the `parts` to run, with commas between; all if empty")
-	flag.IntVar(&b.rounds, "rounds", 7, "turns that each contender gets; the median counts")
-	flag.DurationVar(&b.turn, "turn", time.Second, "the length of one turn under load")
-	flag.Parse()
-	if err := b.run(*small, *large, *only); err != nil {
-		fmt.Fprintln(os.Stderr, "seekd-bench:", err)
-		os.Exit(1)
+		{"import", (*bench).imports},
+		{"memory", (*bench).clientMemory},
+		{"hits", (*bench).hits},
+		{"start", (*bench).start},
+		{"clients", (*bench).clients},
+		{"busy", (*bench).busy},
+		{"bound", (*bench).lowerBound},
 	}
 }
 
 // A bench is one run. Like a test, it ends at the first thing that goes wrong:
 // see check.
 type bench struct {
-	rounds int
-	turn   time.Duration
+	rounds, entries, pages int
+	turn                   time.Duration
+	seed                   uint64
+	oldFlag, manualsDir    string
 
-	dir, binary string
-	sites       []*site // small, large
-	cleanups    []func()
-	interrupted chan os.Signal
+	ctx                 context.Context // ends on an interrupt
+	module, dir, binary string
+	engine              *searchtest.Server
+	cleanups            []func()
+
+	// These are made when a part first needs them.
+	oldBinary         func() string
+	small, large, old func() *instance
+	manuals           func() *manuals
+}
+
+func main() {
+	if len(os.Args) == 4 && os.Args[1] == emptyHandlerCommand {
+		fmt.Fprintln(os.Stderr, serveEmptyHandler(os.Args[2], []byte(os.Args[3])))
+		os.Exit(1)
+	}
+	b := new(bench)
+	tools := cmp.Or(os.Getenv("E2E_TOOLS"), filepath.Join(os.Getenv("HOME"), ".cache", "seekd-ci"))
+	only := flag.String("only", "", "the `parts` to run, with commas between; all if empty")
+	flag.IntVar(&b.entries, "entries", 100_000, "searches in the large cache; the small one has a tenth")
+	flag.IntVar(&b.pages, "pages", 5000, "pages in the large cache of pages")
+	flag.IntVar(&b.rounds, "rounds", 7, "turns that each contender gets; the median counts")
+	flag.DurationVar(&b.turn, "turn", time.Second, "the length of one turn under load")
+	flag.Uint64Var(&b.seed, "seed", 1, "chooses the sample of manual pages")
+	flag.StringVar(&b.oldFlag, "old", "", "the `binary` of 0.1.0; if empty, it is built from commit "+oldCommit)
+	flag.StringVar(&b.manualsDir, "manuals", filepath.Join(tools, "manuals"), "the `folder` of Debian's manuals")
+	flag.Parse()
+	if err := try(func() { b.run(*only) }); err != nil {
+		fmt.Fprintln(os.Stderr, "seekd-bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(only string) {
+	chosen := slices.DeleteFunc(parts(), func(p part) bool { return only != "" && !slices.Contains(strings.Split(only, ","), p.name) })
+	require(len(chosen) > 0, "there is no part %q", only)
+	defer func() {
+		for _, cleanup := range slices.Backward(b.cleanups) {
+			cleanup()
+		}
+	}()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	b.ctx, b.dir = ctx, must(os.MkdirTemp("/tmp", "seekd-bench"))
+	b.atEnd(func() { os.RemoveAll(b.dir) })
+	b.module = strings.TrimSpace(string(output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))))
+	b.binary, b.engine = must(rig.Build(b.dir)), b.standIn(searchtest.NewFastCRW())
+	b.oldBinary, b.manuals = sync.OnceValue(b.buildOld), sync.OnceValue(b.serveManuals)
+	b.small = sync.OnceValue(func() *instance { return b.filledInstance(b.binary, b.entries/10) })
+	b.large = sync.OnceValue(func() *instance { return b.filledInstance(b.binary, b.entries) })
+	b.old = sync.OnceValue(func() *instance { return b.filledInstance(b.oldBinary(), b.entries) })
+	pin(bothCores)
+
+	fmt.Print("| Path | seekd | Beside | Ratio | Target |\n|---|--:|---|--:|---|\n")
+	for _, p := range chosen {
+		p.run(b)
+	}
+}
+
+func (b *bench) atEnd(cleanup func()) { b.cleanups = append(b.cleanups, cleanup) }
+
+// buildOld builds the old binary from the repository's history, unless a flag names it.
+func (b *bench) buildOld() string {
+	if b.oldFlag != "" {
+		return b.oldFlag
+	}
+	dir := must(os.MkdirTemp(b.dir, "old"))
+	output(exec.Command("git", "-C", b.module, "archive", "-o", dir+".tar", oldCommit))
+	output(exec.Command("tar", "-xf", dir+".tar", "-C", dir))
+	output(exec.Command("env", "CGO_ENABLED=0", "go", "-C", dir, "build", "-o", "seekd", "./cmd/seekd"))
+	return filepath.Join(dir, "seekd")
+}
+
+const serverCore, loadCore, bothCores = "0", "1", "0,1"
+
+// pin confines this program, and those that it starts from now on, to some cores.
+func pin(cores string) {
+	output(exec.Command("taskset", "-a", "-p", "-c", cores, strconv.Itoa(os.Getpid())))
 }
 
 type failure struct{ error }
@@ -91,54 +154,22 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (b *bench) run(small, large int, only string) (err error) {
-	b.interrupted = make(chan os.Signal, 1)
-	signal.Notify(b.interrupted, os.Interrupt, syscall.SIGTERM)
-	defer func() {
-		for _, cleanup := range slices.Backward(b.cleanups) {
-			cleanup()
-		}
-		if p := recover(); p != nil {
-			f, ok := p.(failure)
-			if err = f.error; !ok {
-				panic(p)
-			}
-		}
-	}()
-	chosen := slices.DeleteFunc(parts(), func(p part) bool { return only != "" && !slices.Contains(strings.Split(only, ","), p.name) })
-	if len(chosen) == 0 {
-		return fmt.Errorf("there is no part %q", only)
+func require(ok bool, format string, args ...any) {
+	if !ok {
+		check(fmt.Errorf(format, args...))
 	}
-	b.dir = must(os.MkdirTemp("/tmp", "seekd-bench"))
-	b.atEnd(func() { os.RemoveAll(b.dir) })
-	b.binary = must(rig.Build(b.dir))
-	check(exec.Command("taskset", "-a", "-p", "-c", loadCore, strconv.Itoa(os.Getpid())).Run())
-	b.sites = []*site{b.newSite(small), b.newSite(large)}
-
-	fmt.Print("| Path | Entries | seekd | Beside | Ratio | Target |\n|---|--:|--:|---|--:|---|\n")
-	for _, p := range chosen {
-		p.run(b)
-	}
-	return nil
 }
 
-func (b *bench) atEnd(cleanup func()) { b.cleanups = append(b.cleanups, cleanup) }
-
-// alternate gives each contender a turn, round after round, and returns the
-// median of each.
-func (b *bench) alternate(contenders ...func() sample) []sample {
-	samples := make([][]sample, len(contenders))
-	for range b.rounds {
-		for i, contender := range contenders {
-			if len(b.interrupted) > 0 {
-				check(errors.New("interrupted"))
-			}
-			samples[i] = append(samples[i], contender())
+// try returns the error that a check within do has met.
+func try(do func()) (err error) {
+	defer func() {
+		p := recover()
+		if f, ok := p.(failure); ok {
+			err = f.error
+		} else if p != nil {
+			panic(p)
 		}
-	}
-	medians := make([]sample, len(contenders))
-	for i := range medians {
-		medians[i] = median(samples[i])
-	}
-	return medians
+	}()
+	do()
+	return nil
 }

@@ -6,12 +6,19 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"seekd/cmd/internal/rig"
 )
 
-// The figures are not judged here. A run fails if any reply is wrong.
+// The figures are not judged here. A run fails if any reply is wrong. Today's binary
+// stands in for the old one, since a checkout may have no history.
 func TestEveryPartRuns(t *testing.T) {
-	out, err := exec.Command("go", "run", ".", "-small", "200", "-large", "400", "-rounds", "1", "-turn", "100ms").CombinedOutput()
-	for _, want := range []string{"empty handler", "nginx", "curl", "mcp-searxng", "Emacs", "Valkey", "`cache import`", "evictions"} {
+	old, err := rig.Build(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command("go", "run", ".", "-old", old, "-entries", "3000", "-pages", "50", "-rounds", "1", "-turn", "50ms").CombinedOutput()
+	for _, want := range []string{"crw-mcp", "Question", "Idle", "Import", "`log`", "nginx", "curl", "Emacs", "p99", "writes"} {
 		if err != nil || !strings.Contains(string(out), want) {
 			t.Fatalf("no %q (%v) in\n%s", want, err, out)
 		}

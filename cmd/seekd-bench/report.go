@@ -1,34 +1,61 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 )
 
-// A sample is what one turn measured.
-type sample struct {
-	rate     float64 // look-ups a second
-	p50, p99 time.Duration
-}
+// A turn is one contender's share of a round. It returns seconds, or a rate.
+type turn func() float64
 
-func summarize(times []time.Duration, rate float64) sample {
-	return sample{rate, quantile(times, 0.5), quantile(times, 0.99)}
-}
-
-// timed returns the turn of a contender that does something n times.
-func timed(n int, do func()) func() sample {
-	return func() sample {
-		times := make([]time.Duration, n)
-		for i := range times {
-			times[i] = elapsed(do)
+// alternate gives each contender a turn, round after round, and returns the
+// median of each.
+func (b *bench) alternate(contenders ...turn) (medians []float64) {
+	samples := make([][]float64, len(contenders))
+	for range b.rounds {
+		for i, contender := range contenders {
+			check(b.ctx.Err())
+			samples[i] = append(samples[i], contender())
 		}
-		return summarize(times, 0)
+	}
+	for _, values := range samples {
+		medians = append(medians, quantile(values, 0.5))
+	}
+	return medians
+}
+
+// A task is something to ask for, and text that the reply must have.
+type task struct{ ask, want string }
+
+// timed returns the turn of a contender that does each of some tasks. The median counts.
+func timed(tasks func() []task, do func(ask string) []byte) turn {
+	return func() float64 {
+		var times []float64
+		for _, t := range tasks() {
+			var reply []byte
+			times = append(times, elapsed(func() { reply = do(t.ask) }).Seconds())
+			require(bytes.Contains(reply, []byte(t.want)), "no %q in the reply to %s: %.300q", t.want, t.ask, reply)
+		}
+		return quantile(times, 0.5)
 	}
 }
+
+// times returns a list of n tasks, which next makes anew for each turn.
+func times(n int, next func() task) func() []task {
+	return func() (tasks []task) {
+		for range n {
+			tasks = append(tasks, next())
+		}
+		return tasks
+	}
+}
+
+func fixed(tasks ...task) func() []task { return func() []task { return tasks } }
 
 func elapsed(do func()) time.Duration {
 	began := time.Now()
@@ -36,74 +63,52 @@ func elapsed(do func()) time.Duration {
 	return time.Since(began)
 }
 
-func median(samples []sample) sample {
-	var rates []float64
-	var p50s, p99s []time.Duration
-	for _, s := range samples {
-		rates, p50s, p99s = append(rates, s.rate), append(p50s, s.p50), append(p99s, s.p99)
-	}
-	return sample{quantile(rates, 0.5), quantile(p50s, 0.5), quantile(p99s, 0.5)}
-}
-
-func quantile[T cmp.Ordered](values []T, q float64) T {
+func quantile(values []float64, q float64) float64 {
 	slices.Sort(values)
 	return values[int(q*float64(len(values)))]
 }
 
-// A figure is a number with its unit.
-type figure struct {
-	value float64
-	text  string
-}
+// A unit formats a figure.
+type unit func(float64) string
 
-func perSecond(rate float64) figure { return figure{rate, humanize.Comma(int64(rate/100)*100) + "/s"} }
+func perSecond(rate float64) string { return count(int(rate/100)*100) + "/s" }
 
-func lasting(d time.Duration) figure {
-	if d >= time.Second {
-		return figure{d.Seconds(), fmt.Sprintf("%.1f s", d.Seconds())}
+func size(n float64) string { return humanize.Bytes(uint64(n)) }
+
+func seconds(s float64) string {
+	if s >= 1 {
+		return fmt.Sprintf("%.1f s", s)
 	}
-	return figure{d.Seconds(), fmt.Sprintf("%.3g ms", d.Seconds()*1000)}
+	return fmt.Sprintf("%.3g ms", s*1000)
 }
 
-func sized(bytes int64) figure { return figure{float64(bytes), humanize.Bytes(uint64(bytes))} }
+func count(n int) string { return humanize.Comma(int64(n)) }
 
-// A target judges a figure, or its ratio to a peer's.
+// A target is a range for the ratio of two figures or, if absolute, for ours alone.
 type target struct {
-	text string
-	met  func(float64) bool
+	least, most float64
+	absolute    bool
 }
 
-func atLeast(ratio float64) target {
-	return target{fmt.Sprintf("≥ %.2f", ratio), func(v float64) bool { return v >= ratio }}
-}
+func atLeast(ratio float64) target { return target{least: ratio} }
+func atMost(ratio float64) target  { return target{most: ratio} }
+func under(limit float64) target   { return target{most: limit, absolute: true} }
 
-func atMost(ratio float64) target {
-	return target{fmt.Sprintf("≤ %.2f", ratio), func(v float64) bool { return v <= ratio }}
-}
-
-func under(limit figure) target {
-	return target{"< " + limit.text, func(v float64) bool { return v < limit.value }}
-}
-
-func (t target) verdict(value float64) string {
-	switch {
-	case t.met == nil:
-		return ""
-	case t.met(value):
-		return t.text + ": met"
-	default:
-		return t.text + ": **missed**"
+// row prints a line of the table. Where peer is empty, ours stands alone.
+func row(path string, u unit, ours float64, peer string, theirs float64, targets ...target) {
+	beside, ratio := "|", ours/theirs
+	if peer != "" {
+		beside = fmt.Sprintf("%s, %s|%.2f", peer, u(theirs), ratio)
 	}
-}
-
-// report prints a figure that stands alone.
-func (s *site) report(path string, ours figure, t target) {
-	fmt.Printf("| %s | %s | %s | | | %s |\n", path, humanize.Comma(int64(s.entries)), ours.text, t.verdict(ours.value))
-}
-
-// compare prints a figure beside a peer's.
-func (s *site) compare(path string, ours figure, peer string, theirs figure, t target) {
-	ratio := ours.value / theirs.value
-	fmt.Printf("| %s | %s | %s | %s, %s | %.2f | %s |\n",
-		path, humanize.Comma(int64(s.entries)), ours.text, peer, theirs.text, ratio, t.verdict(ratio))
+	var verdicts []string
+	for _, t := range targets {
+		text, met := fmt.Sprintf("≥%g", t.least), ratio >= t.least
+		if t.absolute {
+			text, met = "<"+u(t.most), ours < t.most
+		} else if t.most > 0 {
+			text, met = fmt.Sprintf("≤%.3g", t.most), ratio <= t.most
+		}
+		verdicts = append(verdicts, text+map[bool]string{false: " **missed**"}[met])
+	}
+	fmt.Printf("|%s|%s|%s|%s|\n", path, u(ours), beside, strings.Join(verdicts, ", "))
 }

@@ -1,15 +1,18 @@
-;;; emacs.el --- Time cached searches  -*- lexical-binding: t -*-
+;;; emacs.el --- Time cached searches and reads  -*- lexical-binding: t -*-
 ;;; Commentary:
 ;; It prints the seconds that each took.
 ;;; Code:
 
 (require 'seekd)
 
-(dotimes (_ (string-to-number (getenv "COUNT")))
-  (let* ((began (float-time))
-         (rows (seekd-results (getenv "QUERY"))))
+(dolist (line (split-string (getenv "TASKS") "\n"))
+  (let* ((task (split-string line "\t"))
+         (began (float-time))
+         (text (if (equal (getenv "ACTION") "read")
+                   (progn (seekd-read (car task)) (with-current-buffer (window-buffer) (buffer-string)))
+                 (alist-get 'url (elt (seekd-results (car task)) 7)))))
     (princ (format "%f\n" (- (float-time) began)))
-    (unless (equal (alist-get 'url (elt rows 7)) (getenv "WANT"))
-      (error "The results are another query's"))))
+    (unless (string-match-p (regexp-quote (cadr task)) text)
+      (error "The reply to %s is wrong" (car task)))))
 
 ;;; emacs.el ends here

@@ -1,13 +1,13 @@
 import { Client } from "../../../socket/plugins/js/client.js";
 
-const { QUERY = "", WANT, COUNT } = process.env;
-const client = new Client({});
+const { ACTION, TASKS = "" } = process.env;
+const client = new Client("seekd-bench", {});
 /** @type {number[]} */
 const times = [];
-while (times.length < Number(COUNT)) {
+for (const [ask = "", want = ""] of TASKS.split("\n").map((line) => line.split("\t"))) {
   const began = performance.now();
-  const reply = await client.search({ query: QUERY });
+  const reply = await (ACTION === "read" ? client.read({ url: ask }) : client.search({ query: ask }));
   times.push((performance.now() - began) / 1000);
-  if (reply.data.results[7].url !== WANT) throw new Error("the results are another query's");
+  if (!JSON.stringify(reply.data).includes(want)) throw new Error(`the reply to ${ask} is wrong`);
 }
 console.log(times.join("\n"));

@@ -1,19 +1,19 @@
-local seekd = require("seekd")
-local left = tonumber(vim.env.COUNT)
+local action = require("seekd")[vim.env.ACTION]
+local next_task = vim.env.TASKS:gmatch("([^\t\n]+)\t([^\n]+)")
 
-local function search()
+local function run()
+  local ask, want = next_task()
+  if not ask then
+    return vim.cmd("quit")
+  end
   local began = vim.loop.hrtime()
-  seekd.search(vim.env.QUERY, nil, function(err, reply)
-    if err or reply.data.results[8].url ~= vim.env.WANT then
+  action(ask, nil, function(err, reply)
+    io.stdout:write((vim.loop.hrtime() - began) / 1e9, "\n")
+    if err or not (reply.data.markdown or reply.data.results[8].url):find(want, 1, true) then
       return vim.cmd("cquit")
     end
-    io.stdout:write((vim.loop.hrtime() - began) / 1e9, "\n")
-    left = left - 1
-    if left == 0 then
-      return vim.cmd("quit")
-    end
-    search()
+    run()
   end)
 end
 
-search()
+run()
