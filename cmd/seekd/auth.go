@@ -113,7 +113,7 @@ func (f *settingsFiles) generateToken(setting *config.Setting) error {
 	}
 	token, aside := rand.Text(), *f.app
 	aside.out = aside.errOut
-	if err := (&settingsFiles{&aside, f.system}).save(setting, token); err != nil {
+	if err := (&settingsFiles{app: &aside, system: f.system}).save(setting, token); err != nil {
 		return err
 	}
 	f.out.Printf("%s\n", token)

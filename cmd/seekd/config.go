@@ -23,6 +23,7 @@ import (
 type settingsFiles struct {
 	*app
 	system bool
+	yes    bool // delete what a lower bound would without asking
 }
 
 func (f *settingsFiles) group(use, short string, commands ...*cobra.Command) *cobra.Command {
@@ -108,7 +109,12 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 
 func (a *app) configCommand() *cobra.Command {
 	f := &settingsFiles{app: a}
-	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.setCommand(), f.unsetCommand(), f.editCommand())
+	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.withYes(f.setCommand()), f.withYes(f.unsetCommand()), f.editCommand())
+}
+
+func (f *settingsFiles) withYes(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "do not ask before a lower bound deletes entries")
+	return cmd
 }
 
 func (f *settingsFiles) pathCommand() *cobra.Command {
@@ -143,7 +149,7 @@ func (f *settingsFiles) unsetCommand() *cobra.Command {
 }
 
 func (f *settingsFiles) set(ctx context.Context, key string, values ...string) error {
-	source, text := f.source(), strings.Join(values, ",")
+	source, text := f.source(), strings.TrimSpace(strings.Join(values, ","))
 	setting, err := source.Lookup(key)
 	if err == nil && len(values) > 1 && !setting.IsList() {
 		err = fmt.Errorf("%s takes one value; put it in quotes if it has spaces", setting.Key)
@@ -156,6 +162,9 @@ func (f *settingsFiles) set(ctx context.Context, key string, values ...string) e
 	}
 	if err != nil {
 		return usageError{err}
+	}
+	if err := f.confirmBound(ctx, setting, text); err != nil {
+		return err
 	}
 	if err := f.save(setting, text); err != nil {
 		return err

@@ -99,8 +99,50 @@ func TestNoStarterLowersABound(t *testing.T) {
 	}
 }
 
+func TestLoweringABoundSaysWhatGoes(t *testing.T) {
+	t.Parallel()
+	h := rig.NewHome(t)
+	h.Must("config", "set", "cache.keep", "365d")
+	importOld(t, h, 200)
+	h.Must("stop")
+	for _, step := range []struct{ args, want string }{
+		{"set cache.keep 100d", ""},
+		{"set cache.max_size 1GiB", ""},
+		{"unset cache.keep", "cache.keep = 30d deletes 200 entries older than 30 days.\n"},
+	} {
+		if r := runWith(t, h, nil, strings.Fields("config "+step.args)...); r.Stderr != step.want {
+			t.Errorf("%s: %+v", step.args, r)
+		}
+	}
+}
+
+func TestSecondCacheIsToldOfAndErased(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "darwin" {
+		return // it has no XDG variables
+	}
+	h := rig.NewHome(t)
+	second := filepath.Join(h.Dir, "xdg/seekd")
+	runWith(t, h, []string{"SEEKD_CACHE_DIR=" + second}, "search", "my illness")
+	h.Must("stop")
+	h.Must("search", "tide tables")
+	h.Must("stop")
+	if r := runWith(t, h, []string{"XDG_CACHE_HOME=" + h.Dir + "/xdg"}, "status"); !strings.Contains(r.Stdout, "second cache") {
+		t.Errorf("%+v", r)
+	}
+	h.Must("cache", "remove", "--yes", "illness")
+	if data, err := os.ReadFile(second + "/cache.db"); strings.Contains(string(data), "illness") {
+		t.Errorf("the second cache still has the query (%v)", err)
+	}
+	h.Must("cache", "clear", "--yes")
+	if status := h.Must("status"); strings.Contains(status, "second cache") {
+		t.Error(status)
+	}
+}
+
 func TestDaemonOutlivesItsRuntimeFolder(t *testing.T) {
-	if t.Parallel(); runtime.GOOS == "darwin" {
+	t.Parallel()
+	if runtime.GOOS == "darwin" {
 		return // it has none
 	}
 	h := rig.NewHome(t)

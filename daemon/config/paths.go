@@ -107,12 +107,14 @@ func (s *Source) locate(cacheInUse string) Paths {
 			if f.Config == "" && !p.Named && c.Exist() {
 				f.Config = c.Config
 			}
-			if cacheFile(c.CacheDir) != nil && !slices.Contains(f.Caches, c.CacheDir) {
+			if !slices.Contains(f.Caches, c.CacheDir) {
 				f.Caches = append(f.Caches, c.CacheDir)
 			}
 		}
+		f.Caches = slices.DeleteFunc(f.Caches, func(dir string) bool { return cacheFile(dir) == nil })
 		f.CacheDir = cmp.Or(f.CacheDir, cacheInUse)
-		if f.Config != "" || f.CacheDir != "" || f.Caches != nil {
+		delete(r.Folders, instance)
+		if f.Config != "" || f.CacheDir != "" || len(f.Caches) > 0 {
 			r.Folders[instance] = f
 		}
 	}).Folders[instance]
@@ -127,9 +129,7 @@ func (s *Source) locate(cacheInUse string) Paths {
 		}
 	}
 	p.CacheDir = cmp.Or(f.CacheDir, p.CacheDir)
-	p.OtherCaches = slices.DeleteFunc(f.Caches, func(dir string) bool {
-		return cacheFile(dir) == nil || os.SameFile(stat(dir), stat(p.CacheDir))
-	})
+	p.OtherCaches = slices.DeleteFunc(f.Caches, func(dir string) bool { return os.SameFile(stat(dir), stat(p.CacheDir)) })
 	return p
 }
 
