@@ -37,6 +37,7 @@ func (d *Daemon) wire(s *config.Snapshot) {
 	// Sites have limiters and health of their own, in memory, since their names are history.
 	sites := pace.NewRegistry("", o.Now)
 	pages := &lookup.Pages{Cache: d.cache, Misses: misses, Meter: d.counts.Meter(usage.Pages), Health: new(usage.Health), Activity: activity, Now: o.Now}
+	pages.Turns = make(chan struct{}, lookup.PageTurns)
 	site, scraper := source.Func[*lookup.Read, lookup.PageAnswer](pages.AskSite), source.Func[*lookup.Read, lookup.PageAnswer](pages.AskScraper)
 	pages.Site = source.Paced(sites, source.Counted(pages.Health, d.log, o.Now, site))
 	pages.Scraper = source.Paced(limiters, source.Budgeted(budgets, source.Counted(pages.Health, d.log, o.Now, scraper)))

@@ -16,6 +16,10 @@ import (
 	"seekd/socket"
 )
 
+// PageTurns is how many reads may load a page and select from it at once. For
+// the largest pages, each takes some 40 MB.
+const PageTurns = 3
+
 // A PageSource fetches pages.
 type PageSource = source.Source[*Read, PageAnswer]
 
@@ -29,6 +33,8 @@ type Pages struct {
 	Health        *usage.Health
 	Activity      *usage.ActivityLog
 	Now           func() time.Time
+	// Turns has room for [PageTurns] reads.
+	Turns chan struct{}
 
 	Flights  flight.Group[pageFlightKey, PageAnswer]
 	bypasses atomic.Uint64
@@ -44,6 +50,8 @@ type pageFlightKey struct {
 
 // Read answers r, from the cache if it can.
 func (l *Pages) Read(ctx context.Context, r *Read) (reply *socket.ReadReply, err error) {
+	l.Turns <- struct{}{}
+	defer func() { <-l.Turns }()
 	var answer PageAnswer
 	if err = r.resolve(); err == nil {
 		answer, err = l.find(ctx, r)
@@ -68,6 +76,8 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 	case r.Mode == socket.Only:
 		return PageAnswer{}, search.Errorf(search.NotCached, "the cache does not have this page")
 	}
+	<-l.Turns // a read that waits for a site holds up no other
+	defer func() { l.Turns <- struct{}{} }()
 	r.beginMiss()
 	wait, cancel := r.waitContext(ctx, hasOld, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now())
 	defer cancel()

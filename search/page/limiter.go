@@ -15,8 +15,9 @@ import (
 const (
 	// smallPage is how much of a page is downloaded without waiting for a turn.
 	smallPage = 1 << 20
-	// maxLargePages is how many larger pages may be in memory at once.
-	maxLargePages = 3
+	// maxLargePages is how many larger pages may be in memory at once. The largest
+	// take some 120 MB each to convert and store.
+	maxLargePages = 2
 )
 
 // A Limiter bounds the memory and the processors that pages take at once, so
