@@ -1,0 +1,53 @@
+package stress
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	"seekd/search/page"
+	"seekd/socket"
+)
+
+// TestLargePagesKeepWithinMemory has many callers ask questions of pages at the
+// size limit, twice: as misses and as hits.
+func TestLargePagesKeepWithinMemory(t *testing.T) {
+	t.Parallel()
+	const callers, limitMB = 20, 300
+	formats := []struct{ contentType, unit string }{{"text/plain", "some words here %d.\n\n"}, {"text/html", "<p>some <b>words</b> here %d.</p>"}}
+	var urls []string
+	for _, format := range formats[:quickOrLong(1, 2)] {
+		var body []byte
+		for i := 0; len(body) < page.MaxSize-100; i++ {
+			body = fmt.Appendf(body, format.unit, i)
+		}
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", format.contentType)
+			w.Write(body)
+		}))
+		defer server.Close()
+		urls = append(urls, numbered(server.URL+"/", quickOrLong(1, 3))...)
+	}
+
+	s := newSite(t, "SEEKD_READ_ALLOW_PRIVATE=127.0.0.1", "SEEKD_READ_RATE=0")
+	d := s.Serve()
+	for range 2 {
+		var wg sync.WaitGroup
+		for i := range callers {
+			client := s.Client()
+			wg.Go(func() {
+				if _, err := client.Read(t.Context(), socket.ReadRequest{URL: urls[i%len(urls)], Question: "words 77"}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		wg.Wait()
+	}
+	peak := s.peakMemory(d)
+	t.Logf("%d pages: a peak of %d MB", len(urls), peak)
+	if peak > limitMB {
+		t.Errorf("the daemon took over %d MB", limitMB)
+	}
+}
