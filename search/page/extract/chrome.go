@@ -125,27 +125,33 @@ func (p *page) removeExtras(content *html.Node) {
 	}
 }
 
-// removeRepeats removes later copies of a paragraph, which pages hold for other widths of
-// screen and for carousels. Manuals, lists and tables repeat themselves on purpose.
+// removeRepeats removes the second copy of a paragraph and its heading, which pages hold
+// for another width of screen. What a manual, list or table repeats, or any page repeats
+// more often, is repeated on purpose.
 func (p *page) removeRepeats(content *html.Node) {
 	const minParagraph = 80
 	if find(content, isCode) != nil {
 		return
 	}
-	seen := map[string]bool{}
+	type paragraph struct{ heading, text string }
+	var heading string
+	copies := map[paragraph][]*html.Node{}
 	walk(content, func(n *html.Node) bool {
-		if p.sizes[n].text < minParagraph || n.DataAtom == atom.Dl || n.DataAtom == atom.Ol || n.DataAtom == atom.Table || isHeading(n) {
-			return false
-		}
-		if !isBlock(n) || find(n, isBlock) != nil {
+		switch {
+		case isHeading(n):
+			heading = shorten(plainText(n))
+		case n.DataAtom == atom.Dl, n.DataAtom == atom.Ol, n.DataAtom == atom.Table:
+		case !isBlock(n) || find(n, isBlock) != nil:
 			return true
+		case p.sizes[n].text >= minParagraph:
+			key := paragraph{heading, plainText(n)}
+			copies[key] = append(copies[key], n)
 		}
-		text := plainText(n)
-		if seen[text] {
-			p.warn("Paragraphs that the page repeats word for word are given once.")
-			detach(n)
-		}
-		seen[text] = true
 		return false
 	})
+	for _, same := range copies {
+		if len(same) == 2 && same[0].Parent != same[1].Parent {
+			detach(same[1])
+		}
+	}
 }

@@ -2,9 +2,10 @@
 // menus, footers and widgets around it.
 //
 // A page goes through five steps, each in a file of its own: parse builds a tree of
-// bounded size, clean removes what a person cannot see, thread or content chooses what
-// to keep, markdown writes it, and wall checks that the result is a real page. Words
-// in class names are hints (hint.go); no step knows a site or a generator by name.
+// bounded size, clean removes what a person cannot see, content or thread chooses what
+// to keep, wall checks that this is a real page, and markdown writes it. The choices
+// rest on landmarks and on where prose, links and code are (size.go). Words in class
+// names are only hints (hint.go). docs/dev/reading.md says how to score a change.
 package extract
 
 import (
@@ -79,8 +80,8 @@ type page struct {
 	root      *html.Node
 	url       *url.URL          // where the page came from, without a fragment
 	base      *url.URL          // what its links are relative to
-	meta      map[string]string // <meta> content by name or property, and "title" and "base"
-	types     map[string]bool   // schema.org types in JSON-LD
+	meta      map[string]string // <meta> content by name or property, and "title", "base" and "next"
+	types     map[string]bool   // schema.org types in JSON-LD and microdata
 	scripts   bool              // whether the page has scripts
 	emptyApp  bool              // whether it has an empty element for a script to fill
 	data      string            // JSON for its scripts, if that may hold a thread
@@ -90,7 +91,7 @@ type page struct {
 	headline  *html.Node      // the heading that names the page, or nil
 	isThread  bool            // whether it says that it is a discussion
 	fields    map[string]bool // the types of the input fields that it shows
-	codeLines int
+	codeLines int             // lines of code so far
 	warnings  []string
 }
 
@@ -107,10 +108,12 @@ func (p *page) setBase(location *url.URL) {
 	}
 	p.url.Fragment, p.url.RawFragment, p.url.User = "", "", nil
 	p.base = p.url
-	if base, err := p.url.Parse(p.meta["base"]); err == nil {
+	if base, err := p.url.Parse(p.meta["base"]); err == nil && isWeb(base) {
 		p.base = base
 	}
 }
+
+func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 
 // title returns the page's title, or else the first heading of its content.
 func (p *page) title(content *html.Node) string {

@@ -29,8 +29,8 @@ func TestPages(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := doc.Markdown + "\n"
-			for _, warning := range doc.Warnings {
-				got += "\nWarning: " + warning + "\n"
+			if len(doc.Warnings) > 0 {
+				got += "\nWarning: " + strings.Join(doc.Warnings, " ") + "\n"
 			}
 			golden := strings.TrimSuffix(file, ".html") + ".md"
 			if *update {

@@ -16,7 +16,7 @@ import (
 
 const (
 	// maxParts bounds a page's memory. A part is a node, two attributes, or bytesPerPart of text.
-	maxParts, bytesPerPart = 300_000, 40
+	maxParts, bytesPerPart = 450_000, 32
 	// Past maxDepth, elements stop nesting; wrappers stop sooner, to leave room for content.
 	maxDepth, maxWrapperDepth = 160, 128
 	maxAttributes, maxValue   = 16, 4096

@@ -175,8 +175,10 @@ const morePosts = "The thread has more posts than this page holds."
 
 // warnOfMorePosts warns if the thread has a next page, or a button that loads more of it.
 func (p *page) warnOfMorePosts() {
-	if next, err := p.base.Parse(p.meta["next"]); err == nil && p.meta["next"] != "" {
-		p.warn(morePosts + " The next page is " + next.String())
+	if next, err := p.base.Parse(p.meta["next"]); err == nil && p.meta["next"] != "" && isWeb(next) {
+		// Spaces would let the page write sentences in a warning.
+		next.RawQuery = strings.Join(strings.Fields(printable([]byte(next.RawQuery))), "+")
+		p.warn(morePosts + " The next page is " + shorten(next.String()))
 		return
 	}
 	button := find(p.root, func(n *html.Node) bool {
