@@ -10,7 +10,11 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand() *cobra.Command { return a.rootFor("") }
+
+// rootFor returns the root with only the named command, or with all if there is no such
+// command. Setting up all of them takes longer than the daemon does over a hit.
+func (a *app) rootFor(name string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "seekd",
 		Short: "One cache in front of web search, for every editor, agent and shell",
@@ -26,39 +30,47 @@ Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
 	}
 	root.PersistentFlags().StringVar(&a.socketFlag, "socket", "", "the daemon's socket `path`")
 	root.PersistentFlags().StringVar(&a.configFlag, "config", "", "the `path` of config.toml")
-	root.AddCommand(a.searchCommand())
-	if len(os.Args) > 1 && os.Args[1] == "search" {
-		return root // setting up the others takes longer than the daemon does over a hit
+	commands := map[string]func() *cobra.Command{
+		"search":     a.searchCommand,
+		"read":       a.readCommand,
+		"recall":     a.recallCommand,
+		"status":     a.statusCommand,
+		"stats":      a.statsCommand,
+		"log":        a.logCommand,
+		"cache":      a.cacheCommand,
+		"serve":      a.serveCommand,
+		"start":      a.startCommand,
+		"stop":       a.stopCommand,
+		"setup":      a.setupCommand,
+		"connect":    a.connectCommand,
+		"disconnect": a.disconnectCommand,
+		"config":     a.configCommand,
+		"auth":       a.authCommand,
+		"anytxt":     a.anytxtCommand,
+		"mcp":        a.mcpCommand,
+		"service":    a.serviceCommand,
+		"doctor":     a.doctorCommand,
+		"man":        a.manCommand,
+		"version":    a.versionCommand,
 	}
-	root.AddCommand(
-		a.readCommand(),
-		a.recallCommand(),
-		a.statusCommand(),
-		a.statsCommand(),
-		a.logCommand(),
-		a.cacheCommand(),
-		a.serveCommand(),
-		a.startCommand(),
-		a.stopCommand(),
-		a.setupCommand(),
-		a.connectCommand(),
-		a.disconnectCommand(),
-		a.configCommand(),
-		a.authCommand(),
-		a.anytxtCommand(),
-		a.mcpCommand(),
-		a.serviceCommand(),
-		a.doctorCommand(),
-		a.manCommand(),
-		a.versionCommand(),
-	)
+	if command := commands[name]; command != nil && name != "man" { // man describes the others
+		root.AddCommand(command())
+		return root
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	return root
 }
 
 // execute runs the command line. Whatever fails before a command runs is a
 // usage error.
 func (a *app) execute() error {
-	root := a.rootCommand()
+	var name string
+	if len(os.Args) > 1 {
+		name = os.Args[1]
+	}
+	root := a.rootFor(name)
 	var running bool
 	root.PersistentPreRun = func(*cobra.Command, []string) { running = true }
 	cmd, err := root.ExecuteC()
