@@ -77,7 +77,7 @@ func (t *tour) run(ctx context.Context) error {
 	if err := t.readPages(ctx); err != nil {
 		return err
 	}
-	t.out.Printf("\nFor a real search: go install ./cmd/seekd && seekd search --engine exa go bbolt\n")
+	t.out.Printf("\nFor a real search: go install ./cmd/seekd && seekd setup\n")
 	return nil
 }
 

@@ -1,5 +1,5 @@
-// Seekd is one cache in front of web search for every editor, agent and shell on
-// a machine. Run seekd help for its commands.
+// Seekd searches the web and reads pages for every agent, editor and shell on a
+// machine. Run seekd help for its commands.
 package main
 
 import (

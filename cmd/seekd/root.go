@@ -17,13 +17,15 @@ func (a *app) rootCommand() *cobra.Command { return a.rootFor("") }
 func (a *app) rootFor(name string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "seekd",
-		Short: "One cache in front of web search, for every editor, agent and shell",
-		Long: `seekd answers web searches from a cache that all your editors, agents and shells
-share, and asks a search engine only for what is not there. The first search
-starts the daemon.
+		Short: "Search and read the web, for every agent, editor and shell",
+		Long: `seekd searches the web and reads pages for all your agents, editors and shells,
+with one cache, one set of rules and one log. The first command that needs the
+daemon starts it.
 
 Exit status: 0 success (no results too), 1 failure, 2 usage, 75 rate limited.`,
-		Example:       "  seekd search go bbolt transactions\n  seekd status",
+		Example: `  seekd setup
+  seekd search go bbolt transactions
+  seekd read go.dev/doc/effective_go when do deferred calls run`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
