@@ -286,12 +286,12 @@ func TestSecretThatWasStoredEarlierIsHiddenAndErased(t *testing.T) {
 	h.Must("stop")
 	h.Env = append(h.Env, "CRW_API_KEY="+key)
 
-	shown := toolCaller(t, h)("search_history", map[string]any{"query": "invalid key"})
+	outputs := []string{toolCaller(t, h)("search_history", map[string]any{"query": "invalid key"})}
 	for _, command := range []string{"recall invalid key", "cache list", "cache show invalid", "cache export", "log", "search --cached invalid key"} {
 		r := h.Run(strings.Fields(command)...)
-		shown += r.Stdout + r.Stderr
+		outputs = append(outputs, r.Stdout, r.Stderr)
 	}
-	if strings.Contains(shown, key) || !strings.Contains(shown, "invalid argument") {
+	if shown := strings.Join(outputs, ""); strings.Contains(shown, key) || !strings.Contains(shown, "invalid argument") {
 		t.Errorf("shown:\n%s", shown)
 	}
 	const fix = "cache remove --secrets"
