@@ -77,7 +77,10 @@ func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
 			cutoff = now.Add(-b.keep)
 		}
 		var victims []store.Key
-		err := c.store.View(func(tx *store.Tx) { victims = oldest(tx, tx.Used()-b.maxSize, cutoff, deletionBatch(tx)) })
+		err := c.store.View(func(tx *store.Tx) {
+			// An item frees its part of the index and of pages too, so aim at half the excess.
+			victims = oldest(tx, (tx.Used()-b.maxSize+1)/2, cutoff, deletionBatch(tx))
+		})
 		if err == nil && len(victims) > 0 {
 			err = c.delete(victims)
 		}

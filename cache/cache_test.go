@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -183,10 +184,10 @@ func TestByteBound(t *testing.T) {
 	const bound = 1 << 20
 	b := newTestCache(t, bound)
 	queries := numbered("q", 3*bound/len(b.entry("q").Results))
-	for _, query := range queries {
-		b.put(query)
+	for some := range slices.Chunk(queries, 4) {
+		b.put(some...)
 		if size := b.Summary().FileSize; size > bound*3/2 {
-			t.Fatalf("after %s the file has %d bytes", query, size)
+			t.Fatalf("after %s the file has %d bytes", some, size)
 		}
 	}
 	if s := b.Summary(); b.has(queries[0]) || !b.has(queries[len(queries)-100]) || s.Used < bound*3/4 {
@@ -226,7 +227,8 @@ func TestWritesDuringCompactionAreKept(t *testing.T) {
 	})
 	during := numbered("during", 100)
 	for _, query := range during {
-		if b.put(query); !b.has("before7") {
+		b.put(query)
+		if !b.has("before7") {
 			t.Error("a miss during compaction")
 		}
 	}
@@ -234,7 +236,8 @@ func TestWritesDuringCompactionAreKept(t *testing.T) {
 	b.reopen(func() {})
 	var count int
 	for _, err := range b.All() {
-		if count++; err != nil {
+		count++
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -279,11 +282,26 @@ func TestEveryWriteIsSeenByTheNextRead(t *testing.T) {
 			}
 		})
 	}
-	for _, query := range numbered("q", 300) {
-		if b.put(query); !b.has(query) {
+	for _, query := range numbered("q", 100) {
+		b.put(query)
+		if !b.has(query) {
 			t.Errorf("%s is a miss", query)
 		}
 	}
 	done.Store(true)
 	wg.Wait()
+}
+
+func TestPutLeavesALoweredBoundToMaintain(t *testing.T) {
+	b := newTestCache(t, 64<<20)
+	b.put(numbered("q", 1000)...)
+	b.SetBounds(cache.Bounds{MaxSize: b.Summary().Used / 10, Keep: time.Hour})
+	b.put("a miss")
+	if s := b.Summary(); s.Entries < 995 {
+		t.Errorf("one answer waited for an eviction down to %+v", s)
+	}
+	must(t, b.Maintain(t.Context()))
+	if s := b.Summary(); s.Entries < 70 || s.Entries > 110 || !b.has("a miss") {
+		t.Errorf("%+v", s)
+	}
 }

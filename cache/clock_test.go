@@ -83,4 +83,9 @@ func TestExcessCountsWhatOtherBoundsWouldDelete(t *testing.T) {
 			t.Errorf("%+v: %d searches, %d pages, %v", bounds, searches, pages, err)
 		}
 	}
+	b.SetBounds(half)
+	must(t, b.Maintain(t.Context()))
+	if s := b.Summary(); s.Entries < 170 || s.Used > half.MaxSize {
+		t.Errorf("half the size leaves %+v", s)
+	}
 }

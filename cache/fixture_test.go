@@ -76,7 +76,8 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		if state := b.State("note"); string(state) != "kept" {
 			t.Errorf("format %d: the state is %q", format, state)
 		}
-		if b.put("new"); !b.has("new") || !b.has("filler 7") {
+		b.put("new")
+		if !b.has("new") || !b.has("filler 7") {
 			t.Errorf("format %d cannot be added to", format)
 		}
 	}
@@ -110,5 +111,25 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// Format 1 filed entries under a clock of its own, which a start in 1970 put decades ahead.
+func TestFormat1EntriesMoveToTheirFetchTimes(t *testing.T) {
+	b, want := newTestCache(t, 1<<20), fixtureEntries(t)
+	b.reopen(func() {
+		unpack(t, fixturePath(1), b.Path())
+		s := store.Open(store.Options{Path: b.Path()})
+		defer s.Close()
+		must(t, s.Update(func(tx *store.Tx) {
+			for _, e := range want[:50] {
+				old, _ := tx.Find(e.ID())
+				tx.Add(store.NewKey(e.FetchedAt.AddDate(57, 0, 0), e.ID()), tx.Record(old, nil))
+			}
+		}))
+	})
+	b.wantRecall(cache.RecallQuery{Text: "context managers"}, "files")
+	if got := queriesOf(t, b.All()); len(got) != len(want) || got[0] != want[0].Query || got[101] != want[101].Query {
+		t.Errorf("got %q", got)
 	}
 }

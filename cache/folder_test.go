@@ -29,7 +29,8 @@ func TestBadValueIsAMiss(t *testing.T) {
 	if b.has("spoilt") || !b.has("whole") {
 		t.Error("want a miss for the spoilt entry alone")
 	}
-	if b.put("spoilt"); !b.has("spoilt") || b.Summary().SetAside != "" {
+	b.put("spoilt")
+	if !b.has("spoilt") || b.Summary().SetAside != "" {
 		t.Errorf("the entry was not replaced in place: %+v", b.Summary())
 	}
 }
@@ -47,7 +48,8 @@ func TestBadFileIsSetAside(t *testing.T) {
 			t.Run(name+" "+when, func(t *testing.T) {
 				b := newTestCache(t, 1<<20)
 				b.put(numbered("q", 50)...)
-				if apply(b); b.has("q1") {
+				apply(b)
+				if b.has("q1") {
 					t.Error("a hit from a ruined file")
 				}
 				b.put("new")
@@ -72,7 +74,8 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if b.Close(); !bytes.Equal(before, b.fileContents()) {
+	b.Close()
+	if !bytes.Equal(before, b.fileContents()) {
 		t.Error("the file changed")
 	}
 }
@@ -84,7 +87,8 @@ func TestDeletedFolderIsMadeAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.put("after")
-	if b.reopen(func() {}); b.has("before") || !b.has("after") || b.Summary().SetAside != "" {
+	b.reopen(func() {})
+	if b.has("before") || !b.has("after") || b.Summary().SetAside != "" {
 		t.Errorf("%+v", b.Summary())
 	}
 }

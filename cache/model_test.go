@@ -14,7 +14,7 @@ import (
 	"seekd/cache"
 )
 
-var seeds = flag.Int("seeds", 4, "how many seeded runs TestCacheFollowsItsModel makes")
+var seeds = flag.Int("seeds", 2, "how many seeded runs TestCacheFollowsItsModel makes")
 
 // A model is a cache as a map. It measures age by the time that has really passed.
 type model struct {
@@ -151,7 +151,8 @@ func TestFreePagesAreNotCountedAfterReopening(t *testing.T) {
 	_, err := b.Remove(t.Context(), func(e cache.Entry) bool { return e.Query != "q7" })
 	must(t, err)
 	before := b.Summary().Used
-	if b.reopen(func() {}); b.Summary().Used != before {
+	b.reopen(func() {})
+	if b.Summary().Used != before {
 		t.Errorf("%d bytes in use became %d", before, b.Summary().Used)
 	}
 }

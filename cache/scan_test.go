@@ -37,7 +37,8 @@ func TestNewestGoesOnWhileEntriesAreRemoved(t *testing.T) {
 	// The place at which the next chunk begins is gone by then, with all after it.
 	var got []string
 	for e := range b.Newest() {
-		if got = append(got, e.Query); len(got)%scanChunk == 0 {
+		got = append(got, e.Query)
+		if len(got)%scanChunk == 0 {
 			if _, err := b.Remove(t.Context(), func(e cache.Entry) bool { return slices.Contains(got, e.Query) }); err != nil {
 				t.Fatal(err)
 			}

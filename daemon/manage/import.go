@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
@@ -25,7 +26,7 @@ import (
 const (
 	// A batch is stored in one transaction. Its bounds, in lines and bytes, set how
 	// long the storing of a search's answer waits behind an import.
-	importBatch, importBatchSize = 1024, 2 << 20
+	importBatch, importBatchSize = 2048, 4 << 20
 	// importWorkers is how many batches are in progress at once.
 	importWorkers = 3
 )
@@ -112,6 +113,13 @@ func (d *destination[T]) settle(r *socket.ImportReport, entries int) (displaced 
 // Import stores the searches and pages of an export, of any length. With adopt,
 // answers from another URL or other options count as the engine's here.
 func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.ImportReport, error) {
+	// While every processor is busy, Go looks at the network only every 10 ms. With
+	// one to spare, the kernel runs a hit at once.
+	if procs := runtime.GOMAXPROCS(0); procs <= importWorkers && m.importing.TryLock() {
+		defer m.importing.Unlock()
+		defer runtime.GOMAXPROCS(procs)
+		runtime.GOMAXPROCS(importWorkers + 2)
+	}
 	before := m.Cache.Summary()
 	im := &importer{
 		Manager: m, caller: c, adopt: adopt, tally: tally{elsewhere: map[string]int{}},

@@ -15,9 +15,17 @@ const (
 	unspaced
 )
 
+// classOf is small enough to be inlined.
 func classOf(r rune) charClass {
+	if 'a' <= r && r <= 'z' {
+		return spaced
+	}
+	return classOfOther(r)
+}
+
+func classOfOther(r rune) charClass {
 	switch {
-	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
+	case '0' <= r && r <= '9':
 		return spaced
 	case r < utf8.RuneSelf, !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number):
 		return separator
@@ -60,7 +68,10 @@ func runLength(text string, c charClass) int {
 // wordLength returns the length in bytes of the word that begins text.
 func wordLength(text string) int {
 	n := runLength(text, spaced)
-	digits := len(strings.TrimRight(text[:n], "0123456789"))
+	digits := n // where the digits at the word's end begin
+	for digits > 0 && isDigit(text[digits-1]) {
+		digits--
+	}
 	if !startsVersion(text[digits:]) {
 		return n + signsLength(text[n-1:])
 	}
@@ -76,7 +87,7 @@ func wordLength(text string) int {
 // signsLength returns the length of the ++ or # that follows the letter text[0]
 // and ends a name. In page#top and a+b the sign only separates.
 func signsLength(text string) int {
-	if !isLetter(text[0]) {
+	if !isLetter(text[0]) || len(text) == 1 || text[1] == ' ' {
 		return 0
 	}
 	for _, signs := range []string{"++", "#"} {

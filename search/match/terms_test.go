@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 )
 
+// A change to these needs a new rulesVersion, so that stored indexes are rebuilt.
 var queries = []struct{ text, want string }{
 	{"Parsing JSON files", "pars json file"},
 	{"how to parse the file, parse it", "pars file"},

@@ -3,6 +3,7 @@ package index
 import (
 	"hash/fnv"
 	"hash/maphash"
+	"slices"
 	"sync/atomic"
 
 	"seekd/cache/internal/store"
@@ -48,7 +49,7 @@ func termOf(text string) uint32 {
 // cost of indexing. A slot holds 32 bits of a word's hash and then its term.
 type stemCache struct {
 	seed  maphash.Seed
-	slots [1 << 16]atomic.Uint64
+	slots [1 << 17]atomic.Uint64
 }
 
 func (c *stemCache) term(word string) uint32 {
@@ -92,6 +93,9 @@ func (b *Batch) Label(label string) { b.post(termOf(label), Body) }
 
 func (b *Batch) post(term uint32, where Fields) {
 	s := b.segments[len(b.segments)-1]
+	if len(s.postings) == cap(s.postings) {
+		s.postings = slices.Grow(s.postings, len(s.postings)) // append alone grows a long slice in small steps
+	}
 	s.postings = append(s.postings, newPosting(term, len(s.docs)-1, where))
 }
 

@@ -21,9 +21,9 @@ import (
 	"seekd/socket"
 )
 
-// A patient is a site with a filled cache to damage, and a service manager's habit
+// A damageRig is a site with a filled cache to damage, and a service manager's habit
 // of starting the daemon again.
-type patient struct {
+type damageRig struct {
 	*site
 	queries  []string
 	sound    image
@@ -31,8 +31,8 @@ type patient struct {
 	restarts int
 }
 
-func newPatient(s *site) *patient {
-	p := &patient{site: s, queries: numbered("stored", 400)}
+func newDamageRig(s *site) *damageRig {
+	p := &damageRig{site: s, queries: numbered("stored", 400)}
 	d := p.Serve()
 	p.must(p.load(p.queries[:390]))
 	p.Must("cache", "compact")
@@ -47,33 +47,36 @@ func newPatient(s *site) *patient {
 }
 
 // begin starts a daemon on a copy of the sound file, which spoil damages.
-func (p *patient) begin(running bool, spoil func(image) image) {
+func (p *damageRig) begin(running bool, spoil func(image) image) {
 	p.t.Helper()
 	p.must(os.RemoveAll(filepath.Dir(p.file)))
 	p.must(os.Mkdir(filepath.Dir(p.file), 0o700))
 	p.must(os.WriteFile(p.file, p.sound, 0o600))
-	if p.restarts = 0; running {
+	p.restarts = 0
+	if running {
 		p.daemon = p.Serve()
 		p.want(socket.Hit, p.queries[0])
 	}
 	p.must(overwrite(p.file, p.sound, spoil(slices.Clone(p.sound))))
 	if !running {
-		if p.daemon = p.Spawn(p.Command("serve")); !p.Answers(p.daemon) {
+		p.daemon = p.Spawn(p.Command("serve"))
+		if !p.Answers(p.daemon) {
 			p.restart()
 		}
 	}
 }
 
-func (p *patient) restart() {
+func (p *damageRig) restart() {
 	p.t.Helper()
-	if p.restarts++; p.restarts > 1 {
+	p.restarts++
+	if p.restarts > 1 {
 		p.t.Fatalf("a second crash:\n%.3000s", p.daemon.Log())
 	}
 	p.daemon = p.Serve()
 }
 
 // try runs step, and again if the daemon dies of it. It returns the daemon's refusal.
-func (p *patient) try(step func() error) error {
+func (p *damageRig) try(step func() error) error {
 	p.t.Helper()
 	for {
 		err := step()
@@ -92,7 +95,7 @@ func (p *patient) try(step func() error) error {
 
 // exercise reads, copies and replaces everything in the cache, in a random order.
 // Jobs may fail on a damaged file; searches may not.
-func (p *patient) exercise(rng *rand.Rand) {
+func (p *damageRig) exercise(rng *rand.Rand) {
 	p.t.Helper()
 	steps := []func(){
 		func() { p.must(p.try(func() error { return errorOf(p.cached(p.queries)) })) },
@@ -111,7 +114,7 @@ func (p *patient) exercise(rng *rand.Rand) {
 	}
 }
 
-func (p *patient) checkRecall() error {
+func (p *damageRig) checkRecall() error {
 	reply, err := p.client.Recall(p.ctx(), socket.RecallRequest{Query: "stored page", Limit: search.MaxLimit})
 	if err != nil {
 		return err
@@ -124,7 +127,7 @@ func (p *patient) checkRecall() error {
 	return nil
 }
 
-func (p *patient) checkList() error {
+func (p *damageRig) checkList() error {
 	entries, err := p.client.List(p.ctx(), socket.ListRequest{Results: true})
 	for _, e := range entries {
 		p.checkRows(e.Query, e.Results)
@@ -133,7 +136,7 @@ func (p *patient) checkList() error {
 }
 
 // checkStores checks that a new answer is cached.
-func (p *patient) checkStores(query string) {
+func (p *damageRig) checkStores(query string) {
 	p.t.Helper()
 	p.must(p.try(func() error {
 		reply, err := p.search(query)
@@ -148,7 +151,7 @@ func (p *patient) checkStores(query string) {
 }
 
 // checkRecovery checks that the cache works, and reports whether it is a new one.
-func (p *patient) checkRecovery() (setAside bool) {
+func (p *damageRig) checkRecovery() (setAside bool) {
 	p.t.Helper()
 	p.checkStores("afterwards")
 	setAside = exists(p.file + ".damaged")
@@ -162,7 +165,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func TestDamageGivesNoWrongAnswer(t *testing.T) {
 	t.Parallel()
-	p, kinds := newPatient(newSite(t)), damages()
+	p, kinds := newDamageRig(newSite(t)), damages()
 	outcomes := map[string]int{}
 	for trial := range quickOrLong(2*len(kinds), 300) {
 		rng, kind, running := random(trial), kinds[trial/2%len(kinds)], trial%2 == 1
@@ -193,7 +196,7 @@ func TestDamageGivesNoWrongAnswer(t *testing.T) {
 // recursion, and a compaction walks them in a loop.
 func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 	t.Parallel()
-	p := newPatient(newSite(t))
+	p := newDamageRig(newSite(t))
 	lookUp := func() error { return errorOf(p.cached(p.queries)) }
 	compact := func() error { return errorOf(p.client.Compact(p.ctx(), nil)) }
 	for _, c := range []struct {
@@ -218,7 +221,7 @@ func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 
 func TestEndlessDamageToThePagesSparesTheSearches(t *testing.T) {
 	t.Parallel()
-	p := newPatient(newSite(t))
+	p := newDamageRig(newSite(t))
 	p.begin(false, func(im image) image { return im })
 	p.daemon.Kill()
 	pages := filepath.Join(filepath.Dir(p.file), "pages.db")
@@ -233,7 +236,7 @@ func TestEndlessDamageToThePagesSparesTheSearches(t *testing.T) {
 
 func TestFileThatCannotBeSetAsideCostsOneRestart(t *testing.T) {
 	t.Parallel()
-	p := newPatient(newSite(t))
+	p := newDamageRig(newSite(t))
 	p.begin(true, cycle("keys", 0))
 	obstacle := p.file + ".damaged"
 	p.must(os.Mkdir(obstacle, 0o700))
@@ -243,7 +246,8 @@ func TestFileThatCannotBeSetAsideCostsOneRestart(t *testing.T) {
 			t.Errorf("got %q", warnings)
 		}
 	}
-	if p.must(os.Remove(obstacle)); !p.checkRecovery() {
+	p.must(os.Remove(obstacle))
+	if !p.checkRecovery() {
 		t.Error("the file is still in use")
 	}
 }

@@ -61,7 +61,8 @@ func TestFileStaysWithinItsBound(t *testing.T) {
 	}
 	writing.Wait()
 	largest := slices.Max(sizes)
-	if s.wantStored("the last"); largest > bound*3/2 {
+	s.wantStored("the last")
+	if largest > bound*3/2 {
 		t.Errorf("the file reached %d bytes", largest)
 	}
 	s.Must("config", "set", "cache.max_size", quickOrLong("512KiB", "8MiB"))

@@ -20,20 +20,20 @@ const (
 	safeFromEviction = 500
 )
 
-// A ledger is what a daemon owes: the answers that it has given or imported.
+// A ledger is the answers that a daemon has given or imported, and must keep.
 type ledger struct {
 	mu      sync.Mutex
 	offered int
-	debts   []*debt
+	answers []*answer
 }
 
-type debt struct {
-	query    string
-	author   string // whose debts are in order of age
-	owed     bool   // the daemon has confirmed it
-	released bool   // a clear may have taken it
-	gone     bool   // a clear has taken it
-	serial   int
+type answer struct {
+	query     string
+	author    string // whose answers are in order of age
+	confirmed bool   // the daemon has confirmed it
+	mayBeGone bool   // a clear may have taken it
+	gone      bool   // a clear has taken it
+	serial    int
 }
 
 // offer has the daemon store n new answers, by way of store.
@@ -43,15 +43,15 @@ func (l *ledger) offer(author string, n int, store func([]string) error) error {
 	for range n {
 		l.offered++
 		queries = append(queries, fmt.Sprint(author, " ", l.offered))
-		l.debts = append(l.debts, &debt{query: queries[len(queries)-1], author: author, serial: l.offered})
+		l.answers = append(l.answers, &answer{query: queries[len(queries)-1], author: author, serial: l.offered})
 	}
-	debts := slices.Clone(l.debts[len(l.debts)-n:])
+	answers := slices.Clone(l.answers[len(l.answers)-n:])
 	l.mu.Unlock()
 	err := store(queries)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, d := range debts {
-		d.owed = err == nil
+	for _, d := range answers {
+		d.confirmed = err == nil
 	}
 	return err
 }
@@ -59,13 +59,13 @@ func (l *ledger) offer(author string, n int, store func([]string) error) error {
 // clear accounts for a clear, which writes may overlap and a kill may cut short.
 func (l *ledger) clear(run func() error) error {
 	l.mu.Lock()
-	before := slices.DeleteFunc(slices.Clone(l.debts), func(d *debt) bool { return !d.owed })
+	before := slices.DeleteFunc(slices.Clone(l.answers), func(d *answer) bool { return !d.confirmed })
 	l.mu.Unlock()
 	err := run()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, d := range l.debts {
-		d.released = true
+	for _, d := range l.answers {
+		d.mayBeGone = true
 	}
 	for _, d := range before {
 		d.gone = err == nil
@@ -77,21 +77,21 @@ func (l *ledger) clear(run func() error) error {
 func (l *ledger) audit(s *site) (checked, evicted int) {
 	s.t.Helper()
 	var queries []string
-	for _, d := range slices.Backward(l.debts) { // against the order of eviction, which goes on
+	for _, d := range slices.Backward(l.answers) { // against the order of eviction, which goes on
 		queries = append(queries, d.query)
 	}
 	cached, err := s.cached(queries)
 	s.must(err)
 	olderStays := map[string]bool{}
-	l.debts = slices.DeleteFunc(l.debts, func(d *debt) bool {
+	l.answers = slices.DeleteFunc(l.answers, func(d *answer) bool {
 		switch {
 		case cached[d.query] && d.gone:
 			s.t.Errorf("%q is back after a clear", d.query)
 		case cached[d.query]:
 			checked++
-			d.owed, d.released, olderStays[d.author] = true, false, true
+			d.confirmed, d.mayBeGone, olderStays[d.author] = true, false, true
 			return false
-		case !d.owed || d.released:
+		case !d.confirmed || d.mayBeGone:
 		case olderStays[d.author] || d.serial > l.offered-safeFromEviction:
 			s.t.Errorf("%q is lost, with %d offered", d.query, l.offered)
 		default:

@@ -93,12 +93,13 @@ func TestClearNeedsNoSpace(t *testing.T) {
 }
 
 func TestCycleOnAFullDiskCostsOneRestart(t *testing.T) {
-	p := newPatient(newSmallSite(t))
+	p := newDamageRig(newSmallSite(t))
 	p.daemon = p.Serve()
 	free := p.fillDisk()
 	p.must(overwrite(p.file, p.sound, cycle("keys", 0)(slices.Clone(p.sound))))
 	p.must(p.try(func() error { return errorOf(p.cached(p.queries)) }))
-	if free(); !p.checkRecovery() || p.restarts != 1 {
+	free()
+	if !p.checkRecovery() || p.restarts != 1 {
 		t.Errorf("%d restarts", p.restarts)
 	}
 }
