@@ -29,6 +29,7 @@ type damageRig struct {
 	sound    image
 	daemon   *rig.Daemon
 	restarts int
+	runaway  bool // the last crash was that of the memory watch
 }
 
 func newDamageRig(s *site) *damageRig {
@@ -69,6 +70,7 @@ func (p *damageRig) begin(running bool, spoil func(image) image) {
 func (p *damageRig) restart() {
 	p.t.Helper()
 	p.restarts++
+	p.runaway = strings.Contains(p.daemon.Log(), "taking memory without end")
 	if p.restarts > 1 {
 		p.t.Fatalf("a second crash:\n%.3000s", p.daemon.Log())
 	}
@@ -179,6 +181,8 @@ func TestDamageGivesNoWrongAnswer(t *testing.T) {
 			p.checkStores("at last")
 			outcome := "file kept"
 			switch {
+			case p.restarts > 0 && p.runaway:
+				outcome = "restart by the memory watch"
 			case p.restarts > 0:
 				outcome = "restart"
 			case setAside || exists(p.file+".damaged"):
