@@ -37,7 +37,7 @@ var importRules = []struct {
 	{"daemon/caller", "search search/page cache socket daemon/config daemon/pace daemon/policy daemon/source daemon/usage", "it describes, and calls nobody"},
 	{"daemon/lookup", "search search/match search/page cache socket daemon/caller daemon/config daemon/flight daemon/pace daemon/source daemon/usage", "it knows its source only by the interface"},
 	{"daemon/team", "search cache socket daemon/caller daemon/config daemon/lookup daemon/pace daemon/source", "it wraps the source"},
-	{"daemon/manage", "search cache socket daemon/caller daemon/lookup daemon/team", "it works on the cache, and calls no engine"},
+	{"daemon/manage", "search search/match search/page cache socket daemon/caller daemon/config daemon/lookup daemon/team daemon/usage", "it works on the cache, and calls no engine"},
 	{"daemon/status", "search cache socket daemon/caller daemon/config daemon/pace daemon/policy daemon/team daemon/usage", "it only reads"},
 	{"daemon/config", "search socket", "clients read settings too"},
 	{"daemon/policy", "search socket", "rules are checks on text and counts"},

@@ -39,11 +39,12 @@ type Route struct {
 	Method, Path string
 	// OpenTo is the role with the fewest rights that may call it. Left out, it is [caller.Owner].
 	OpenTo caller.Role
+	// Light says that a call for the owner holds little, and loses nothing if the daemon
+	// stops. It is then neither bounded in number nor a reason to put off an upgrade.
+	Light bool
 	// Serve replies, or returns the error to reply with.
 	Serve func(*Call) error
 }
-
-const stopPath = "/v1/stop"
 
 // A Handler serves one listener. Each has its own bounds, so that the callers of
 // one cannot starve those of another.
@@ -70,9 +71,9 @@ func NewHandler(services Services, more ...Route) *Handler {
 		{Method: http.MethodGet, Path: "/health", OpenTo: caller.Remote, Serve: h.serveHealth},
 		{Method: http.MethodGet, Path: "/v1/status", OpenTo: caller.Member, Serve: h.serveStatus},
 		{Method: http.MethodGet, Path: "/v1/stats", Serve: h.serveStats},
-		{Method: http.MethodPost, Path: "/v1/activity", Serve: h.serveActivity},
+		{Method: http.MethodPost, Path: "/v1/activity", Light: true, Serve: h.serveActivity},
 		{Method: http.MethodGet, Path: "/metrics", Serve: h.serveMetrics},
-		{Method: http.MethodPost, Path: stopPath, Serve: h.serveStop},
+		{Method: http.MethodPost, Path: "/v1/stop", Light: true, Serve: h.serveStop},
 	}, slices.Concat(h.manageRoutes(), more)...)
 	return h
 }
@@ -111,7 +112,7 @@ func (h *Handler) dispatch(c *Call) error {
 	if err != nil {
 		return err
 	}
-	if route.OpenTo == caller.Owner && route.Path != stopPath {
+	if route.OpenTo == caller.Owner && !route.Light {
 		if err := h.ownerCalls.Take(); err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"seekd/cache"
+	"seekd/daemon/caller"
 	"seekd/daemon/config"
 	"seekd/daemon/pace"
 	"seekd/daemon/source"
@@ -38,7 +39,7 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 		return answer, err
 	}
 	var signed bool
-	req := page.Request{URL: r.URL, Holder: ctx, AllowPrivate: r.mayReadPrivate(), Vet: func(next string) error {
+	req := page.Request{URL: r.URL, Holder: ctx, AllowPrivate: r.Caller.Role == caller.Owner, Vet: func(next string) error {
 		nextSigned, err := r.Caller.Rules.CheckURL(next, r.confidential && r.AllowSecrets)
 		signed = signed || nextSigned
 		if err != nil {

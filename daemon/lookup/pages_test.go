@@ -194,7 +194,7 @@ func TestFailedFetchKeepsTheOldPage(t *testing.T) {
 
 func TestWhoMayReadWhat(t *testing.T) {
 	w, s := testbed.New(t, noReadPacing), newSite(t, markdown())
-	if _, r := wantRead(w, "blocked", s.URL, ``); !strings.Contains(r.Body, "read.allow_private") {
+	if _, r := wantRead(w, "blocked", s.URL, ``); !strings.Contains(r.Body, "read.allow_private") || strings.Contains(r.Body, "owner") {
 		t.Error(r.Body)
 	}
 	w.Set("read.allow_private", "127.0.0.1")
