@@ -672,7 +672,7 @@ components:
         status: {type: string, enum: [ok]}
         version: {type: string}
         built: {type: string, format: date-time}
-        busy: {type: boolean, description: "An export, import or the like is under way."}
+        busy: {type: boolean, description: "A miss, export, import or the like is under way."}
         pid: {type: integer}
         mode: {$ref: "#/components/schemas/Mode"}
 

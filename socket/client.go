@@ -123,6 +123,7 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 	resent := hungUp(err)
 	if resent {
 		// The daemon has left or crashed. Its successor gets one try.
+		c.awaitSuccessor(ctx)
 		reply, err = c.Stream(ctx, method, route, bytes.NewReader(body))
 	}
 	if err != nil {
@@ -197,6 +198,21 @@ func (c *Client) init() {
 	}
 	if c.Remote != nil {
 		c.Remote.direct(c.transport)
+	}
+}
+
+// awaitSuccessor gets past the socket of a dying process, which takes connections
+// for a moment and then resets them.
+func (c *Client) awaitSuccessor(ctx context.Context) {
+	c.Close()
+	for range 3 {
+		reply, err := c.Stream(ctx, http.MethodGet, "/health", nil)
+		if err == nil {
+			reply.Close()
+		}
+		if !hungUp(err) {
+			return
+		}
 	}
 }
 

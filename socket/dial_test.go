@@ -74,7 +74,7 @@ func TestSlowCallIsWaitedForAndAResendIsTold(t *testing.T) {
 		case batches.Add(1) == 1:
 			panic(http.ErrAbortHandler)
 		default:
-			_, _ = <-pings, <-pings
+			_, _, _ = <-pings, <-pings, <-pings // the first came before the resend
 		}
 		fmt.Fprint(w, `{"responses": [{"success": true, "warnings": ["first"]}]}`)
 	}))

@@ -11,20 +11,37 @@ import (
 // PeerUID returns the user at the other end of a Unix socket connection, as
 // the kernel knows it.
 func PeerUID(conn net.Conn) (uid int, err error) {
+	uid, _, err = peer(conn)
+	return uid, err
+}
+
+// ServerPID returns the process that listens at path, as this process would name
+// it, or 0. A daemon's own word on that is wrong inside a container.
+func ServerPID(path string) int {
+	conn, err := net.Dial("unix", path)
+	if err != nil {
+		return 0
+	}
+	defer conn.Close()
+	_, pid, _ := peer(conn)
+	return pid
+}
+
+func peer(conn net.Conn) (uid, pid int, err error) {
 	unixConn, ok := conn.(syscall.Conn)
 	if !ok || conn.LocalAddr().Network() != "unix" {
-		return 0, fmt.Errorf("a %s connection has no peer credentials", conn.LocalAddr().Network())
+		return 0, 0, fmt.Errorf("a %s connection has no peer credentials", conn.LocalAddr().Network())
 	}
 	raw, err := unixConn.SyscallConn()
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	var credErr error
-	err = raw.Control(func(fd uintptr) { uid, credErr = peerUID(int(fd)) })
+	err = raw.Control(func(fd uintptr) { uid, pid, credErr = peerCredentials(int(fd)) })
 	if err = cmp.Or(err, credErr); err != nil {
-		return 0, fmt.Errorf("reading peer credentials: %w", err)
+		return 0, 0, fmt.Errorf("reading peer credentials: %w", err)
 	}
-	return uid, nil
+	return uid, pid, nil
 }
 
 // owner returns the uid that owns a file, or -1.

@@ -15,10 +15,11 @@ const (
 // runtimeDirs is empty: macOS has only TMPDIR, which editors change.
 func runtimeDirs() []string { return nil }
 
-func peerUID(fd int) (int, error) {
+func peerCredentials(fd int) (uid, pid int, err error) {
 	cred, err := unix.GetsockoptXucred(fd, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	return int(cred.Uid), nil
+	pid, _ = unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID) // 0 once the peer has left
+	return int(cred.Uid), pid, nil
 }

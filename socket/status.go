@@ -15,7 +15,7 @@ type Health struct {
 	Built time.Time `json:"built,omitzero"`
 	PID   int       `json:"pid"`
 	Mode  Mode      `json:"mode"`
-	// Busy says that a job that may take long, such as an export, is under way.
+	// Busy says that a job that may take long, such as a miss or an export, is under way.
 	Busy bool `json:"busy,omitempty"`
 }
 

@@ -182,11 +182,11 @@ func TestCrashIsToldAndItsTraceKept(t *testing.T) {
 	t.Parallel()
 	h := rig.NewHome(t)
 	h.Must("start")
-	resume, searched := stall(t, h), make(chan rig.Result)
+	resume, searched := stall(t, h), make(chan rig.Result, 1)
 	go func() { searched <- h.Run("search", "q") }()
 	rig.Await(t, "the upstream call", func() bool { return h.Engine.Calls() == 1 })
 	_ = syscall.Kill(pidOf(t, h), syscall.SIGQUIT)
-	rig.Await(t, "the second call", func() bool { return h.Engine.Calls() == 2 })
+	rig.Await(t, "the second call", func() bool { return h.Engine.Calls() == 2 || len(searched) > 0 })
 	resume()
 	if r := <-searched; r.Status != 0 || !strings.Contains(r.Stderr, "sent again") {
 		t.Errorf("%+v", r)

@@ -2,7 +2,7 @@ package api
 
 func (h *Handler) serveHealth(c *Call) error {
 	health := h.Reporter.Identity
-	health.Busy = h.ownerCalls.InUse()
+	health.Busy = h.ownerCalls.InUse() || h.Searches.Misses.InUse()
 	return c.Reply(health)
 }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
+	"time"
 
 	"golang.org/x/mod/semver"
 
@@ -15,6 +17,9 @@ import (
 	"seekd/search"
 	"seekd/socket"
 )
+
+// upgradeGrace is ample for an idle daemon to leave.
+const upgradeGrace = 5 * time.Second
 
 // A Launcher stands between one command and the daemon.
 type Launcher struct {
@@ -109,12 +114,22 @@ func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
 	_, err = l.withStartLock(ctx, func() (string, error) {
 		// Another client may have replaced it meanwhile.
 		if daemon, _ := health(ctx, l.Path()); daemon != nil && daemon.PID == old.PID {
-			if _, err := Stop(ctx, l.Path()); err != nil {
+			if err := stopPromptly(ctx, l.Path(), old.PID); err != nil {
 				return "", err
 			}
 		}
 		return l.start(ctx)
 	})
+	return err
+}
+
+// stopPromptly stops a daemon that said it was idle. No search is served until it
+// has left, so a job that it did not report is cut short.
+func stopPromptly(ctx context.Context, path string, pid int) error {
+	if pid > 0 && socket.ServerPID(path) == pid {
+		defer time.AfterFunc(upgradeGrace, func() { _ = syscall.Kill(pid, syscall.SIGKILL) }).Stop()
+	}
+	_, err := Stop(ctx, path)
 	return err
 }
 
