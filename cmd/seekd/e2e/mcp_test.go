@@ -28,7 +28,7 @@ func TestMCPInspector(t *testing.T) {
 
 	var list struct{ Tools []struct{ Name string } }
 	inspect(t, home, &list, "--method", "tools/list")
-	if got, _ := json.Marshal(list.Tools); string(got) != `[{"Name":"search_history"},{"Name":"search_status"},{"Name":"web_search"}]` {
+	if got, _ := json.Marshal(list.Tools); string(got) != `[{"Name":"search_history"},{"Name":"search_status"},{"Name":"web_read"},{"Name":"web_search"}]` {
 		t.Errorf("tools: %s", got)
 	}
 

@@ -102,7 +102,7 @@ func TestOpencodeCommands(t *testing.T) {
 	o.Must("search", "go bbolt")
 	for _, step := range [][3]string{
 		{"seekd", "set cache.ttl 90m", "Saved cache.ttl = 90m"},
-		{"seekd", "", "cache.max_size"},
+		{"seekd", "", "cache.ttl"},
 		{"seekd", "set cache.ttl $(soon)", `"$(soon)"`},
 		{"seekd", "edit", "Usage: /seekd"},
 		{"seekd-recall", "bbolt", `found by "go bbolt"`},

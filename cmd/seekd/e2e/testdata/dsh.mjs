@@ -72,7 +72,7 @@ test("a frozen daemon is reported before the timeout", async (t) => {
   const { pid } = JSON.parse(execFileSync(process.env.SEEKD, ["status", "--json"]));
   process.kill(pid, "SIGSTOP");
   t.after(() => process.kill(pid, "SIGCONT"));
-  await assert.rejects(web.search({ query: "rows" }), failsWith("WEB_PROVIDER_ERROR", /does not answer/));
+  await assert.rejects(web.search({ query: "hang frozen" }), failsWith("WEB_PROVIDER_ERROR", /does not answer/));
 });
 
 test("a restart of the daemon goes unnoticed", async () => {

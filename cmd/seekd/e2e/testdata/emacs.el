@@ -123,7 +123,7 @@ A newline in KEYS is the return key."
   (let ((pid (alist-get 'pid (json-read-from-string (test-shell "status" "--json"))))
         (seekd-timeout 25))
     (signal-process pid 'SIGSTOP)
-    (unwind-protect (test-has (test-failure "go bbolt") "does not answer")
+    (unwind-protect (test-has (test-failure "hang frozen") "does not answer")
       (signal-process pid 'SIGCONT))))
 
 (ert-deftest test-07-no-results-is-said-in-words ()

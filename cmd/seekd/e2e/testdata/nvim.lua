@@ -239,7 +239,7 @@ end)
 scenario("a frozen daemon is reported before the timeout", function()
   local pid = vim.json.decode(shell("status", "--json")).pid
   uv.kill(pid, "sigstop")
-  local err = call("go bbolt", { timeout = 25 })
+  local err = call("hang frozen", { timeout = 25 })
   uv.kill(pid, "sigcont")
   has(err.message, "does not answer")
 end)
