@@ -22,7 +22,7 @@ func TestSearchStatus(t *testing.T) {
 		Engine: "one", Reason: "held off", Cache: socket.CacheSummary{Entries: 3},
 		Notes: []string{"the disk is full, for example", "Exa's key is in a file that others can read"},
 		Engines: []socket.EngineStatus{
-			{ID: "one", Offered: true, Reason: "rate limited", RetryAfterSeconds: 9},
+			{ID: "one", Offered: true, Reason: "held off", RetryAfterSeconds: 9},
 			{ID: "two", Offered: true, Available: true, Remaining: new(0), Budgets: []socket.Budget{{Period: "day", Limit: 10, Used: 4, ResetsAt: resets}}},
 			{ID: "three", Offered: true, Reason: "it said <b>"},
 			{ID: "exa", Configured: true, Available: true},
@@ -32,7 +32,7 @@ func TestSearchStatus(t *testing.T) {
 
 	h.wantText("search_status", `{}`, `Search is not available. Default engine: one (held off).
 Cached searches: 3.
-Engine one: not available (rate limited), retry in 9 s.
+Engine one: not available, retry in 9 s.
 Engine two: available. Used 4 of 10 calls a day; resets 2027-01-03 00:00 +00:00. Calls left, as the engine reports: 0.
 Engine three: not available (it said \<b>).
 Note: the disk is full, for example`)

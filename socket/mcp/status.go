@@ -29,17 +29,13 @@ func (s *Server) searchStatus(ctx context.Context, _ struct{}) (string, error) {
 	}
 	s.updateTools(status)
 
-	availability := "not available"
-	if status.Available {
-		availability = "available"
-	}
 	var doc document
-	doc.line("Search is ", availability, ". Default engine: ", escape(status.Engine), " (", escape(status.Reason), ").")
+	doc.line("Search is ", availability(status.Available), ". Default engine: ", escape(status.Engine), " (", escape(status.Reason), ").")
 	doc.line(fmt.Sprintf("Cached searches: %d.", status.Cache.Entries))
 	notes := status.Notes
 	for _, e := range status.Engines {
 		if e.Offered {
-			doc.engine(e)
+			doc.engine(e, status.Reason)
 		} else {
 			notes = slices.DeleteFunc(notes, func(note string) bool { return mentions(note, e.ID) })
 		}
@@ -50,17 +46,17 @@ func (s *Server) searchStatus(ctx context.Context, _ struct{}) (string, error) {
 	return doc.String(), nil
 }
 
-// engine adds a line on an engine's state and what is left of its limits.
-func (doc *document) engine(e socket.EngineStatus) {
-	parts := []string{"Engine ", escape(e.ID), ": "}
-	switch {
-	case e.Available:
-		parts = append(parts, "available.")
-	case e.RetryAfterSeconds > 0:
-		parts = append(parts, fmt.Sprintf("not available (%s), retry in %d s.", escape(e.Reason), e.RetryAfterSeconds))
-	default:
-		parts = append(parts, "not available (", escape(e.Reason), ").")
+// engine adds a line on an engine's state and what is left of its limits. It
+// does not repeat givenReason.
+func (doc *document) engine(e socket.EngineStatus, givenReason string) {
+	parts := []string{"Engine ", escape(e.ID), ": ", availability(e.Available)}
+	if !e.Available && e.Reason != givenReason {
+		parts = append(parts, " (", escape(e.Reason), ")")
 	}
+	if e.RetryAfterSeconds > 0 {
+		parts = append(parts, fmt.Sprintf(", retry in %d s", e.RetryAfterSeconds))
+	}
+	parts = append(parts, ".")
 	for _, b := range e.Budgets {
 		parts = append(parts, fmt.Sprintf(" Used %d of %d calls a %s; resets %s.",
 			b.Used, b.Limit, escape(b.Period), b.ResetsAt.Format("2006-01-02 15:04 -07:00")))
@@ -69,6 +65,13 @@ func (doc *document) engine(e socket.EngineStatus) {
 		parts = append(parts, fmt.Sprintf(" Calls left, as the engine reports: %d.", *e.Remaining))
 	}
 	doc.line(parts...)
+}
+
+func availability(available bool) string {
+	if available {
+		return "available"
+	}
+	return "not available"
 }
 
 // mentions reports whether text has an engine's ID as a word, in any case.
