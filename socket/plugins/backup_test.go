@@ -62,7 +62,7 @@ func TestABackupOfVersion010IsRead(t *testing.T) {
 		scratchHome(t)
 		path := home(".cursor/mcp.json")
 		save(t, path, `{"mcpServers": {"seekd": {"command": "/old/seekd", "args": ["mcp"]}}}`)
-		save(t, filepath.Join(backupDir(), "cursor.json"),
+		save(t, filepath.Join(backupDir(), "cursor-e5f0c47e5c10.json"),
 			`{"mcpServers.seekd":"{\"url\": \"http://127.0.0.1:1\", \"headers\": {\"A\": \"hunter2\"}}"}`)
 		if update {
 			connect(t, "cursor", binary)

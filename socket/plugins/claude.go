@@ -9,16 +9,13 @@ import (
 func claude() Host {
 	dir := dirFrom("CLAUDE_CONFIG_DIR", home(".claude"))
 	servers := filepath.Join(dirFrom("CLAUDE_CONFIG_DIR", home()), ".claude.json")
-	settings := filepath.Join(dir, "settings.json")
 	return mcpHost("claude", "Claude Code", "claude", dir,
 		config{host: "claude", path: servers, settings: serverIn("mcpServers", "stdio")},
-		config{host: "claude", path: settings, rules: func(c *Connection, user document) []setting {
-			return claudeRules(c, user, settings)
-		}})
+		config{host: "claude", path: filepath.Join(dir, "settings.json"), rules: claudeRules})
 }
 
-func claudeRules(c *Connection, user document, path string) (settings []setting) {
-	host := permissions{"mcp__seekd__", "WebSearch", "WebFetch", func(tool string) userRule { return claudeUserRule(user, path, tool) }}
+func claudeRules(c *Connection, user userFile) (settings []setting) {
+	host := permissions{"mcp__seekd__", "WebSearch", "WebFetch", user.claudeRule}
 	for _, rule := range host.rules(c) {
 		settings = append(settings, listItem(rule.tool, "permissions", string(rule.decision)))
 	}
@@ -30,12 +27,12 @@ func claudeRules(c *Connection, user document, path string) (settings []setting)
 	return settings
 }
 
-// claudeUserRule returns the strictest rule for a tool, which is the one that Claude Code applies.
-func claudeUserRule(user document, path, tool string) (found userRule) {
+// claudeRule returns the strictest rule for a tool, which is the one that Claude Code applies.
+func (user userFile) claudeRule(tool string) (found userRule) {
 	for _, d := range []decision{deny, ask, allow} {
 		for _, item := range get[[]any](user, "permissions", string(d)) {
 			rule := name(item)
-			text := fmt.Sprintf("%s %s in %s", d, rule, path)
+			text := fmt.Sprintf("%s %s in %s", d, rule, user.path)
 			if matches, _ := filepath.Match(rule, tool); matches || strings.HasPrefix(tool, rule+"__") {
 				return userRule{d, rule != tool, text}
 			}

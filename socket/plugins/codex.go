@@ -9,22 +9,20 @@ import (
 
 func codex() Host {
 	dir := dirFrom("CODEX_HOME", home(".codex"))
-	path := filepath.Join(dir, "config.toml")
-	return mcpHost("codex", "Codex", "codex", dir, config{"codex", path, serverIn("mcp_servers", ""),
-		func(c *Connection, user document) []setting { return codexRules(c, user, path) }})
+	return mcpHost("codex", "Codex", "codex", dir, config{"codex", filepath.Join(dir, "config.toml"), serverIn("mcp_servers", ""), codexRules})
 }
 
 // codexPrefix tells seekd's web_search from Codex's own.
 const codexPrefix = "seekd."
 
-func codexRules(c *Connection, user document, path string) []setting {
+func codexRules(c *Connection, user userFile) []setting {
 	server := setting{Path: []string{"mcp_servers", serverName}}
-	checkEnabled(c, get[map[string]any](user, server.Path...), path)
+	checkEnabled(c, get[map[string]any](user, server.Path...), user.path)
 	settings := []setting{
 		server.child("omit_tools_from", []any{"deferred"}), // declares the tools in the first request
 		server.child("default_tools_approval_mode", "prompt"),
 	}
-	host := permissions{codexPrefix, "web_search", "", func(tool string) userRule { return codexUserRule(user, path, tool) }}
+	host := permissions{codexPrefix, "web_search", "", user.codexRule}
 	for _, rule := range host.rules(c) {
 		s := setting{Path: []string{"web_search"}, Value: "disabled"}
 		if tool, ok := strings.CutPrefix(rule.tool, codexPrefix); ok {
@@ -36,9 +34,9 @@ func codexRules(c *Connection, user document, path string) []setting {
 	return settings
 }
 
-func codexUserRule(user document, path, tool string) userRule {
+func (user userFile) codexRule(tool string) userRule {
 	rule := func(d decision, wide bool, key string, value any) userRule {
-		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", key, encode(value), path)}
+		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", key, encode(value), user.path)}
 	}
 	tool, ours := strings.CutPrefix(tool, codexPrefix)
 	if !ours {

@@ -14,8 +14,14 @@ type config struct {
 	host, path string
 	// settings returns what the host needs to load seekd. It may be nil.
 	settings func(*Connection) []setting
-	// rules returns the rules to add, given the file with the user's rules only. It may be nil.
-	rules func(c *Connection, user document) []setting
+	// rules returns the rules to add, given the user's own. It may be nil.
+	rules func(c *Connection, user userFile) []setting
+}
+
+// A userFile is a config without seekd's rules.
+type userFile struct {
+	document
+	path string
 }
 
 // A document is a parsed file that can be edited without disturbing its layout.
@@ -83,7 +89,7 @@ func (f config) add(c *Connection, e *editor) ([]byte, error) {
 	if f.rules != nil {
 		user, err := e.withoutRules(f.path)
 		if err == nil {
-			err = e.setRules(f.rules(c, user))
+			err = e.setRules(f.rules(c, userFile{user, f.path}))
 		}
 		if err != nil {
 			return nil, err
@@ -107,13 +113,8 @@ func (f config) plan(change func(*editor) ([]byte, error)) (Plan, error) {
 	comments, old := doc.Comments(), parseBackup(saved)
 	e := &editor{document: doc, original: before, backup: old}
 	e.connected = slices.ContainsFunc(f.settingsFor(&Connection{}), e.isOurs) || slices.ContainsFunc(old.Rules, e.has)
-	var renaming Plan
 	if !e.connected {
 		e.backup = parseBackup(nil)
-	} else if saved == nil { // early backups were named after the host alone
-		if renaming, _ = planOwnFile(backupDir(), f.host+".json", nil); len(renaming) > 0 {
-			e.backup = parseBackup(renaming[0].Before)
-		}
 	}
 	after, err := change(e)
 	if err != nil {
@@ -133,9 +134,9 @@ func (f config) plan(change func(*editor) ([]byte, error)) (Plan, error) {
 		saving, err = withCopy(saving, filepath.Join(backupDir(), name), saved)
 	}
 	if e.encode() == nil { // a backup is written first, and removed last
-		return slices.Concat(changes, saving, renaming), err
+		return slices.Concat(changes, saving), err
 	}
-	return slices.Concat(saving, changes, renaming), err
+	return slices.Concat(saving, changes), err
 }
 
 // snippet returns what connecting would write to an empty file.

@@ -18,8 +18,7 @@ func opencode() Host {
 			script(filepath.Join(dir, "seekd"), "opencode", "dsh"),
 			bundle{filepath.Join(dir, "skills"), map[string]string{"seekd/SKILL.md": "js/opencode-skill.md"}},
 			opencodeConfig{config{"opencode", opencodeConfigPath(dir),
-				func(c *Connection) []setting { return opencodeSettings(c, dir) },
-				func(c *Connection, user document) []setting { return opencodeOptions(c, user, dir) }}},
+				func(c *Connection) []setting { return opencodeSettings(c, dir) }, opencodeOptions}},
 		},
 	}
 }
@@ -75,7 +74,7 @@ func opencodeSettings(c *Connection, dir string) []setting {
 
 // opencodeOptions returns the options to add to the plugin's entry. The plugin's tools
 // obey the user's permissions websearch and webfetch, so they need no rules.
-func opencodeOptions(c *Connection, user document, dir string) (settings []setting) {
+func opencodeOptions(c *Connection, user userFile) (settings []setting) {
 	e := editor{document: user}
 	path := []string{"plugin", opencodePlugin, "1"}
 	options, hasOptions := user.Value(e.locate(path)).(map[string]any)
@@ -102,7 +101,7 @@ func opencodeOptions(c *Connection, user document, dir string) (settings []setti
 		c.note("web_read has the permission of its own webfetch; --pages replaces that tool.")
 	}
 	for _, permission := range []string{"websearch", "webfetch"} {
-		if rule := get[string](user, "permission", permission); rule == "ask" || rule != "allow" && opencodeDenies(dir, permission) {
+		if rule := get[string](user, "permission", permission); rule == "ask" || rule != "allow" && opencodeDenies(filepath.Dir(user.path), permission) {
 			c.warn("your rules for the permission %s hold for seekd's tool too, which may ask or be refused", permission)
 		}
 	}

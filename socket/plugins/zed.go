@@ -8,8 +8,7 @@ import (
 
 func zed(goos string) Host {
 	file := func(dir string) config {
-		path := filepath.Join(dir, "settings.json")
-		return config{"zed", path, serverIn("context_servers", ""), func(c *Connection, user document) []setting { return zedRules(c, user, path) }}
+		return config{"zed", filepath.Join(dir, "settings.json"), serverIn("context_servers", ""), zedRules}
 	}
 	xdg, usual := filepath.Join(configHome(), "zed"), home(".config", "zed")
 	if goos != "darwin" || sameFile(file(xdg).path, file(usual).path) {
@@ -28,9 +27,9 @@ const zedPrefix = "mcp:seekd:"
 
 // zedRules turns Zed's own tools off in the profile Write alone, since the other
 // built-in profiles have no MCP servers.
-func zedRules(c *Connection, user document, path string) (settings []setting) {
-	checkEnabled(c, get[map[string]any](user, "context_servers", serverName), path)
-	host := permissions{zedPrefix, "search_web", "fetch", func(tool string) userRule { return zedUserRule(user, path, tool) }}
+func zedRules(c *Connection, user userFile) (settings []setting) {
+	checkEnabled(c, get[map[string]any](user, "context_servers", serverName), user.path)
+	host := permissions{zedPrefix, "search_web", "fetch", user.zedRule}
 	for _, rule := range host.rules(c) {
 		s := setting{Path: zedPermission(rule.tool), Value: strings.Replace(string(rule.decision), "ask", "confirm", 1)}
 		if !strings.HasPrefix(rule.tool, zedPrefix) {
@@ -50,9 +49,9 @@ func zedPermission(tool string) []string {
 
 func zedSwitch(tool string) []string { return []string{"agent", "profiles", "write", "tools", tool} }
 
-func zedUserRule(user document, path, tool string) userRule {
+func (user userFile) zedRule(tool string) userRule {
 	rule := func(d decision, wide bool, key []string) userRule {
-		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", backupKey(key), user.Text(key), path)}
+		return userRule{d, wide, fmt.Sprintf("%s = %s in %s", backupKey(key), user.Text(key), user.path)}
 	}
 	everyTool := []string{"agent", "tool_permissions", "default"}
 	switch own, all := get[string](user, zedPermission(tool)...), decision(get[string](user, everyTool...)); {
