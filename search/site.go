@@ -86,6 +86,9 @@ func parseSites(field string, sites []string) ([]string, error) {
 	}
 	var domains []string
 	for _, site := range sites {
+		if strings.TrimSpace(site) == "" { // as a list that ends in a comma gives
+			continue
+		}
 		domain, err := ParseDomain(site)
 		if err != nil {
 			return nil, Errorf(InvalidRequest, "%s: %v", field, err)

@@ -42,7 +42,7 @@ func TestAllows(t *testing.T) {
 }
 
 func TestSitesJoinTheKey(t *testing.T) {
-	q, err := Query{Text: " a\tb ", Sites: []string{"pkg.go.dev", "Go.dev", "b.org", "*.b.org"}, ExcludeSites: []string{"tip.go.dev"}}.Normalize()
+	q, err := Query{Text: " a\tb ", Sites: []string{"pkg.go.dev", "Go.dev", "b.org", "*.b.org", " "}, ExcludeSites: []string{"tip.go.dev"}}.Normalize()
 	const want = "a b\tsite:b.org OR site:go.dev -site:tip.go.dev"
 	if q.KeyText() != want || err != nil {
 		t.Fatalf("got %q, %v; want %q", q.KeyText(), err, want)

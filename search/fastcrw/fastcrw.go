@@ -47,7 +47,7 @@ func newClient(c search.Config) *fetch.Client {
 	client := fetch.New(Descriptor(), c)
 	client.IfNotRunning = "start a fastCRW server there, or set CRW_API_URL to one that runs"
 	if c.URL == defaultURL {
-		client.IfNotRunning = "start it, or run `seekd setup` to set up search"
+		client.IfNotRunning = "run `seekd setup` to choose a search engine, or start fastCRW"
 	}
 	client.SearchPath = searchPath
 	client.SendKey("Authorization", "Bearer ")

@@ -160,7 +160,7 @@ func TestFirstRunPointsToSetup(t *testing.T) {
 	config := search.Config{URL: subject.Descriptor.URL, Client: &http.Client{Transport: &http.Transport{DialContext: refuse}}}
 	_, err := searchtest.Open(t, subject.Descriptor, config).Search(t.Context(), searchtest.AnyQuery())
 	_ = searchtest.WantError(t, err, search.EngineUnreachable,
-		"fastCRW: cannot reach http://localhost:3000: connection refused; start it, or run `seekd setup` to set up search")
+		"fastCRW: cannot reach http://localhost:3000: connection refused; run `seekd setup` to choose a search engine, or start fastCRW")
 }
 
 func TestSelectorIsSentWithAWarning(t *testing.T) {

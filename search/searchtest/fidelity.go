@@ -88,4 +88,11 @@ func (s Subject) siteFilter(t *testing.T) {
 			t.Errorf("%+v went as %+v", tt.q, sent)
 		}
 	}
+	open := search.Query{Text: `27" monitor`, Limit: 1, Sites: []string{"etcd.io"}}
+	if _, err := engine.Search(t.Context(), open); err != nil {
+		t.Fatal(err)
+	}
+	if sent := server.Queries()[3]; !slices.Equal(sent.Sites, open.Sites) {
+		t.Errorf("a query with an open quote went as %+v", sent)
+	}
 }

@@ -70,9 +70,10 @@ func period(value string, names ...string) (p search.Period, ok bool) {
 }
 
 // withSiteOperators moves the site: operators at the end of q's text to its filter.
+// Those inside a phrase are text.
 func withSiteOperators(q search.Query) search.Query {
 	start := strings.Index(strings.ReplaceAll(q.Text, " -site:", " site: "), " site:")
-	if start < 0 {
+	if start < 0 || strings.Count(q.Text[:start], `"`)%2 == 1 {
 		return q
 	}
 	parsed := search.ParseKeyText(q.Text[:start] + "\t" + q.Text[start+1:])

@@ -30,11 +30,16 @@ func New(engine string, q search.Query) *Query {
 }
 
 // AddSiteOperators puts the site filter in the text, for an engine that has no
-// field for it.
+// field for it. An open quote, as in 27" monitor, is closed first, or the
+// operators would be part of its phrase.
 func (q *Query) AddSiteOperators() {
-	if q.Asked.FiltersSites() {
-		q.Text += " " + q.Asked.SiteOperators()
+	if !q.Asked.FiltersSites() {
+		return
 	}
+	if strings.Count(q.Text, `"`)%2 == 1 {
+		q.Text += `"`
+	}
+	q.Text += " " + q.Asked.SiteOperators()
 }
 
 // MaxLength refuses text of more than limit code points.
