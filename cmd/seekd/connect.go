@@ -116,19 +116,38 @@ func (f *connectFlags) optionsFor(host plugins.Host) plugins.Options {
 	return plugins.Options{KeepBuiltin: *cmp.Or(f.keepBuiltin, &saved.KeepBuiltin), Pages: *cmp.Or(f.pages, &saved.Pages)}
 }
 
-// chooseHosts returns the hosts with the given IDs and, with all, those that inAll accepts.
-func chooseHosts(ids []string, all bool, inAll func(plugins.Host) bool) (hosts []plugins.Host, _ error) {
-	for _, id := range ids {
-		if _, err := plugins.Find(id); err != nil {
-			return nil, usageError{err}
+// parseHosts returns the IDs of the hosts that the user named. An argument may be a
+// list with commas, and "all" stays as it is.
+func parseHosts(args []string) (ids []string, _ error) {
+	for name := range strings.SplitSeq(strings.Join(args, ","), ",") {
+		switch name = strings.ToLower(strings.TrimSpace(name)); name {
+		case "":
+		case "all":
+			ids = append(ids, name)
+		default:
+			host, err := plugins.Find(name)
+			if err != nil {
+				return nil, usageError{err}
+			}
+			ids = append(ids, host.ID)
 		}
 	}
-	for _, host := range plugins.Hosts() {
-		if slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(id, host.ID) }) || all && inAll(host) {
-			hosts = append(hosts, host)
-		}
+	return ids, nil
+}
+
+// chooseHosts returns the hosts that args name and, with all, those that inAll accepts.
+func chooseHosts(args []string, all bool, inAll func(plugins.Host) bool) ([]plugins.Host, error) {
+	ids, err := parseHosts(args)
+	if err != nil {
+		return nil, err
 	}
-	return hosts, nil
+	all = all || slices.Contains(ids, "all")
+	if len(ids) == 0 && !all {
+		return nil, usageError{errors.New("name a host, or give --all")}
+	}
+	return slices.DeleteFunc(plugins.Hosts(), func(h plugins.Host) bool {
+		return !slices.Contains(ids, h.ID) && (!all || !inAll(h))
+	}), nil
 }
 
 // forEachHost shows the error of a host that fails, and goes on to the next.
@@ -206,6 +225,9 @@ func (a *app) disconnect(ctx context.Context, host plugins.Host, flags *connectF
 		a.out.Printf("%s is not connected.\n", host.Name)
 	case !flags.dryRun:
 		a.out.Printf("%s is disconnected, from its next start.\n", host.Name)
+		if rule := host.RuleAgainstSearch(); rule != "" {
+			a.warn("its own search is still off, by a rule that seekd has no record of adding: " + rule)
+		}
 	}
 	return nil
 }

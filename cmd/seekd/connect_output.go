@@ -129,8 +129,8 @@ func (a *app) printDiff(c plugins.Change) {
 
 // printHostError shows the snippet of a [plugins.FileError] bare, ready to paste.
 func (a *app) printHostError(err error) {
-	a.printError(err)
+	a.printError(errors.New(withAdviceBelow(err)))
 	if file, ok := errors.AsType[*plugins.FileError](err); ok {
-		a.errOut.Printf("Put that right and try again, or %s this by hand:\n\n%s\n", file.Verb, file.Snippet)
+		a.errOut.Printf("Put that right, or %s this by hand, and then run the command again:\n\n%s\n", file.Verb, file.Snippet)
 	}
 }

@@ -57,8 +57,13 @@ more unless a flag says so.`,
 }
 
 func (s *setup) run(ctx context.Context) error {
-	if err := checkHostNames(s.hosts); err != nil {
-		return usageError{err}
+	if err := s.setHosts(s.hosts); err != nil {
+		return err
+	}
+	for i, address := range s.urls {
+		if s.urls[i] = strings.TrimSpace(address); !strings.Contains(address, "://") {
+			s.urls[i] = "http://" + s.urls[i] // as in localhost:3000
+		}
 	}
 	if term.IsTerminal(os.Stdin) {
 		s.answers = bufio.NewReader(os.Stdin)
@@ -92,29 +97,25 @@ func (s *setup) connectHosts(ctx context.Context) error {
 	if s.answers != nil && !s.given("connect") && len(offered) > 0 {
 		s.out.Printf("\n%s\n", s.out.Wrap("Connecting an agent turns its own search off and approves seekd's; seekd disconnect undoes it.", 0))
 		err := s.ask("Connect which? Give names, or none", strings.Join(offered, " "), func(answer string) error {
-			s.hosts = strings.Fields(strings.ReplaceAll(strings.ToLower(answer), ",", " "))
-			return checkHostNames(s.hosts)
+			return s.setHosts(strings.Fields(answer))
 		})
 		if err != nil {
 			return err
 		}
 	}
-	switch {
-	case len(s.hosts) == 0 || slices.Contains(s.hosts, "none"):
+	if len(s.hosts) == 0 {
 		return nil
-	case slices.Contains(s.hosts, "all"):
-		return s.runCommand(ctx, "connect", "--all")
 	}
 	return s.runCommand(ctx, append([]string{"connect"}, s.hosts...)...)
 }
 
-func checkHostNames(names []string) error {
-	for _, name := range names {
-		if _, err := plugins.Find(name); err != nil && name != "all" && name != "none" {
-			return err
-		}
+// setHosts records the hosts to connect, from the flag or from an answer.
+func (s *setup) setHosts(names []string) (err error) {
+	if len(names) == 1 && slices.Contains([]string{"none", "no", "n"}, strings.ToLower(names[0])) {
+		names = nil
 	}
-	return nil
+	s.hosts, err = parseHosts(names)
+	return err
 }
 
 func (s *setup) installService(ctx context.Context) error {

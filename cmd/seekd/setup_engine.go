@@ -55,7 +55,7 @@ func (s *setup) setUpEngine(ctx context.Context) error {
 		return err
 	}
 	if s.engine != "" {
-		e, err := snapshot.Engine(s.engine)
+		e, err := snapshot.Engine(strings.ToLower(s.engine))
 		if err != nil {
 			return usageError{err}
 		}
@@ -64,7 +64,11 @@ func (s *setup) setUpEngine(ctx context.Context) error {
 			return usageError{fmt.Errorf("--url is for fastcrw and searxng; seekd config set %s.url moves that engine", s.engine)}
 		}
 	}
-	choice, err := s.chooseEngine(s.findEngines(ctx, snapshot.Settings))
+	choices := s.findEngines(ctx, snapshot.Settings)
+	if s.given("url") && s.engine == "" && !slices.ContainsFunc(choices, func(c *engineChoice) bool { return c.state == found }) {
+		s.warn("no fastCRW or SearXNG was found at --url; add --engine fastcrw or searxng to send its key and see the error")
+	}
+	choice, err := s.chooseEngine(choices)
 	if err != nil {
 		return err
 	}
@@ -136,12 +140,15 @@ func (s *setup) examine(ctx context.Context, settings *config.Settings, c *engin
 	return needsKey, nil
 }
 
-// findServer returns the first of setup's addresses at which an engine answers. No
-// key is sent, since anything may be listening there.
+// findServer returns the first of setup's addresses at which an engine answers. Anything
+// may be listening there, so the key is sent only to a server that the user named.
 func (s *setup) findServer(ctx context.Context, settings *config.Settings, e *config.Engine) (_ string, problem error) {
 	for _, address := range s.urls {
 		probe := settings.Config(e)
-		probe.URL, probe.Key = strings.TrimRight(address, "/"), ""
+		probe.URL = strings.TrimRight(address, "/")
+		if !s.namesServer() {
+			probe.Key = ""
+		}
 		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 		_, err := e.Descriptor.Probe(ctx, probe)
 		cancel()
@@ -156,6 +163,9 @@ func (s *setup) findServer(ctx context.Context, settings *config.Settings, e *co
 	return "", problem
 }
 
+// namesServer reports whether the flags say both which engine to use and where it is.
+func (s *setup) namesServer() bool { return s.engine != "" && s.given("url") && len(s.urls) == 1 }
+
 // chooseEngine never picks a service that would see the queries unless the user names it.
 func (s *setup) chooseEngine(choices []*engineChoice) (*engineChoice, error) {
 	hasPreset := len(choices) > 0 && choices[0].state <= found
@@ -163,14 +173,14 @@ func (s *setup) chooseEngine(choices []*engineChoice) (*engineChoice, error) {
 	case len(choices) == 0 && s.engine != "":
 		return nil, fmt.Errorf("%s cannot be used, and nothing was changed; for a server, --url says where it is", s.engine)
 	case len(choices) == 0:
-		return nil, errors.New("none of the engines that the setting engines allows can be used")
+		return nil, errors.New("no engine can be used, and nothing was changed; seekd doctor says how to fix each")
 	case s.engine != "" && s.answers == nil && choices[0].state == needsKey:
 		return nil, fmt.Errorf("%s needs a key: set %s, or run seekd auth set %[1]s", s.engine, choices[0].Descriptor.KeyVar)
 	case s.engine != "" || s.answers == nil && hasPreset:
 		s.out.Printf("Using %s: %s.\n", choices[0].Descriptor.ID, choices[0].describe())
 		return choices[0], nil
 	}
-	if !hasPreset {
+	if !hasPreset && !s.given("url") {
 		s.out.Printf("No fastCRW or SearXNG was found; --url says where yours is.\n")
 	}
 	s.out.Printf("You can search with:\n")
@@ -216,17 +226,21 @@ func (c *engineChoice) describe() string {
 
 func (s *setup) saveEngine(ctx context.Context, c *engineChoice) error {
 	id, source := c.Descriptor.ID, s.source()
-	var err error
+	unsaved, err := source.Unsaved() // its URL and key may be in this shell alone
+	if err != nil {
+		return err
+	}
+	unsaved = slices.DeleteFunc(unsaved, func(v config.Value) bool {
+		return v.Setting.Section() != id || c.state == found && (!v.Setting.Secret || !s.namesServer())
+	})
 	switch c.state {
 	case found:
 		err = s.runCommand(ctx, "config", "set", id+".url", c.url)
 	case needsKey:
 		err = s.runCommand(ctx, "auth", "set", id)
-	default: // its URL and key may be in this shell alone
-		var unsaved []config.Value
-		if unsaved, err = source.Unsaved(); err == nil {
-			err = s.carry(source, slices.DeleteFunc(unsaved, func(v config.Value) bool { return v.Setting.Section() != id }))
-		}
+	}
+	if err == nil {
+		err = s.carry(source, unsaved)
 	}
 	if saved, ok := source.Saved("engine"); err != nil || ok && saved.Shown() == id {
 		return err

@@ -41,6 +41,17 @@ func TestSetupFindsSearXNGAndSendsNoKeyWhileLooking(t *testing.T) {
 	wantAnswer(t, h, "searxng", socket.Miss, "later")
 }
 
+func TestSetupSendsTheKeyToAServerThatIsNamed(t *testing.T) {
+	server := searchtest.NewFastCRW()
+	t.Cleanup(server.Close)
+	server.RequireKey(searchtest.Key)
+	h := rig.NewHome(t, "CRW_API_URL=", "CRW_API_KEY="+searchtest.Key)
+	h.Must("setup", "--engine", "fastcrw", "--url", strings.TrimPrefix(server.URL, "http://"))
+	h.Must("stop")
+	h.Env = append(h.Env, "CRW_API_KEY=")
+	wantAnswer(t, h, "fastcrw", socket.Miss, "later")
+}
+
 func TestSetupExplainsASearXNGWithoutJSON(t *testing.T) {
 	htmlOnly := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
 	t.Cleanup(htmlOnly.Close)

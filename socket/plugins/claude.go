@@ -15,6 +15,7 @@ func claude() Host {
 }
 
 func claudeRules(c *Connection, user userFile) (settings []setting) {
+	c.Obstacle = claudeObstacle(c.binary, user)
 	host := permissions{"mcp__seekd__", "WebSearch", "WebFetch", user.claudeRule}
 	for _, rule := range host.rules(c) {
 		settings = append(settings, listItem(rule.tool, "permissions", string(rule.decision)))
@@ -25,6 +26,33 @@ func claudeRules(c *Connection, user userFile) (settings []setting) {
 		}
 	}
 	return settings
+}
+
+// claudeObstacle returns why Claude Code will not start seekd, or "". Its lists name a
+// server or give its command line, and an allow list with any command line goes by those.
+func claudeObstacle(binary string, user userFile) string {
+	command := encode([]string{binary, "mcp", readFlag})
+	find := func(list string) (byName, byCommand, hasCommands bool) {
+		for _, item := range get[[]any](user, list) {
+			server, _ := item.(map[string]any)
+			byName = byName || server["serverName"] == serverName
+			byCommand = byCommand || encode(server["serverCommand"]) == command
+			hasCommands = hasCommands || server["serverCommand"] != nil
+		}
+		return byName, byCommand, hasCommands
+	}
+	if byName, byCommand, _ := find("deniedMcpServers"); byName || byCommand {
+		return "deniedMcpServers in " + user.path + " has seekd; take it out, and connect again"
+	}
+	allowed, byCommand, hasCommands := find("allowedMcpServers")
+	needed := `{"serverName": "seekd"}`
+	if hasCommands {
+		allowed, needed = byCommand, `{"serverCommand": `+command+`}`
+	}
+	if allowed || user.Value([]string{"allowedMcpServers"}) == nil {
+		return ""
+	}
+	return "allowedMcpServers in " + user.path + " lacks " + needed + "; add it, and connect again"
 }
 
 // claudeRule returns the strictest rule for a tool, which is the one that Claude Code applies.

@@ -42,6 +42,11 @@ func (user userFile) codexRule(tool string) userRule {
 	if !ours {
 		switch mode := get[string](user, tool); mode {
 		case "":
+			for _, feature := range []string{"web_search_request", "web_search_cached"} { // the earlier switches
+				if tool != "" && get[bool](user, "features", feature) {
+					return rule(allow, false, "features."+feature, true)
+				}
+			}
 			return userRule{}
 		case "disabled":
 			return rule(deny, false, tool, mode)

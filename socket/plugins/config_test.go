@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -166,6 +167,30 @@ func TestReadOnlyFileIsLeftAlone(t *testing.T) {
 	must(t, os.Chmod(home(".cursor/mcp.json"), 0o444))
 	_, err := planConnect(t, "cursor", binary)
 	wantError(t, err, "read-only", `"command": "`+binary+`"`)
+}
+
+func TestPastingTheSnippetLetsConnectFinish(t *testing.T) {
+	for id, file := range map[string]string{
+		"claude": ".claude/settings.json", "codex": ".codex/config.toml", "gemini": ".gemini/settings.json",
+		"zed": ".config/zed/settings.json", "opencode": ".config/opencode/opencode.json", "emacs": ".emacs",
+	} {
+		scratchHome(t)
+		saveReadOnly := func(text string) {
+			must(t, os.RemoveAll(home(file)))
+			save(t, home(file), text)
+			must(t, os.Chmod(home(file), 0o444))
+		}
+		saveReadOnly("")
+		_, err := planConnect(t, id, binary)
+		refusal, ok := errors.AsType[*FileError](err)
+		if !ok {
+			t.Fatalf("%s: got %v", id, err)
+		}
+		saveReadOnly(refusal.Snippet + "\n")
+		if c := connectWith(t, id, Options{}); len(c.Warnings) > 0 {
+			t.Errorf("%s: got the warnings %q", id, c.Warnings)
+		}
+	}
 }
 
 func TestLinksAndModesAreKept(t *testing.T) {

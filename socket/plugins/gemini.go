@@ -3,6 +3,7 @@ package plugins
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -108,6 +109,10 @@ func (p geminiPolicy) userRule(tool string) (found userRule) {
 	}
 	settings, in, ours := peek(p.settings()), " in "+p.settings(), strings.HasPrefix(tool, geminiPrefix)
 	consider(slices.Contains(get[[]any](settings, "tools", "exclude"), any(tool)), 400, deny, false, "tools.exclude"+in)
+	own := any(strings.TrimPrefix(tool, geminiPrefix))
+	included, hasList := settings.Value([]string{"mcpServers", serverName, "includeTools"}).([]any)
+	consider(ours && hasList && !slices.Contains(included, own), math.MaxInt64, deny, false, "includeTools"+in)
+	consider(ours && slices.Contains(get[[]any](settings, "mcpServers", serverName, "excludeTools"), own), math.MaxInt64, deny, false, "excludeTools"+in)
 	consider(slices.Contains(get[[]any](settings, "tools", "allowed"), any(tool)), 300, allow, false, "tools.allowed"+in)
 	consider(ours && get[bool](settings, "mcpServers", serverName, "trust"), 200, allow, true, "trust"+in)
 	consider(ours && slices.Contains(get[[]any](settings, "mcp", "allowed"), serverName), 100, allow, true, "mcp.allowed"+in)

@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -45,10 +46,11 @@ func IDs() []string {
 	return ids
 }
 
-// Find returns the host with the given ID.
+// Find returns the host with the given ID or name, such as claude or claude-code.
 func Find(id string) (Host, error) {
+	joined := strings.NewReplacer(" ", "", "-", "").Replace
 	for _, h := range Hosts() {
-		if strings.EqualFold(h.ID, id) {
+		if strings.EqualFold(h.ID, id) || strings.EqualFold(joined(h.Name), joined(id)) {
 			return h, nil
 		}
 	}
@@ -69,7 +71,8 @@ type Connection struct {
 	// Obstacle, if set, is why the host will not use seekd even after the plan.
 	Obstacle string
 
-	binary string
+	binary      string
+	searchOffBy string // the user's rule that turns the host's own search off
 	Options
 }
 
@@ -113,6 +116,18 @@ func (h Host) Disconnect() (Plan, error) {
 	return plan, nil
 }
 
+// RuleAgainstSearch returns a rule that turns the host's own search off and that
+// disconnecting leaves, or "". The rule is the user's, or seekd's with its backup lost.
+func (h Host) RuleAgainstSearch() string {
+	c := new(Connection)
+	if h.MCP {
+		for _, p := range h.parts {
+			_, _ = p.connect(c) // a file that cannot be read has no rule to report
+		}
+	}
+	return c.searchOffBy
+}
+
 // A Status says whether a host is installed and connected.
 type Status struct {
 	ID        string `json:"id"`
@@ -134,7 +149,9 @@ func Statuses(binary string) []Status {
 	for _, h := range Hosts() {
 		undo, err := h.Disconnect()
 		s := Status{ID: h.ID, Name: h.Name, Installed: h.Installed(), Connected: len(undo) > 0}
-		if err != nil {
+		if errors.Is(err, errReadOnly) { // it has something of seekd's, which the user pasted
+			s.Connected = true
+		} else if err != nil {
 			s.Problem = err.Error()
 		}
 		if s.Connected {

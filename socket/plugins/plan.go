@@ -141,13 +141,16 @@ func resolveLinks(path string) string {
 	return resolveLinks(target)
 }
 
+// errReadOnly is for a file that needs a change and may not have one, as with those that Nix manages.
+var errReadOnly = errors.New("it is read-only")
+
 // planUserFile plans to replace the contents of a user's file.
 func planUserFile(path string, before, after []byte) (Plan, error) {
 	if after == nil && before == nil || after != nil && bytes.Equal(before, after) {
 		return nil, nil
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return nil, errors.New("it is read-only") // as the files that Nix manages are
+		return nil, errReadOnly
 	}
 	return Plan{{Path: path, Before: before, After: after}}, nil
 }

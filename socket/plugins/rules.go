@@ -51,9 +51,14 @@ func (p permissions) rules(c *Connection) []toolRule {
 	if approved {
 		c.note("seekd's search, history and status tools run without asking.")
 	}
+	if builtin := p.userRule(p.search); builtin.decision == deny {
+		c.searchOffBy = builtin.text
+	}
 	switch {
 	case search.decision == deny:
 		c.Obstacle = "web_search is turned off by " + search.text
+	case c.searchOffBy != "":
+		c.note("Its own search is off, by your rule %s.", c.searchOffBy)
 	case c.Obstacle != "" || c.KeepBuiltin || !add(p.search, deny):
 		c.note("Its own search stays on.")
 	case p.fetch == "":

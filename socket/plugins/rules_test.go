@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -41,6 +42,14 @@ func TestRules(t *testing.T) {
 		{"keep", "claude", keep, claude, "{}", claude, []string{"!deny"}, "search stays on"},
 		{"search allowed", "claude", plain, claude, `{"permissions": {"allow": ["WebSearch"]}}`, claude, []string{"!deny"}, "wins over seekd's: allow WebSearch"},
 		{"search denied already", "claude", plain, claude, `{"permissions": {"deny": ["WebSearch"]}}`, claude, []string{`["WebSearch"]`}, "search is off"},
+		{"keep, but denied", "claude", keep, claude, `{"permissions": {"deny": ["WebSearch"]}}`, claude, nil, "off, by your rule deny WebSearch"},
+		{"in the deny list", "claude", pages, claude, `{"deniedMcpServers": [{"serverName": "seekd"}]}`, claude, []string{"!Web"}, "deniedMcpServers"},
+		{"in the allow list", "claude", plain, claude, `{"allowedMcpServers": [{"serverName": "seekd"}]}`, claude, []string{"WebSearch"}, "search is off"},
+		{"an empty allow list", "claude", plain, claude, `{"allowedMcpServers": []}`, claude, []string{"!Web"}, `lacks {"serverName": "seekd"}`},
+		{"allowed by command", "claude", plain, claude, `{"allowedMcpServers": [{"serverCommand": ["` + binary + `", "mcp", "--read"]}]}`,
+			claude, []string{"WebSearch"}, "search is off"},
+		{"allowed by an old command", "claude", plain, claude, `{"allowedMcpServers": [{"serverName": "seekd"}, {"serverCommand": ["` + binary + `", "mcp"]}]}`,
+			claude, []string{"!Web"}, `lacks {"serverCommand"`},
 		{"seekd denied", "claude", pages, claude, `{"permissions": {"deny": ["mcp__*"]}}`, claude, []string{"!allow", "!Web"}, "turned off by deny mcp__*"},
 		{"seekd asks", "claude", plain, claude, `{"permissions": {"ask": ["mcp__seekd"]}}`, claude, []string{"!allow"}, "ask mcp__seekd"},
 		{"server allowed", "claude", plain, claude, `{"permissions": {"allow": ["mcp__seekd"]}}`, claude, []string{`"ask": ["mcp__seekd__web_read"]`}, "AnyTXT"},
@@ -51,6 +60,7 @@ func TestRules(t *testing.T) {
 			`default_tools_approval_mode = "prompt"`, `tools.web_search.approval_mode = "approve"`, "!web_read"}, "open pages"},
 		{"pages", "codex", pages, codex, "\uFEFF[a]\r\nb = 1", codex, []string{`tools.web_read.approval_mode = "approve"`}, "without asking"},
 		{"search live", "codex", plain, codex, "web_search = 'live'\n", codex, []string{"!disabled"}, `web_search = "live"`},
+		{"search as a feature", "codex", plain, codex, "[features]\nweb_search_request = true\n", codex, []string{"!disabled"}, "features.web_search_request"},
 		{"all approved", "codex", plain, codex, codexEntry + "default_tools_approval_mode = 'approve'\n", codex, []string{`tools.web_read.approval_mode = "prompt"`}, "AnyTXT"},
 		{"one asks", "codex", plain, codex, codexEntry + "[mcp_servers.seekd.tools.search_history]\napproval_mode = 'prompt'\n", codex,
 			[]string{"!tools.search_history.approval_mode", "tools.web_search.approval_mode"}, "wins over"},
@@ -62,6 +72,8 @@ func TestRules(t *testing.T) {
 		{"search allowed", "gemini", plain, myPolicy, "[[rule]]\ntoolName = ['google_web_search']\ndecision = 'allow'\npriority = 1\n", policy, []string{"!google"}, "mine.toml"},
 		{"seekd asks", "gemini", plain, myPolicy, "[[rule]]\nmcpName = 'seekd'\ndecision = 'ask_user'\npriority = 1\n", policy, []string{"!allow"}, "ask_user mcp_seekd_*"},
 		{"not in the allow list", "gemini", plain, gemini, `{"mcp": {"allowed": ["notes"]}}`, gemini, []string{`["notes"]`}, `lacks "seekd"`},
+		{"search not included", "gemini", plain, gemini, `{"mcpServers": {"seekd": {"includeTools": ["web_read"]}}}`, policy, []string{"!google"}, "off by includeTools"},
+		{"search excluded", "gemini", plain, gemini, `{"mcpServers": {"seekd": {"excludeTools": ["web_search"]}}}`, policy, []string{"!google"}, "off by excludeTools"},
 		{"excluded", "gemini", plain, gemini, `{"mcp": {"excluded": ["seekd"]}}`, gemini, nil, "mcp.excluded"},
 		{"disabled", "gemini", plain, ".gemini/mcp-server-enablement.json", `{"seekd": {"enabled": false}}`, gemini, nil, "gemini mcp enable"},
 
@@ -105,6 +117,22 @@ func TestRulesThatTheUserChangesLaterStay(t *testing.T) {
 	wantParts(t, connectWith(t, "codex", Options{}).Warnings, `web_search = "live"`)
 	disconnect(t, "codex")
 	wantFile(t, path, "web_search = \"live\"\n")
+}
+
+func TestARuleWhoseBackupIsLostIsReported(t *testing.T) {
+	for _, id := range []string{"claude", "codex", "zed"} {
+		for _, lost := range []bool{false, true} {
+			scratchHome(t)
+			connect(t, id, binary)
+			if lost {
+				must(t, os.RemoveAll(backupDir()))
+			}
+			disconnect(t, id)
+			if rule := host(t, id).RuleAgainstSearch(); strings.Contains(rule, home()) != lost {
+				t.Errorf("%s, with the backup lost: %t, has the rule %q", id, lost, rule)
+			}
+		}
+	}
 }
 
 func TestAnAllowListKeepsGeminisOwnSearch(t *testing.T) {

@@ -51,10 +51,12 @@ func (e entry) args() []any {
 	return args
 }
 
-// runsSeekd reports whether the command is seekd itself, and not a wrapper.
+// runsSeekd reports whether the command is seekd itself, and not a wrapper. A
+// downloaded binary may have its version or platform in its name: seekd-linux-amd64.
 func (e entry) runsSeekd() bool {
 	program := filepath.Base(e.command())
-	return program == "seekd" || program == filepath.Base(os.Args[0])
+	suffix, ok := strings.CutPrefix(program, "seekd")
+	return ok && (suffix == "" || strings.ContainsAny(suffix, "0123456789")) || program == filepath.Base(os.Args[0])
 }
 
 // isOurs reports whether connect could have written the command.

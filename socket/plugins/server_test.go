@@ -105,3 +105,13 @@ func TestAFileThatSeekdDidNotMakeStays(t *testing.T) {
 	disconnect(t, "cursor")
 	wantFile(t, home(".cursor/mcp.json"), "{}")
 }
+
+func TestABinaryWithALongerNameIsRecognized(t *testing.T) {
+	for program, want := range map[string]bool{"seekd-0.1.0": true, "seekd_linux_arm64": true, "seekd-wrapper.sh": false} {
+		scratchHome(t)
+		save(t, home(".cursor/mcp.json"), `{"mcpServers": {"seekd": {"command": "/old/`+program+`", "args": ["mcp"]}}}`)
+		if s := status("cursor", binary); s.Connected != want || s.Outdated != want {
+			t.Errorf("%s: got %+v", program, s)
+		}
+	}
+}

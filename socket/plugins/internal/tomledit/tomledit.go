@@ -195,7 +195,7 @@ func (d *Doc) addTable(path []string, table map[string]json.RawMessage) {
 // addKey adds a line after the last key of the deepest table that has a header.
 func (d *Doc) addKey(path []string, value string) {
 	added := statement{path: path}
-	at, depth, inTable := 0, 0, true
+	at, depth, inTable := d.preambleLength(), 0, true
 	for i, s := range d.statements {
 		if s.header {
 			inTable = len(s.path) > depth && added.isUnder(s.path)
@@ -209,6 +209,22 @@ func (d *Doc) addKey(path []string, value string) {
 	}
 	added.text = strings.Join(path[depth:], ".") + " = " + value + d.newline
 	d.statements = slices.Insert(d.statements, at, added)
+}
+
+// preambleLength counts the comments at the top that are about the whole file: those
+// before a blank line, or else a #:schema directive, which works only there.
+func (d *Doc) preambleLength() (n int) {
+	for i, s := range d.statements {
+		switch {
+		case s.path != nil:
+			return n
+		case strings.TrimSpace(s.text) == "":
+			return i
+		case strings.HasPrefix(s.text, "#:"):
+			n = i + 1
+		}
+	}
+	return len(d.statements)
 }
 
 // Delete removes the key or table at path, and a blank line above each header. It

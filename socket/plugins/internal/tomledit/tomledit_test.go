@@ -7,6 +7,8 @@ func TestAddAndDelete(t *testing.T) {
 	for original, want := range map[string]string{
 		"":                                 "top = 1\n" + table,
 		"# mine\nx = 1 # too\n\n[y]\n":     "# mine\nx = 1 # too\ntop = 1\n\n[y]\n\n" + table,
+		"#:schema s\n# y's\n[y]\n":         "#:schema s\ntop = 1\n# y's\n[y]\n\n" + table,
+		"# Mine.\n\n# y's\n[y]\n":          "# Mine.\ntop = 1\n\n# y's\n[y]\n\n" + table,
 		"x = '''\n[s.a]\n#'''\n":           "x = '''\n[s.a]\n#'''\ntop = 1\n\n" + table,
 		"x = [\n[1],\n]\n[[z]]\n[[z]]\n\n": "x = [\n[1],\n]\ntop = 1\n[[z]]\n[[z]]\n\n\n" + table,
 		"\uFEFF[s.b]\r\n'=#' = 1":          "\uFEFFtop = 1\r\n[s.b]\r\n'=#' = 1\r\n\r\n[s.a]\r\nk = \"v\"\r\nt.u = 2",
