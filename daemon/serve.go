@@ -39,7 +39,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	})
 	running.Go(func() { every(ctx, tasksEvery, d.services.Callers.Refresh, d.socketTask(l), d.idleTask(), d.tcpTask()) })
 	running.Go(func() { every(ctx, tasksEvery, d.counts.Collect, d.cacheTask(ctx)) })
-	running.Go(func() { every(ctx, tasksEvery, d.activityTask()) })
+	running.Go(func() { every(ctx, tasksEvery, d.activityTask(), d.memoryTask()) })
 	running.Go(func() { every(ctx, saveCountsEvery, d.counts.Save) })
 	d.log.Info("serving", "socket", d.socketPath(), "version", d.options.Version, "mode", d.options.Mode,
 		"engine", d.settings().DefaultEngine, "cache", d.cache.Path())
