@@ -31,10 +31,10 @@ func (b *bench) clients() {
 	reads, largeReads := times(50, cachedRead), fixed(large...)
 
 	// mcp-searxng's cache is small, so it and seekd's server get the same few queries.
-	engine, few := b.standIn(searchtest.NewSearXNG()), searches()
+	engine, few := b.standIn(searchtest.NewSearXNG()), fixed(searches()...)
 	ours, theirs := in.startMCP(nil, b.binary, "mcp", "--read"), in.startSearXNG(engine.URL)
-	mcpSearches := func(m *mcpServer, tool string) turn { return timed(fixed(few...), m.tool(tool, `{"query":%q}`)) }
-	mcpSearches(theirs, "searxng_web_search")()
+	ourSearch, theirSearches := ours.tool("web_search", `{"query":%q}`), timed(few, theirs.tool("searxng_web_search", `{"query":%q}`))
+	theirSearches()
 	upstream := func() int { return b.engine.Calls() + engine.Calls() + int(m.requests.Load()) }
 	before := upstream()
 
@@ -47,7 +47,7 @@ func (b *bench) clients() {
 	command("Cached `seekd search`", searches, "search", "query")
 	command("Cached `seekd read`", reads, "read", "url")
 	command("… large page", largeReads, "read", "url")
-	took := b.alternate(mcpSearches(ours, "web_search"), mcpSearches(theirs, "searxng_web_search"))
+	took := b.alternate(timed(few, ourSearch), theirSearches)
 	row("Cached search over MCP", seconds, took[0], "mcp-searxng", took[1])
 
 	both := func(name string, search, read turn) {
@@ -55,7 +55,7 @@ func (b *bench) clients() {
 		fmt.Printf("|%s: search; read|%s; %s||||\n", name, seconds(took[0]), seconds(took[1]))
 	}
 	both("Socket", timed(searches, in.search), timed(reads, in.reader(socket.Hit, "")))
-	both("MCP", timed(searches, ours.tool("web_search", `{"query":%q}`)), timed(reads, ours.tool("web_read", `{"url":%q,"maxTokens":1000000}`)))
+	both("MCP", timed(searches, ourSearch), timed(reads, ours.tool("web_read", `{"url":%q,"maxTokens":1000000}`)))
 	plugins, scripts := filepath.Join(b.module, "socket", "plugins"), filepath.Join(b.module, "cmd", "seekd-bench", "hosts")
 	host := func(name string, command ...string) {
 		both(name, in.insideHost(command, "search", in.cachedSearch), in.insideHost(command, "read", cachedRead))

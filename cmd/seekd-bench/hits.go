@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,9 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
-
-	"seekd/search"
-	"seekd/socket"
 )
 
 // hits measures rates, with the servers on one core and the load on the other.
@@ -26,9 +24,7 @@ func (b *bench) hits() {
 		plain := filled.clone("SEEKD_ACTIVITY_KEEP=0")
 		ruled := filled.clone("SEEKD_BLOCK_WORDS=bluejay,corp.internal,project falcon",
 			"SEEKD_BLOCK_SITES=pinterest.com,quora.com,w3schools.com", "CRW_API_KEY="+rand.Text())
-		_, err := ruled.client.Search(b.ctx, socket.Request{Query: "bluejay"})
-		refusal, refused := errors.AsType[*socket.Error](err)
-		require(refused && refusal.Code == search.Blocked, "the rules are not in force: %v", err)
+		require(bytes.Contains(ruled.curl("/v1/search", `{"query":"bluejay"}`), []byte("block_words")), "the rules are not in force")
 		empty, emptyServer := plain.startEmptyHandler()
 		nginx, nginxServer := plain.startNginx()
 		pin(loadCore)

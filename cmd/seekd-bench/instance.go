@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -77,13 +76,11 @@ func (in *instance) writeExport(first, count int) string {
 	check(json.Unmarshal(in.seekd("cache", "export", "--query", "the template"), &record))
 	file := must(os.CreateTemp(in.home, "export"))
 	defer file.Close()
-	lines := bufio.NewWriter(file)
 	for i := range count {
 		record.Query, record.FetchedAt = query(first+i), time.Now()
 		record.Results = rows(record.Query)
-		must(lines.Write(append(socket.AppendJSON(nil, record), '\n')))
+		must(file.Write(append(socket.AppendJSON(nil, record), '\n')))
 	}
-	check(lines.Flush())
 	return file.Name()
 }
 

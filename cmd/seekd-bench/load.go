@@ -89,7 +89,7 @@ func (l load) drive(next func() known, more func() bool) (requests int) {
 				x.reply = x.reply[:len(x.reply)+n]
 				if body, whole := bodyOf(x.reply); whole || n == 0 {
 					requests++
-					check(checkHits(body, x.asked))
+					checkHits(body, x.asked)
 					ask(i)
 				}
 			}
@@ -127,13 +127,12 @@ func bodyOf(reply []byte) (body []byte, whole bool) {
 }
 
 // checkHits checks that body has a hit for each search, with its own results.
-func checkHits(body []byte, asked []known) error {
+func checkHits(body []byte, asked []known) {
 	for _, k := range asked {
 		head, rest, _ := bytes.Cut(body, []byte(`"results":`))
 		if !bytes.Contains(head, []byte(`"status":"hit"`)) || len(rest) < k.size || crc32.ChecksumIEEE(rest[:k.size]) != k.sum {
-			return fmt.Errorf("the reply to %s is %.300q", k.body, body)
+			check(fmt.Errorf("the reply to %s is %.300q", k.body, body))
 		}
 		body = rest[k.size:]
 	}
-	return nil
 }

@@ -26,31 +26,10 @@ import (
 	"seekd/search/searchtest"
 )
 
-// oldCommit is release 0.1.0.
-const oldCommit = "140a186"
-
-// A part is a group of measurements that can be run alone.
-type part struct {
-	name string
-	run  func(*bench)
-}
-
-// parts are in an order in which none spoils a cache for the next.
-func parts() []part {
-	return []part{
-		{"first", (*bench).firstReads},
-		{"question", (*bench).questions},
-		{"pages", (*bench).manyPages},
-		{"recall", (*bench).recall},
-		{"import", (*bench).imports},
-		{"memory", (*bench).clientMemory},
-		{"hits", (*bench).hits},
-		{"start", (*bench).start},
-		{"clients", (*bench).clients},
-		{"busy", (*bench).busy},
-		{"bound", (*bench).lowerBound},
-	}
-}
+const (
+	oldCommit                       = "140a186" // release 0.1.0
+	serverCore, loadCore, bothCores = "0", "1", "0,1"
+)
 
 // A bench is one run. Like a test, it ends at the first thing that goes wrong:
 // see check.
@@ -78,7 +57,7 @@ func main() {
 	}
 	b := new(bench)
 	tools := cmp.Or(os.Getenv("E2E_TOOLS"), filepath.Join(os.Getenv("HOME"), ".cache", "seekd-ci"))
-	only := flag.String("only", "", "the `parts` to run, with commas between; all if empty")
+	only := flag.String("only", allParts, "the `parts` to run")
 	flag.IntVar(&b.entries, "entries", 100_000, "searches in the large cache; the small one has a tenth")
 	flag.IntVar(&b.pages, "pages", 5000, "pages in the large cache of pages")
 	flag.IntVar(&b.rounds, "rounds", 7, "turns that each contender gets; the median counts")
@@ -93,9 +72,10 @@ func main() {
 	}
 }
 
+// allParts are in an order in which none spoils a cache for the next.
+const allParts = "first,question,pages,recall,import,memory,hits,start,clients,busy,bound"
+
 func (b *bench) run(only string) {
-	chosen := slices.DeleteFunc(parts(), func(p part) bool { return only != "" && !slices.Contains(strings.Split(only, ","), p.name) })
-	require(len(chosen) > 0, "there is no part %q", only)
 	defer func() {
 		for _, cleanup := range slices.Backward(b.cleanups) {
 			cleanup()
@@ -114,8 +94,13 @@ func (b *bench) run(only string) {
 	pin(bothCores)
 
 	fmt.Print("| Path | seekd | Beside | Ratio | Target |\n|---|--:|---|--:|---|\n")
-	for _, p := range chosen {
-		p.run(b)
+	parts := map[string]func(){
+		"first": b.firstReads, "question": b.questions, "pages": b.manyPages, "recall": b.recall, "import": b.imports,
+		"memory": b.clientMemory, "hits": b.hits, "start": b.start, "clients": b.clients, "busy": b.busy, "bound": b.lowerBound,
+	}
+	for name := range strings.SplitSeq(only, ",") {
+		require(parts[name] != nil, "there is no part %q", name)
+		parts[name]()
 	}
 }
 
@@ -132,8 +117,6 @@ func (b *bench) buildOld() string {
 	output(exec.Command("env", "CGO_ENABLED=0", "go", "-C", dir, "build", "-o", "seekd", "./cmd/seekd"))
 	return filepath.Join(dir, "seekd")
 }
-
-const serverCore, loadCore, bothCores = "0", "1", "0,1"
 
 // pin confines this program, and those that it starts from now on, to some cores.
 func pin(cores string) {

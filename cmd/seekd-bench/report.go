@@ -68,9 +68,6 @@ func quantile(values []float64, q float64) float64 {
 	return values[int(q*float64(len(values)))]
 }
 
-// A unit formats a figure.
-type unit func(float64) string
-
 func perSecond(rate float64) string { return count(int(rate/100)*100) + "/s" }
 
 func size(n float64) string { return humanize.Bytes(uint64(n)) }
@@ -95,20 +92,20 @@ func atMost(ratio float64) target  { return target{most: ratio} }
 func under(limit float64) target   { return target{most: limit, absolute: true} }
 
 // row prints a line of the table. Where peer is empty, ours stands alone.
-func row(path string, u unit, ours float64, peer string, theirs float64, targets ...target) {
+func row(path string, unit func(float64) string, ours float64, peer string, theirs float64, targets ...target) {
 	beside, ratio := "|", ours/theirs
 	if peer != "" {
-		beside = fmt.Sprintf("%s, %s|%.2f", peer, u(theirs), ratio)
+		beside = fmt.Sprintf("%s, %s|%.2f", peer, unit(theirs), ratio)
 	}
 	var verdicts []string
 	for _, t := range targets {
 		text, met := fmt.Sprintf("≥%g", t.least), ratio >= t.least
 		if t.absolute {
-			text, met = "<"+u(t.most), ours < t.most
+			text, met = "<"+unit(t.most), ours < t.most
 		} else if t.most > 0 {
 			text, met = fmt.Sprintf("≤%.3g", t.most), ratio <= t.most
 		}
 		verdicts = append(verdicts, text+map[bool]string{false: " **missed**"}[met])
 	}
-	fmt.Printf("|%s|%s|%s|%s|\n", path, u(ours), beside, strings.Join(verdicts, ", "))
+	fmt.Printf("|%s|%s|%s|%s|\n", path, unit(ours), beside, strings.Join(verdicts, ", "))
 }
