@@ -135,7 +135,7 @@ func (p *page) codeText(block *html.Node) string {
 				text, pending = append(text, n.Data...), false
 			case n.DataAtom == atom.Br:
 				text, pending = append(text, '\n'), false
-			case isOpaque(n), n.DataAtom == atom.Button, parent != block && isLineNumber(n),
+			case isOpaque(n), n.DataAtom == atom.Button, n.DataAtom == atom.Summary, parent != block && isLineNumber(n),
 				n.DataAtom != atom.Code && n.DataAtom != atom.Pre && !isLine(n) && (p.has(n, hintGutter) || p.isHidden(n)):
 			case isBlock(n) && !isCell(n) || isLine(n):
 				if pending {

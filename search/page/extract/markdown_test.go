@@ -58,6 +58,7 @@ func TestCodeBlocks(t *testing.T) {
 		{"lines with breaks", "<pre><div>a<br></div><div> b<br></div></pre>", "'''\na\n b\n'''"},
 		{"lines without a pre", "<div class=fragment><div class=line>a</div>\n<div class=line>  b</div>\n</div>", "'''\na\n  b\n'''"},
 		{"code without a pre", "<div><code>a<br>&nbsp; b</code></div>", "'''\na\n  b\n'''"},
+		{"zero-width space", "<p>a\u200bb<pre>a\u200bb</pre>", "ab\n\n'''\na\u200bb\n'''"},
 		{"copy button", "<pre><button>Copy</button>a</pre>", "'''\na\n'''"},
 		{"highlighted comment", `<pre><span class="comment hidden-xs">// a</span></pre>`, "'''\n// a\n'''"},
 	})

@@ -75,6 +75,10 @@ func (b *builder) text() {
 			return
 		}
 		text := printable(raw)
+		// A zero-width space would split a word. Code stays exactly as it is.
+		if strings.Contains(text, "\u200b") && !slices.ContainsFunc(b.open, is(atom.Pre)) {
+			text = strings.ReplaceAll(text, "\u200b", "")
+		}
 		room := (maxParts - b.parts + 1) * bytesPerPart
 		b.parts += 1 + len(text)/bytesPerPart
 		if len(text) > room {
@@ -103,7 +107,7 @@ func printable(text []byte) string {
 		switch {
 		case r == '\u00a0', r == '\f':
 			return ' '
-		case r == '\u00ad', r == '\u200b', r == '\ufeff', r == marker.MarkerCodeBlockNewline,
+		case r == '\u00ad', r == '\ufeff', r == marker.MarkerCodeBlockNewline,
 			r >= 0xe0000 && r <= 0xe007f, unicode.IsControl(r) && r != '\n' && r != '\t':
 			return -1
 		}
