@@ -60,6 +60,14 @@ func (o *Options) goOffline() error {
 	return nil
 }
 
+// notCached returns the error of a request that only the cache may answer.
+func (o *Options) notCached(message string) error {
+	if o.Caller.Settings.Offline {
+		message += ", and the setting offline is on, so nothing new can be looked up"
+	}
+	return search.Errorf(search.NotCached, "%s", message)
+}
+
 // checkText applies one of the user's rules on text. Text that passes only with
 // AllowSecrets is never stored.
 func (o *Options) checkText(check func(allowSecrets bool) error) error {

@@ -74,7 +74,7 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 	case hasOld && r.Mode == socket.Only && old.Age < r.MaxAge:
 		return PageAnswer{Page: old, Status: socket.Stale}, nil
 	case r.Mode == socket.Only:
-		return PageAnswer{}, search.Errorf(search.NotCached, "the cache does not have this page")
+		return PageAnswer{}, r.notCached("the cache does not have this page")
 	}
 	<-l.Turns // a read that waits for a site holds up no other
 	defer func() { l.Turns <- struct{}{} }()

@@ -111,7 +111,9 @@ func TestOfflineSendsNothing(t *testing.T) {
 	w.Move(48 * time.Hour)
 	w.Want("stale", `{"query": "q"}`)
 	w.Want("stale", `{"query": "q", "cache": "refresh"}`)
-	w.Want("not_cached", `{"query": "other", "cache": "bypass"}`)
+	if r := w.Want("not_cached", `{"query": "other", "cache": "bypass"}`); !strings.Contains(r.Body, "offline is on") {
+		t.Error(r.Body)
+	}
 	if r := w.CallAs(caller.Identity{Role: caller.Remote}, http.MethodPost, "/v1/search", `{"query": "q"}`); r.Verdict() != "stale" {
 		t.Error(r.Body)
 	}

@@ -173,7 +173,7 @@ func (l *Searches) withoutEngine(s *Search) (Answer, error) {
 	case found:
 		return l.store(s, answer), nil
 	case s.Mode == socket.Only:
-		return Answer{}, search.Errorf(search.NotCached, "the cache has no answer to this search")
+		return Answer{}, s.notCached("the cache has no answer to this search")
 	}
 	return Answer{}, s.Engine.Unavailable
 }
