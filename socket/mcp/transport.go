@@ -47,9 +47,13 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		if len(line) == 0 {
 			continue
 		}
-		if refusal := f.check(line); refusal == nil {
-			f.unread = append(line, '\n')
-		} else if err := f.refuse(line, refusal); err != nil {
+		refusal := f.check(line)
+		if refusal == nil {
+			line = append(line, '\n')
+			f.unread = line
+			break
+		}
+		if err := f.refuse(line, refusal); err != nil {
 			return 0, err
 		}
 	}

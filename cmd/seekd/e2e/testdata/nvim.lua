@@ -212,7 +212,10 @@ scenario("a result is read in a buffer, where a page sets no options", function(
     await(function()
       return vim.bo.filetype == "markdown"
     end)
-    equal({ vim.fn.bufname(), vim.bo.modifiable, vim.bo.shiftwidth ~= 7 }, { "seekd://" .. vim.env.MANUAL, false, true })
+    equal(
+      { vim.fn.bufname(), vim.bo.modifiable, vim.bo.shiftwidth ~= 7 },
+      { "seekd://" .. vim.env.MANUAL, false, true }
+    )
     local text = table.concat(vim.fn.getline(1, "$"), "\n")
     vim.cmd("wincmd p")
     return text
@@ -257,7 +260,10 @@ scenario("options reach the daemon, and a bad one is named", function()
   has(call("options", { tbs = "decade" }).message, '"decade" is not a period')
   has(select(2, pcall(seekd.setup, { limit = "3" })), 'limit = "3" must be a number')
   has(select(2, pcall(seekd.setup, { limt = 3 })), "limt = 3 is not an option")
-  equal(select(2, pcall(seekd.setup, { api_key = "hunter2" })), "seekd: api_key is not an option; run: seekd auth set ENGINE")
+  equal(
+    select(2, pcall(seekd.setup, { api_key = "hunter2" })),
+    "seekd: api_key is not an option; run: seekd auth set ENGINE"
+  )
   equal(select(2, pcall(seekd.setup, { limit = "fc-0123456789abcdef" })), "seekd: limit must be a number")
   has(call(("long "):rep(400000)).message, "MiB")
 end)
@@ -317,7 +323,10 @@ scenario("hostile text stays text", function()
   seekd.setup({ action = "insert" })
   local results = pick("Seekd hostile \27[2J")
   equal(results.prompt, "hostile [2J (fastcrw)")
-  equal(results.labels, { ("@ — https://example.org/a)![x](b — @"):gsub("@", "[2J # ![x](//evil) <b> 100%%s") .. "" })
+  equal(
+    results.labels,
+    { ("@ — https://example.org/a)![x](b — @"):gsub("@", "[2J # ![x](//evil) <b> 100%%s") .. "" }
+  )
   results.choose(1)
   await(function()
     return vim.fn.getline(1) ~= ""
