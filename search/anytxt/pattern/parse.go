@@ -170,7 +170,9 @@ func (p *parser) operand() (*node, error) {
 	case r == '(':
 		return p.group()
 	case r == '"':
-		return p.phrase()
+		return p.phrase('"')
+	case r == '“' && slices.Contains(p.source[p.at:], '”'): // as pasted from a document
+		return p.phrase('”')
 	}
 	return p.word()
 }
@@ -190,9 +192,9 @@ func (p *parser) group() (*node, error) {
 	return n, err
 }
 
-func (p *parser) phrase() (*node, error) {
+func (p *parser) phrase(closing rune) (*node, error) {
 	open, rest := p.at, p.source[p.at+1:]
-	length := slices.Index(rest, '"')
+	length := slices.Index(rest, closing)
 	if length < 0 {
 		return nil, errorAt(open, "no quote closes the phrase")
 	}

@@ -54,7 +54,7 @@ func (n *node) writeTerm(widen bool) string {
 		return text
 	}
 	if !widen || !strings.ContainsFunc(text, isPunctuation) {
-		return `"` + text + `"`
+		return `"` + strings.ReplaceAll(text, `"`, " ") + `"`
 	}
 	var words []string
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || r != '.' && isPunctuation(r) }) {
