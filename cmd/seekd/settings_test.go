@@ -36,25 +36,32 @@ func settingsReference() string {
 	code := func(texts ...string) string {
 		return strings.ReplaceAll("`"+strings.Join(texts, "`, `")+"`", "``", "")
 	}
-	row := func(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 	common := []string{"url", "rate", "concurrency", "cache_id", "store", "daily_limit", "monthly_limit", "key"}
-	settings, byKey := "\n"+row("Key", "Default", "Meaning")+row("---", "---", "---"), map[string]*config.Setting{}
+	var page strings.Builder
+	row := func(cells ...string) { fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | ")) }
+	head := func(cells ...string) {
+		page.WriteString("\n")
+		row(cells...)
+		row(slices.Repeat([]string{"---"}, len(cells))...)
+	}
+	head("Key", "Default", "Meaning")
+	byKey := map[string]*config.Setting{}
 	for _, s := range config.New(engines(), config.Paths{}, nil, nil).Table() {
 		byKey[s.Key] = s
 		name, help := strings.TrimPrefix(s.Key, s.Engine+"."), strings.ReplaceAll(s.Help, "|", `\|`)
 		if s.Engine == "" || !slices.Contains(common, name) {
-			settings += row(code(append([]string{s.Key}, s.Aliases...)...), code(s.Default), help)
+			row(code(append([]string{s.Key}, s.Aliases...)...), code(s.Default), help)
 		} else if s.Engine == engines()[0].ID {
-			settings += row(code("ENGINE."+name), "", help)
+			row(code("ENGINE."+name), "", help)
 		}
 	}
-	defaults := "\n" + row("Engine", "`url`", "`rate`", "`concurrency`", "`store`", "Variables") + row(slices.Repeat([]string{"---"}, 6)...)
+	head("Engine", "`url`", "`rate`", "`concurrency`", "`store`", "Variables")
 	for _, d := range engines() {
 		of := func(name string) *config.Setting { return cmp.Or(byKey[d.ID+"."+name], &config.Setting{}) }
 		if d.Pick == nil {
-			defaults += row(code(d.ID), code(d.URL), of("rate").Default, of("concurrency").Default, of("store").Default,
+			row(code(d.ID), code(d.URL), of("rate").Default, of("concurrency").Default, of("store").Default,
 				code(slices.Concat(of("url").Aliases, of("key").Aliases)...))
 		}
 	}
-	return settings + defaults
+	return page.String()
 }
