@@ -129,7 +129,7 @@ func (a *app) printDiff(c plugins.Change) {
 
 // printHostError shows the snippet of a [plugins.FileError] bare, ready to paste.
 func (a *app) printHostError(err error) {
-	a.printError(errors.New(withAdviceBelow(err)))
+	a.printError(err)
 	if file, ok := errors.AsType[*plugins.FileError](err); ok {
 		a.errOut.Printf("Put that right, or %s this by hand, and then run the command again:\n\n%s\n", file.Verb, file.Snippet)
 	}

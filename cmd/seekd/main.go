@@ -38,7 +38,7 @@ func main() {
 }
 
 func (a *app) printError(err error) {
-	for line := range strings.Lines(err.Error()) {
+	for line := range strings.Lines(withAdviceBelow(err)) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		a.errOut.Printf("%s %s%s\n", a.errOut.Paint(term.Red, "seekd:"), line[:indent], search.Plain(line))
 	}

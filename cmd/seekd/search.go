@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -85,7 +86,12 @@ func readPipedQuery() (string, error) {
 	}
 	const limit = 1 << 20 // far more than a query, which is then refused for its length
 	text, err := io.ReadAll(transform.NewReader(io.LimitReader(os.Stdin, limit), unicode.BOMOverride(transform.Nop)))
-	return strings.TrimSpace(string(text)), err
+	return strings.TrimSpace(withoutColors(string(text))), err
+}
+
+// withoutColors removes the control sequences with which compilers color their errors.
+func withoutColors(text string) string {
+	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`).ReplaceAllString(text, "")
 }
 
 func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {
