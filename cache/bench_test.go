@@ -74,6 +74,31 @@ func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
 	}
 }
 
+// Format 1's index took 4 bytes a word. A larger one would make a full cache lose
+// entries when it is upgraded.
+func TestIndexOfWordsThatNeverRepeatTakesAboutFourBytesEach(t *testing.T) {
+	const entries, words = 250, 200
+	used := func(word func(n int) string) int64 {
+		b := newTestCache(t, 1<<30)
+		var all []cache.Entry
+		for i := range entries {
+			var text strings.Builder
+			for j := range words {
+				text.WriteString(word(i*words + j))
+			}
+			e, _ := cache.NewEntry(keyOf(fmt.Sprint(i)), search.Answer{Results: search.Results{{Title: text.String()}}}, b.now())
+			all = append(all, e)
+		}
+		_, err := b.Put(all...)
+		must(t, err)
+		return b.Summary().Used
+	}
+	size := used(func(n int) string { return fmt.Sprintf("w%05d ", n) }) - used(func(int) string { return "...... " })
+	if each := float64(size) / (entries * words); each > 4.4 {
+		t.Errorf("a word takes %.2f bytes", each)
+	}
+}
+
 func BenchmarkIndex(b *testing.B) {
 	c, text := newTestCache(b, 2<<30), newCorpus()
 	for _, n := range []int{10_000, 100_000} {

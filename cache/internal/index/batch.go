@@ -38,11 +38,15 @@ const (
 	allFields = 1<<fieldBits - 1
 )
 
+// termBits is few enough that the gap between a segment's terms fits in two bytes.
+// A word then collides with another in about one large segment in a thousand.
+const termBits = 26
+
 // termOf returns the hash under which a stem or label is indexed.
 func termOf(text string) uint32 {
 	h := fnv.New64a()
 	h.Write([]byte(text))
-	return uint32(h.Sum64() * 0x9e3779b97f4a7c15 >> 32) // FNV alone mixes its last byte poorly
+	return uint32(h.Sum64() * 0x9e3779b97f4a7c15 >> (64 - termBits)) // FNV alone mixes its last byte poorly
 }
 
 // A stemCache remembers the terms of recent words, since stemming is most of the

@@ -55,18 +55,19 @@ type segment struct {
 // A radix sort keeps a term's postings in order of document, and is several times
 // quicker here than a comparison sort.
 func (s *segment) sort() {
+	const digitBits, digits = 9, 1 << 9
 	from, to := s.postings, make([]posting, len(s.postings))
-	for shift := 32; shift < 64; shift += 8 {
-		var starts [257]int
+	for shift := 32; shift < 32+termBits; shift += digitBits {
+		var starts [digits + 1]int
 		for _, p := range from {
-			starts[int(byte(p>>shift))+1]++
+			starts[p>>shift%digits+1]++
 		}
-		for i := range 256 {
+		for i := range digits {
 			starts[i+1] += starts[i]
 		}
 		for _, p := range from {
-			to[starts[byte(p>>shift)]] = p
-			starts[byte(p>>shift)]++
+			to[starts[p>>shift%digits]] = p
+			starts[p>>shift%digits]++
 		}
 		from, to = to, from
 	}
@@ -130,7 +131,10 @@ func (s *segment) write(tx *store.Tx, m *manifest) int {
 		if len(value) > 0 && len(value)+2*n > chunkSize {
 			flush(postingsKind, previous)
 		}
-		value = order.AppendUint16(order.AppendUint32(value, term), uint16(n))
+		if len(value) == 0 {
+			previous = 0
+		}
+		value = appendListHead(value, term-previous, n)
 		for _, p := range rest[:n] {
 			value = order.AppendUint16(value, uint16(p))
 		}
@@ -144,15 +148,30 @@ func (s *segment) write(tx *store.Tx, m *manifest) int {
 	return int(h.Size)
 }
 
-// lists yields the terms in a chunk of postings, each with its 16-bit postings.
+// appendListHead writes the gap to the previous term, whose lowest bit says whether
+// a count follows. Most terms have one posting.
+func appendListHead(b []byte, gap uint32, count int) []byte {
+	if count == 1 {
+		return binary.AppendUvarint(b, uint64(gap)<<1)
+	}
+	return binary.AppendUvarint(binary.AppendUvarint(b, uint64(gap)<<1|1), uint64(count))
+}
+
+// lists yields the terms in a chunk that has passed its checksum, each with its 16-bit postings.
 func lists(chunk []byte) iter.Seq2[uint32, []byte] {
 	return func(yield func(uint32, []byte) bool) {
-		for len(chunk) >= 6 {
-			end := 6 + 2*int(order.Uint16(chunk[4:]))
-			if end > len(chunk) || !yield(order.Uint32(chunk), chunk[6:end]) {
+		for term := uint32(0); len(chunk) > 0; {
+			head, size := binary.Uvarint(chunk)
+			term, chunk = term+uint32(head>>1), chunk[size:]
+			count := uint64(1)
+			if head&1 != 0 {
+				count, size = binary.Uvarint(chunk)
+				chunk = chunk[size:]
+			}
+			if !yield(term, chunk[:2*count]) {
 				return
 			}
-			chunk = chunk[end:]
+			chunk = chunk[2*count:]
 		}
 	}
 }
@@ -164,6 +183,9 @@ func (h header) list(tx *store.Tx, term uint32) []byte {
 		for found, list := range lists(chunk) {
 			if found == term {
 				return list
+			}
+			if found > term {
+				break
 			}
 		}
 	}
