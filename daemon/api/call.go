@@ -135,7 +135,7 @@ func (c *Call) Describe(err error) *socket.Error {
 	failure := socket.AsError(err)
 	failure.Message = search.Plain(failure.Message)
 	if c.Caller.Config != nil {
-		failure.Message = c.Caller.Settings.Secrets.Redact(failure.Message)
+		failure.Message = c.Caller.Rules.WithholdQuoted(c.Caller.Settings.Secrets.Redact(failure.Message))
 	}
 	return failure
 }

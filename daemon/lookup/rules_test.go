@@ -159,3 +159,21 @@ func TestSnippetIsCutAroundTheQuery(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestErrorsDoNotRepeatASecret(t *testing.T) {
+	w := testbed.New(t)
+	token := "ghp_" + strings.Repeat("aB3", 12)
+	for _, field := range []string{"lang", "tbs", "engine", "cache", "maxAge"} {
+		r := w.Want("invalid_request", `{"query": "q", "`+field+`": "`+token+`"}`)
+		if strings.Contains(r.Err.Message, token) || !strings.Contains(r.Err.Message, "[withheld: a GitHub token]") {
+			t.Error(r.Body)
+		}
+	}
+}
+
+func TestSearchOfABlockedSiteCostsNoCall(t *testing.T) {
+	w := testbed.New(t)
+	w.Set("block_sites", "spam.example")
+	w.Want("blocked", `{"query": "q", "sites": ["WWW.Spam.example"]}`)
+	w.WantCalls(0)
+}

@@ -198,7 +198,11 @@ func (l *Searches) finish(s *Search, answer Answer, err error) (Answer, error) {
 	s.logEnd(l.Activity, answer.Status, answer.Count == 0, err)
 	if l.Log.Enabled(context.Background(), slog.LevelDebug) {
 		query := search.Plain(s.Caller.Rules.ForLog(socket.Activity{Query: s.Caller.Settings.Secrets.Redact(s.Query.Text)}).Query)
-		l.Log.Debug("search", "engine", s.Key.Engine, "query", query, "cache", answer.Status, "error", err)
+		var failure any
+		if err != nil {
+			failure = s.Caller.Rules.WithholdQuoted(err.Error())
+		}
+		l.Log.Debug("search", "engine", s.Key.Engine, "query", query, "cache", answer.Status, "error", failure)
 	}
 	if s.Engine == nil {
 		return answer, err

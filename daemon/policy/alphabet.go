@@ -52,6 +52,16 @@ func (a alphabet) suffix(s string) string {
 // spells reports whether all of s is written in a.
 func (a alphabet) spells(s string) bool { return len(a.prefix(s)) == len(s) }
 
+// count returns how many characters of s are in a.
+func (a alphabet) count(s string) (n int) {
+	for i := range len(s) {
+		if a.has(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
 // longestRun returns the length of the longest part of s that is written in a.
 func (a alphabet) longestRun(s string) (longest int) {
 	run := 0

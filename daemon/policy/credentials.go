@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 )
@@ -13,14 +14,14 @@ func (f *findings) scan(text string) {
 	if strings.Contains(text, "=") {
 		text = f.cutSignatures(text)
 	}
+	f.note(findToken(text, false))
 	if strings.Contains(text, "=") || strings.Contains(text, ":") {
 		f.note(findAssignment(text))
 	}
-	f.note(findToken(text, false))
 	if hasPrivateKey(text) {
 		f.note("a private key")
 	}
-	if _, login, found := strings.Cut(text, " -u "); found && strings.Contains(text, "curl ") && isLogin(before(strings.TrimLeft(login, `"'`), `"' `)) {
+	if hasCommandPassword(text) || hasBasicLogin(text) {
 		f.note("a password")
 	}
 	if hasURLPassword(text) {
@@ -80,14 +81,39 @@ func hasPrivateKey(text string) bool {
 			func(line string) bool { return len(line) >= minLine && !isSampleToken(line) })
 }
 
-// hasURLPassword looks for scheme://user:password@, and for user:password@tcp( as
-// Go's MySQL driver has it.
+// hasCommandPassword looks for curl -u user:password and mysql -pPASSWORD.
+func hasCommandPassword(text string) bool {
+	if isLogin(before(strings.TrimLeft(after(after(text, "curl"), " -u "), `"'`), `"' `)) {
+		return true
+	}
+	password := strings.Trim(before(after(after(text, "mysql"), " -p"), " "), `"'`)
+	// Docker's -p3306:3306 has no letter, and an option such as -path no digit.
+	return isLiteral(password) && digit.count(password) > 0 && letters.count(password) > 0
+}
+
+// hasBasicLogin looks for HTTP's basic authentication, which is a login in base64.
+func hasBasicLogin(text string) bool {
+	const minLength = 12
+	encoded := base64Std.prefix(after(text, "Authorization: Basic "))
+	if len(encoded) < minLength || isSampleToken(encoded) {
+		return false
+	}
+	login, _ := base64.RawStdEncoding.DecodeString(encoded) // as much as is valid
+	_, password, _ := strings.Cut(string(login), ":")
+	return password == "" || !isSamplePassword(password) // an API key may stand as the user, with no password
+}
+
+// hasURLPassword looks for scheme://user:password@ and scheme://token@, and for the
+// logins of Go's MySQL driver and Oracle's JDBC driver.
 func hasURLPassword(text string) bool {
 	if !strings.Contains(text, "@") {
 		return false
 	}
 	for word := range strings.FieldsSeq(text) {
 		if login, _, found := strings.Cut(word, "@tcp("); found && isLogin(login) {
+			return true
+		}
+		if login, _, found := strings.Cut(after(word, "oracle:thin:"), "@"); found && isLogin(strings.Replace(login, "/", ":", 1)) {
 			return true
 		}
 		for _, rest := range strings.Split(word, "://")[1:] {
@@ -98,7 +124,8 @@ func hasURLPassword(text string) bool {
 				continue
 			}
 			end := first + strings.LastIndexByte(before(rest[first:], "/?#,\"'"), '@')
-			if !strings.ContainsAny(before(rest, ":"), "/?#[") && isLogin(rest[:end]) {
+			login := rest[:end]
+			if !strings.ContainsAny(before(login, ":"), "/?#[") && isLogin(login) || alnum.spells(login) && isKey(login) {
 				return true
 			}
 		}
@@ -115,8 +142,14 @@ func isLogin(text string) bool {
 	return password != user && !isSamplePassword(password) // guest:guest is a documented default
 }
 
+// keyNames end the names to which keys are assigned, in lower case.
+var keyNames = []string{
+	"accountkey", "sharedaccesskey", "secret_access_key", "secretaccesskey", "client_secret", "secret_key",
+	"api_key", "api-key", "apikey", "authtoken",
+}
+
 // findAssignment describes the first credential that text assigns to a name, as
-// connection strings, lists of variables and JSON do, or returns "".
+// connection strings, lists of variables, YAML and JSON do, or returns "".
 func findAssignment(text string) string {
 	var passwordWithoutDigit bool
 	for i := range len(text) {
@@ -124,16 +157,17 @@ func findAssignment(text string) string {
 			continue
 		}
 		beforeSign := strings.TrimRight(text[:i], " \"'")
-		name := strings.ToLower(base64URL.suffix(beforeSign))
+		written := base64URL.suffix(beforeSign)
+		name, isVariable := strings.ToLower(written), strings.Contains(written, "_") && upper.suffix(written) != ""
 		value := func() string { return before(strings.TrimLeft(head(text[i+1:]), " \"'"), ";&,\"' \t\n") }
 		switch {
-		case hasSuffix(name, "accountkey", "sharedaccesskey", "secret_access_key", "secretaccesskey", "client_secret"):
-			if isRandom(value()) {
-				return "a cloud account's secret key"
+		case hasSuffix(name, keyNames...) || isVariable && hasSuffix(name, "_token", "_secret"):
+			if isKey(value()) {
+				return "a secret key"
 			}
-		case text[i] == ':' && len(beforeSign) == i: // prose, as in "wrong password: ORA-01017"
+		case text[i] == ':' && len(beforeSign) == i && !isVariable: // prose, as in "wrong password: ORA-01017"
 		case hasSuffix(name, "password", "passwd", "pwd") && isLiteral(value()):
-			if digit.longestRun(value()) > 0 {
+			if digit.count(value()) > 0 {
 				return "a password"
 			}
 			passwordWithoutDigit = true
@@ -151,12 +185,23 @@ func isRandom(value string) bool {
 	return len(value) >= minRandomLength && !isSampleToken(value) && !isTemplate(value)
 }
 
+// isKey reports whether an assigned value is a key, and not a name in code such
+// as config.s3.secretAccessKey.
+func isKey(value string) bool {
+	return isRandom(value) && !isCall(value) && (digit.count(value) >= 4 || base64Std.longestRun(value) >= 32)
+}
+
+// isCall reports whether value begins as getPassword( or sha256( or env[ does.
+func isCall(value string) bool {
+	name := before(value, "([")
+	return name != value && len(name) >= 3 && ((letters | dash | dot).spells(name) || (lower | digit | dash | dot).spells(name))
+}
+
 // isLiteral reports whether an assigned value is a password, and not a stand-in
 // for one, an expression or a path.
 func isLiteral(value string) bool {
-	isCall := strings.ContainsAny(value, "([") && (letters | dash | dot).spells(before(value, "(["))
-	value = strings.TrimRight(value, ")")
-	return len(value) >= 4 && value[0] != '/' && value[0] != '=' && !isCall && !isSamplePassword(value)
+	literal := strings.TrimRight(value, ")")
+	return len(literal) >= 4 && !strings.ContainsAny(literal[:1], "/=([") && !isCall(value) && !isSamplePassword(literal)
 }
 
 func isConnectionString(text string) bool {
@@ -172,6 +217,12 @@ func hasSuffix(s string, suffixes ...string) bool {
 // head returns as much of a value as it takes to judge it, so that a text full of
 // near misses takes linear time.
 func head(value string) string { return value[:min(len(value), 256)] }
+
+// after returns what follows the first mark in s, or "".
+func after(s, mark string) string {
+	_, rest, _ := strings.Cut(s, mark)
+	return rest
+}
 
 // before returns s up to the first of the given characters.
 func before(s, chars string) string {

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 
 	"seekd/search"
@@ -18,6 +19,10 @@ const maxDecodings = 3
 // maxTextSize bounds the work of a check, in bytes. It is above the limits on a
 // query and on a URL, so only a session or a client's name can reach it.
 const maxTextSize = 20 << 10
+
+// SecretAdvice ends the errors that allowSecrets would have avoided. They do not
+// name that field, since models read them.
+const SecretAdvice = "again without it"
 
 var errTooLong = &search.Error{Kind: search.InvalidRequest, Message: "the request holds a text of over 20 KiB, which is too long to send"}
 
@@ -56,7 +61,7 @@ func (r *Rules) CheckQuery(text string, allowSecrets bool) error {
 		return search.Errorf(search.Blocked, "the query was not sent: it holds text that the user keeps on this machine (block_words); "+
 			"search again in general terms, without internal names")
 	case kind != "" && !allowSecrets:
-		return search.Errorf(search.Blocked, "the query was not sent: it holds %s; search again without it", kind)
+		return search.Errorf(search.Blocked, "the query was not sent: it holds %s; search %s", kind, SecretAdvice)
 	}
 	return nil
 }
@@ -72,7 +77,7 @@ func (r *Rules) CheckURL(link string, allowSecrets bool) (signed bool, err error
 	case found.blockedWord:
 		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds text that the user keeps on this machine (block_words)")
 	case found.credential != "" && !allowSecrets:
-		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds %s; try again without it", found.credential)
+		err = search.Errorf(search.Blocked, "the URL was not fetched: it holds %s; try %s", found.credential, SecretAdvice)
 	case r.BlocksURL(link):
 		err = search.Errorf(search.Blocked, "the URL was not fetched: the user has blocked its site (block_sites); use another source")
 	}
@@ -93,6 +98,23 @@ func (r *Rules) ForLog(a socket.Activity) socket.Activity {
 	a.Query, a.URL, a.Engine = r.withhold(a.Query), r.withhold(a.URL), r.withhold(a.Engine)
 	a.Client, a.Project = r.withhold(a.Client), r.withhold(a.Project)
 	return a
+}
+
+// WithholdQuoted returns an error's message without the quoted values that hold a
+// secret or a blocked word. An error about a bad field quotes the field's value.
+func (r *Rules) WithholdQuoted(message string) string {
+	for rest := message; strings.Contains(rest, `"`); {
+		rest = rest[strings.IndexByte(rest, '"'):]
+		quoted, err := strconv.QuotedPrefix(rest)
+		if err != nil {
+			break
+		}
+		if shown := r.withhold(quoted); shown != quoted {
+			message = strings.Replace(message, quoted, shown, 1)
+		}
+		rest = rest[len(quoted):]
+	}
+	return message
 }
 
 func (r *Rules) withhold(text string) string {
@@ -127,7 +149,7 @@ func (f findings) secret() string {
 	return f.credential
 }
 
-// inspect examines text as it stands and under each layer of percent-encoding.
+// inspect examines text as it stands and under each layer of encoding.
 func (r *Rules) inspect(text string) (found findings) {
 	if len(text) > maxTextSize {
 		return findings{tooLong: true}
@@ -140,13 +162,19 @@ func (r *Rules) inspect(text string) (found findings) {
 			}
 		}
 		found.scan(text)
-		decoded := percentDecode(text)
+		decoded := decode(text)
 		if decoded == text {
 			break
 		}
 		text = decoded
 	}
 	return found
+}
+
+// decode takes off one layer of what a text picks up as it is copied: percent-encoding,
+// the backslashes of JSON and Markdown, and invisible characters.
+func decode(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(percentDecode(visible(text)), `\/`, "/"), `\_`, "_")
 }
 
 // percentDecode is [url.PathUnescape] for text that may also hold a stray %.

@@ -1,6 +1,8 @@
 package policy_test
 
 import (
+	"cmp"
+	"encoding/base64"
 	"math/rand/v2"
 	"net/url"
 	"strings"
@@ -81,6 +83,20 @@ func (m mint) credentials() map[string]string {
 		"Authorization: Basic " + m.text(alnum, 28):            "password",
 		"SecretAccessKey: " + m.text(b64, 40):                  "secret key",
 		"PGPASSWORD=" + password:                               "password",
+
+		"POSTGRES_PASSWORD: " + password:                                                     "password",
+		"mysql -u root -p" + password + " app":                                               "password",
+		"jdbc:oracle:thin:app/" + password + "@db:1521/app":                                  "password",
+		`https:\/\/app:` + password + `@db\/app`:                                             "password",
+		"https://" + m.text(hex, 40) + "@github.com/a/b":                                     "password",
+		"Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("bob:"+password)): "password",
+		"Authorization: token " + m.text(hex, 40):                                            "bearer",
+		`ghp\_` + m.text(alnum, 36):                                                          "GitHub",
+		"x-api-key: " + m.text(alnum, 32):                                                    "secret key",
+		"SECRET_KEY = '" + m.text(alnum, 50) + "'":                                           "secret key",
+		"ghp_" + m.text(alnum, 16) + "\u200b" + m.text(alnum, 20):                            "GitHub",
+		"DEPLOY_TOKEN=" + m.text(hex, 32):                                                    "secret key",
+		"//registry.example/:_authToken=" + m.text(alnum, 36):                                "secret key",
 	}
 }
 
@@ -136,6 +152,12 @@ func TestOrdinaryTextPasses(t *testing.T) {
 		"http://localhost:5173/@vite/client", "http://localhost:3000?email=a@b.org", "https://medium.com/@a/b:c@d", "http://[::1]:80/@a", "https://unpkg.com/react@18",
 		"Server=a;User Id=myUsername;Password=myPassword;", `connect(host=h, password=os.environ["P1"])`, "connect(host=h, password=db_password)",
 		"input type=password autocomplete", "password=None", "PWD=/home/me2 make", "docker -e POSTGRES_PASSWORD=$PG_PASS", "using password: YES",
+		"postgresql://scott:tiger@localhost/test", "mongodb://myDatabaseUser:D1fficultP%40ssw0rd@db", "postgresql://johndoe:randompassword@localhost",
+		"SA_PASSWORD=YourStrong@Passw0rd", "password=password123", "password=self.password2", "password=sha256(salt+pw)", "password=base64.b64encode(x)",
+		"Authorization: Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==", "Authorization: Basic dXNlcm5hbWU6cGFzc3dvcmQ=", "Authorization: Basic authentication",
+		"secretAccessKey: credentials.secretAccessKey", "apiKey: config.s3.openAiApiKeyValue", "api_key=os.getenv('OPENAI_API_KEY')", "API_KEY=your_api_key_here",
+		"GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}", "DB_PASSWORD: ${DB_PASSWORD}", "secret: web-tls-7d9f8b6c5d-x2x4z", "https://example.org/?page_token=" + m.text(alnum, 40),
+		"mysql -u root -p app2", "docker run --name mysql -p3306:3306", "jdbc:oracle:thin:@db:1521/app", "jdbc:oracle:thin:scott/tiger@db",
 		"invalid password: ORA-01017", "curl -u user:password", "curl -u $USER:$TOKEN", "docker run -u 1000:2000", "curl -u name",
 		"https://example.org/swap?token=ERC20", "https://example.org/?api_key=YOUR_API_KEY_GOES_RIGHT_HERE", "", "%", "a%2", "=", "?sig=", "://@",
 	} {
@@ -181,7 +203,8 @@ func TestSignedURLs(t *testing.T) {
 func TestBlockedWords(t *testing.T) {
 	rules := policy.New(nil, []string{"Falcon", " Blue  Heron ", "Straße", "café", "", "c++x"}, nil)
 	for _, text := range []string{
-		"FALCON", "myfalcons", "fal%63on", "fal\u200bcon", "ｆａｌｃｏｎ", "blue\theron", "Blue+Heron", "blue-heron", "blue%20heron", "STRASSE", "CAFE\u0301", "caf%C3%A9", "C++X",
+		"FALCON", "myfalcons", "fal%63on", "fal\u200bcon", "ｆａｌｃｏｎ", "blue\theron", "Blue+Heron", "blue-heron", "blue%20heron", "BlueHeron", "blue.heron", "blue/heron", `"blue" "heron"`, "blue–heron",
+		"STRASSE", "CAFE\u0301", "caf%C3%A9", "C++X",
 	} {
 		wantBlocked(t, text, rules.CheckQuery("about "+text, true), "block_words")
 		_, err := rules.CheckURL("https://example.org/"+text, true)
@@ -210,6 +233,27 @@ func TestBlockedSites(t *testing.T) {
 		_, err := rules.CheckURL(link, true)
 		if (leftOut == 1) != want || len(kept)+leftOut != 3 || rows[1].URL != link || rules.MayFilter(encoded) != want || (err != nil) != want {
 			t.Errorf("%s: left out %d, kept %v, may filter %t, %v", link, leftOut, kept, rules.MayFilter(encoded), err)
+		}
+	}
+}
+
+func TestASearchOfOnlyBlockedSitesIsRefused(t *testing.T) {
+	rules := policy.New(nil, nil, []string{"spam.example"})
+	wantBlocked(t, "two blocked sites", rules.CheckSites([]string{"a.spam.example", "spam.example"}), "block_sites")
+	if err := cmp.Or(rules.CheckSites(nil), rules.CheckSites([]string{"go.dev", "spam.example"})); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestQuotedValuesAreWithheld(t *testing.T) {
+	rules := policy.New(nil, []string{"falcon"}, nil)
+	for message, want := range map[string]string{
+		`lang "ghp_` + newMint(5).text(alnum, 36) + `" is not "en"`: `lang [withheld: a GitHub token] is not "en"`,
+		`"a \" b" or "Falcon" or "open`:                             `"a \" b" or [withheld: a blocked word] or "open`,
+		"cannot reach http://falcon:3000":                           "cannot reach http://falcon:3000",
+	} {
+		if got := rules.WithholdQuoted(message); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -15,10 +15,12 @@ var sampleMarks = []string{
 // sampleWords make up the passwords that documentation shows. A word comes before
 // any that it begins with.
 var sampleWords = []string{
-	"password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "api", "access", "personal",
+	"password123", "password1", "password2", "password", "passw0rd", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "api", "access", "personal",
 	"my", "your", "the", "some", "new", "strong", "here", "db", "database", "user", "admin", "root", "postgres",
 	"example", "sample", "test", "foo", "bar", "changeme", "changeit", "redacted", "masked", "hidden",
 	"self", "var", "required", "config", "settings", "env", "none", "null", "nil", "true", "false", "yes", "no", "undefined",
+	"random", "123456", "1234", "123", "p@ssw0rd", "@",
+	"tiger", "d1fficult", "p%40ssw0rd", "open sesame", // of Oracle and SQLAlchemy, MongoDB, and RFC 7617
 	"x-oauth-basic", "x", "*", "•", "…", ".", "_", "-", "[", "]",
 }
 

@@ -13,6 +13,15 @@ func (r *Rules) BlocksURL(link string) bool {
 	return len(r.sites) > 0 && r.blocksHost(search.Host(link))
 }
 
+// CheckSites returns an error if a search is limited to blocked sites, and so would
+// spend a call on rows that are all left out. The sites are in canonical form.
+func (r *Rules) CheckSites(sites []string) error {
+	if len(sites) == 0 || slices.ContainsFunc(sites, func(site string) bool { return !r.blocksHost(site) }) {
+		return nil
+	}
+	return search.Errorf(search.Blocked, "the query was not sent: the user has blocked every site that it is limited to (block_sites); use another source")
+}
+
 // blocksHost takes a host in canonical form. It looks up each parent domain, so
 // that a long list of sites costs no more than a short one.
 func (r *Rules) blocksHost(host string) bool {

@@ -80,8 +80,7 @@ var tokenFormats = []tokenFormat{
 	{"a Notion token", "ntn_", alnum, 40, true},
 	// Any service
 	{"a private key", "AGE-SECRET-KEY-1,b3BlbnNzaC1rZXktdjE", base64Std, 40, false},
-	{"a password", "Authorization: Basic ", base64Std, 20, false},
-	{"a bearer token", "Bearer ", base64URL | dot, 32, true},
+	{"a bearer token", "Bearer ,Authorization: token ,Authorization: Token ", base64URL | dot, 32, true},
 }
 
 // A tokenPrefix is one prefix of a format.
@@ -154,5 +153,5 @@ func isJWT(text string) bool {
 // and a digit is required, because a qualified name in Java has the same form.
 func isDiscordToken(text string) bool {
 	id := len(base64URL.prefix(head(text)))
-	return 24 <= id && id <= 28 && isDotted(text, id, 6, 27) && text[id+7] == '.' && digit.longestRun(base64URL.prefix(text[id+8:])+text[:id]) > 0
+	return 24 <= id && id <= 28 && isDotted(text, id, 6, 27) && text[id+7] == '.' && digit.count(base64URL.prefix(text[id+8:])+text[:id]) > 0
 }

@@ -14,19 +14,18 @@ import (
 // a text, also within a longer word.
 type wordList struct {
 	words []string
-	// phrases are the entries of several words. They match whichever separator
-	// stands between the words, since a URL has + or - there.
-	phrases []string
+	// phrases are the entries of several words. They match whatever punctuation
+	// stands between the words, or none, as in a URL or a name in code.
+	phrases [][]string
 }
 
 func newWordList(entries []string) (list wordList) {
 	for _, entry := range entries {
-		switch words := strings.Fields(fold(entry)); len(words) {
-		case 0:
-		case 1:
-			list.words = append(list.words, words[0])
-		default:
-			list.phrases = append(list.phrases, joinWords(fold(entry)))
+		entry = strings.TrimSpace(fold(entry))
+		if words := splitWords(entry); len(words) > 1 && strings.ContainsFunc(entry, unicode.IsSpace) {
+			list.phrases = append(list.phrases, words)
+		} else if entry != "" {
+			list.words = append(list.words, entry)
 		}
 	}
 	return list
@@ -38,9 +37,8 @@ func (l wordList) foundIn(text string) bool {
 	}
 	text = fold(text)
 	return slices.ContainsFunc(l.words, func(word string) bool { return strings.Contains(text, word) }) ||
-		slices.ContainsFunc(l.phrases, func(phrase string) bool {
-			first, _, _ := strings.Cut(phrase, " ")
-			return strings.Contains(text, first) && strings.Contains(joinWords(text), phrase)
+		slices.ContainsFunc(l.phrases, func(words []string) bool {
+			return strings.Contains(text, words[0]) && strings.Contains(strings.Join(splitWords(text), ""), strings.Join(words, ""))
 		})
 }
 
@@ -50,18 +48,23 @@ func fold(text string) string {
 	if ascii.ValidPrintString(text) {
 		return strings.ToLower(text)
 	}
-	visible := strings.Map(func(r rune) rune {
+	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible(text))))
+}
+
+// visible returns text without the characters that take up no space.
+func visible(text string) string {
+	if ascii.ValidPrintString(text) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
 		}
 		return r
 	}, text)
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible)))
 }
 
-// joinWords puts one space in place of each run of separators.
-func joinWords(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || r == '+' || r == '-' || r == '_'
-	}), " ")
+// splitWords returns the parts of text between its spaces and punctuation.
+func splitWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 }
