@@ -24,7 +24,7 @@ set up, and say how to fix what is wrong. No credit is spent without --live.
 The exit status is 1 if a check fails.`,
 		Args: cobra.NoArgs,
 	}
-	live := cmd.Flags().Bool("live", false, "make one real search, which may cost a credit, and show the reply's shape")
+	live := cmd.Flags().Bool("live", false, "make one real search, which may cost a credit")
 	engine := cmd.Flags().String("engine", "", "check this engine in place of the default")
 	completeFlag(cmd, "engine", engineIDs()...)
 	system := cmd.Flags().Bool("system", false, "check the machine's daemon")

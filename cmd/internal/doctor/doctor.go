@@ -70,11 +70,11 @@ func Run(ctx context.Context, options Options) []Finding {
 		d.checkCache()
 		d.checkStoredSecrets(ctx)
 	}
-	d.checkEngines(ctx, d.Engine)
-	d.checkBudgets()
-	if d.Live {
+	if d.Live { // first, since its outcome and its cost are part of what follows
 		d.checkLive(ctx, d.Engine)
 	}
+	d.checkEngines(ctx, d.Engine)
+	d.checkBudgets()
 	return d.findings
 }
 
