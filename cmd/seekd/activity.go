@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"seekd/cmd/internal/launch"
 	"seekd/cmd/internal/term"
 	"seekd/daemon/config"
 	"seekd/search"
@@ -40,7 +41,7 @@ engine or a site, its outcome, and which client asked from which folder.`,
 		if req.Project != "" {
 			req.Project = projectPath(req.Project)
 		}
-		client, err := a.client(cmd.Context())
+		client, launcher, err := a.dial(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -48,19 +49,74 @@ engine or a site, its outcome, and which client asked from which folder.`,
 		if *asJSON {
 			show = func(line socket.Activity) { _ = a.out.JSON(line) } // main reports a failed write
 		}
+		if req.Follow {
+			return a.followLog(cmd.Context(), launcher, req, show)
+		}
 		err = client.Activity(cmd.Context(), req, func(line socket.Activity) {
 			lines++
 			show(line)
 		})
-		switch {
-		case err == nil && req.Follow:
-			return errors.New("the daemon has stopped; run this again to follow the next one")
-		case err == nil && lines == 0 && !*asJSON:
+		if err == nil && lines == 0 && !*asJSON {
 			a.errOut.Printf("No such searches or reads are in the log.\n")
 		}
 		return err
 	}
 	return cmd
+}
+
+// followLog shows each line once, from one daemon after another. It starts only
+// the first, so that seekd stop has its effect.
+func (a *app) followLog(ctx context.Context, launcher *launch.Launcher, req socket.ActivityRequest, show func(socket.Activity)) error {
+	daemon, err := launcher.Client().Health(ctx)
+	if err != nil {
+		return err
+	}
+	client := launcher.Client()
+	client.Start = socket.NoStart
+	var latest time.Time
+	// An interrupted call is logged by the next daemon, with the time at which it began.
+	interrupted := map[socket.Activity]bool{}
+	for asked := time.Now(); ; {
+		shownUntil := latest
+		err := client.Activity(ctx, req, func(line socket.Activity) {
+			isNew := line.Time.After(shownUntil)
+			if line.Outcome == socket.Interrupted {
+				isNew, interrupted[line] = !interrupted[line], true
+			}
+			if isNew {
+				show(line)
+			}
+			if line.Time.After(latest) {
+				latest = line.Time
+			}
+		})
+		if current, healthErr := client.Health(ctx); err != nil && healthErr == nil && current.PID == daemon.PID {
+			return err // the daemon is still there, so the fault is another
+		}
+		a.errOut.Printf("The daemon has stopped; waiting for the next one.\n")
+		if daemon, err = awaitNextDaemon(ctx, client, daemon.PID); err != nil {
+			return err
+		}
+		if req.Since != nil { // so that it names the same moment
+			req.Since, asked = new(*req.Since+time.Since(asked).Seconds()), time.Now()
+		}
+	}
+}
+
+// awaitNextDaemon waits until a daemon answers that is not the one with oldPID.
+func awaitNextDaemon(ctx context.Context, client *socket.Client, oldPID int) (*socket.Health, error) {
+	for ticks := time.Tick(250 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-ticks:
+		}
+		if daemon, err := client.Health(ctx); err != nil {
+			oldPID = 0 // it has left, and in a container the next may have its pid
+		} else if daemon.PID != oldPID {
+			return daemon, nil
+		}
+	}
 }
 
 // projectPath returns a folder as the log has it: absolute, and without symbolic links.

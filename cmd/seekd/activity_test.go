@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"seekd/cmd/internal/rig"
+	"seekd/cmd/internal/term"
+	"seekd/daemon/policy"
+	"seekd/socket"
 )
 
 func TestLogKeepsACallDuringWhichTheDaemonWasKilled(t *testing.T) {
@@ -23,9 +26,10 @@ func TestLogKeepsACallDuringWhichTheDaemonWasKilled(t *testing.T) {
 	}
 }
 
-func TestLogFollowsUntilTheDaemonStops(t *testing.T) {
+func TestLogFollowsFromOneDaemonToTheNext(t *testing.T) {
 	t.Parallel()
-	h := rig.NewHome(t)
+	h := rig.NewHome(t, "SEEKD_AUTOSTART=false")
+	h.Serve()
 	h.Must("search", "before")
 	follower := h.Command("log", "-f", "--json")
 	out, err := follower.StdoutPipe()
@@ -45,9 +49,52 @@ func TestLogFollowsUntilTheDaemonStops(t *testing.T) {
 	want(`"query":"before"`, `"client":"cli"`, `"outcome":"miss"`, `"sent":true`)
 	toolCaller(t, h)("web_search", map[string]any{"query": "before"})
 	want(`"client":"some-agent"`, `"outcome":"hit"`, `"sent":false`)
+
 	h.Must("stop")
-	<-process.Exited
-	if !strings.Contains(process.Log(), "the daemon has stopped") {
-		t.Errorf("it ended with: %s", process.Log())
+	rig.Await(t, "the notice", func() bool { return strings.Contains(process.Log(), "The daemon has stopped") })
+	daemon := h.Serve()
+	h.Must("search", "after")
+	want(`"query":"after"`)
+
+	h.Engine.Hold(t)
+	h.Spawn(h.Command("search", "in flight"))
+	rig.Await(t, "the call", func() bool { return h.Engine.Calls() == 3 })
+	h.Must("search", "after")
+	want(`"query":"after"`, `"outcome":"hit"`)
+	daemon.Kill()
+	h.Serve()
+	want(`"query":"in flight"`, `"outcome":"interrupted"`)
+}
+
+func TestDebugLogRepeatsNoSecretFromABadField(t *testing.T) {
+	t.Parallel()
+	h := rig.NewHome(t, "SEEKD_AUTOSTART=false", "SEEKD_LOG_LEVEL=debug")
+	daemon, token := h.Serve(), "ghp_"+strings.Repeat("aB3", 12)
+	h.Run("search", "--engine", token, "q")
+	rig.Await(t, "the line", func() bool { return strings.Contains(daemon.Log(), "there is no engine") })
+	if strings.Contains(daemon.Log(), token) {
+		t.Errorf("the log has:\n%s", daemon.Log())
+	}
+}
+
+func TestOnlyAPersonIsToldOfAllowSecrets(t *testing.T) {
+	t.Parallel()
+	rules, token := policy.New(nil, []string{"falcon"}, nil), "ghp_"+strings.Repeat("aB3", 12)
+	_, inURL := rules.CheckURL("https://example.org/"+token, false)
+	for _, c := range []struct {
+		err            error
+		terminal, want bool
+	}{
+		{rules.CheckQuery(token, false), true, true},
+		{inURL, true, true},
+		{inURL, false, false},
+		{rules.CheckQuery("falcon", false), true, false},
+	} {
+		var shown strings.Builder
+		a := &app{errOut: &term.Writer{Writer: &shown, Terminal: c.terminal}}
+		_ = a.searchFailed(socket.AsError(c.err), false)
+		if strings.Contains(shown.String(), "--allow-secrets") != c.want {
+			t.Errorf("on a terminal: %t; it says: %s", c.terminal, &shown)
+		}
 	}
 }

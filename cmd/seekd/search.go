@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"seekd/cmd/internal/term"
+	"seekd/daemon/policy"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -124,8 +125,13 @@ func (a *app) searchFailed(err error, asJSON bool) error {
 	if refused && asJSON {
 		_ = a.out.JSON(refusal)
 	}
-	if a.printError(err); refused && refusal.StaleAvailable && !asJSON {
+	a.printError(err)
+	switch {
+	case !refused || asJSON:
+	case refusal.StaleAvailable:
 		a.errOut.Printf("An older answer is cached; --allow-stale shows it.\n")
+	case a.errOut.Terminal && strings.HasSuffix(refusal.Message, policy.SecretAdvice): // a model reads a pipe
+		a.errOut.Printf("If it is no secret, --allow-secrets sends it.\n")
 	}
 	return reported{err}
 }
