@@ -30,7 +30,7 @@ func (c *Collection[T]) maintain(ctx context.Context) error {
 	if evicted >= largeEviction {
 		c.log.Warn("evicted the oldest entries to meet the cache's bounds", "entries", evicted, "path", c.Path(), "maxBytes", b.maxSize, "keep", b.keep)
 	}
-	if err = cmp.Or(err, c.reindex(ctx), c.markMisdated(), c.store.Retry()); err != nil {
+	if err := cmp.Or(err, c.reindex(ctx), c.markMisdated(), c.store.Retry()); err != nil {
 		return err
 	}
 	if c.fileSize()-b.maxSize > max(b.maxSize/4, store.MinSlack) {

@@ -83,11 +83,11 @@ func TestRecallGivesTheBestPassageOfEachPage(t *testing.T) {
 
 func TestPassageFromInsideCodeIsFenced(t *testing.T) {
 	b := newTestCache(t, 8<<20)
-	code := "## Script\n\n````sh\n"
+	var code strings.Builder
 	for i := range 300 {
-		code += fmt.Sprintf("# comment\n\techo line%d\n```\n", i)
+		fmt.Fprintf(&code, "# comment\n\techo line%d\n```\n", i)
 	}
-	b.putPage("code", code+"````\n")
+	b.putPage("code", "## Script\n\n````sh\n"+code.String()+"````\n")
 	found, err := b.RecallPassages(cache.RecallQuery{Text: "line150", Limit: 1})
 	if len(found) != 1 {
 		t.Fatal(found, err)

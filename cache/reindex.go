@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"seekd/cache/internal/index"
@@ -31,10 +32,10 @@ func (c *Collection[T]) reindex(ctx context.Context) error {
 		return err
 	}
 	for chunk, err := range c.chunks(before, (*store.Tx).Before) {
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = c.indexChunk(chunk, before)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := c.indexChunk(chunk, before); err != nil {
 			return err
 		}
 		before = chunk[len(chunk)-1].key
@@ -51,9 +52,9 @@ func (c *Collection[T]) reindex(ctx context.Context) error {
 func (c *Collection[T]) indexChunk(chunk []record, before store.Key) error {
 	batch, last := c.index.NewBatch(), chunk[len(chunk)-1].key
 	keys := make([]store.Key, len(chunk))
-	for i := len(chunk) - 1; i >= 0; i-- {
-		keys[i] = chunk[i].key
-		if item, _, ok := c.decode(chunk[i].value); ok {
+	for i, r := range slices.Backward(chunk) {
+		keys[i] = r.key
+		if item, _, ok := c.decode(r.value); ok {
 			keys[i] = keyOf(item)
 			item.addTo(batch, keys[i])
 		}

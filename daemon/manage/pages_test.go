@@ -131,7 +131,7 @@ func TestRecallLeavesOutWhatTheRulesForbid(t *testing.T) {
 			t.Errorf("got %+v, %v", reply, err)
 		}
 	}
-	if r := w.Recall(`{"query": "hunt"}`); !strings.Contains(string(r.Body), `"heading":"Birds"`) {
+	if r := w.Recall(`{"query": "hunt"}`); !strings.Contains(r.Body, `"heading":"Birds"`) {
 		t.Errorf("got %s", r.Body)
 	}
 }
@@ -220,7 +220,7 @@ func TestExcessDeletesNothing(t *testing.T) {
 	w := testbed.New(t)
 	w.ImportText(w.Records("old", 3, 2*time.Hour) + w.Records("new", 2, time.Minute))
 	r := w.Call(http.MethodPost, "/v1/cache/excess", `{"keepSeconds": 3600}`)
-	if strings.TrimSpace(string(r.Body)) != `{"entries":3,"pages":0}` || len(w.List(``)) != 5 {
+	if strings.TrimSpace(r.Body) != `{"entries":3,"pages":0}` || len(w.List(``)) != 5 {
 		t.Errorf("got %s", r.Body)
 	}
 }

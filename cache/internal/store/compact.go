@@ -29,7 +29,7 @@ func (s *Store) Compact(ctx context.Context, progress func(done int64)) error {
 		return err
 	}
 	err = copyBuckets(ctx, old, draft, progress)
-	if err = s.endCompaction(old, draft, err); err != nil {
+	if err := s.endCompaction(old, draft, err); err != nil {
 		return fmt.Errorf("compacting %s: %w", s.Path(), err)
 	}
 	return old.close()
@@ -88,7 +88,7 @@ func copyBuckets(ctx context.Context, old, draft *file, progress func(done int64
 			if err == nil && done-synced >= syncEvery {
 				synced, err = done, draft.db.Sync()
 			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
 			if progress != nil {

@@ -189,10 +189,10 @@ func (s *Store) discard(draft *file) error {
 // Destroy deletes the files of the store at path, unless a process is using it.
 func Destroy(path string) error {
 	lock, err := takeLock(path)
-	defer lock.Close()
-	if errors.Is(err, ErrLocked) {
+	if errors.Is(err, ErrLocked) { // after any other error, deleting either works or says why not
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	defer lock.Close()
 	return errors.Join(RemoveFile(path), RemoveFile(path+draftSuffix), RemoveFile(path+AsideSuffix), RemoveFile(path+lockSuffix))
 }
 

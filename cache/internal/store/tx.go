@@ -97,7 +97,7 @@ func (tx *Tx) copy(buf, mapped []byte) (stored []byte) {
 		return nil
 	}
 	tx.guard(func() error {
-		stored = append(buf[len(buf):], mapped...)
+		stored = append(buf, mapped...)[len(buf):]
 		return nil
 	})
 	return stored

@@ -209,9 +209,9 @@ func TestEndlessDamageCostsOneRestartAtMost(t *testing.T) {
 		first func() error
 		crash string
 	}{
-		{"endless recursion", cycle("keys", 0), lookUp, "stack overflow"},
-		{"endless descent", deepCycle("keys"), compact, "taking memory without end"},
-		{"endless walk", cycle("keys", 1), compact, ""},
+		{"endless recursion", cycle(0), lookUp, "stack overflow"},
+		{"endless descent", deepCycle(), compact, "taking memory without end"},
+		{"endless walk", cycle(1), compact, ""},
 	} {
 		p.begin(true, c.spoil)
 		first := p.daemon
@@ -229,7 +229,7 @@ func TestEndlessDamageToThePagesSparesTheSearches(t *testing.T) {
 	p.begin(false, func(im image) image { return im })
 	p.daemon.Kill()
 	pages := filepath.Join(filepath.Dir(p.file), "pages.db")
-	p.must(os.WriteFile(pages, deepCycle("keys")(slices.Clone(p.sound)), 0o600)) // the layout is the same
+	p.must(os.WriteFile(pages, deepCycle()(slices.Clone(p.sound)), 0o600)) // the layout is the same
 	p.daemon = p.Serve()
 	p.must(p.try(func() error { return errorOf(p.client.Compact(p.ctx(), nil)) }))
 	p.want(socket.Hit, p.queries[0])
@@ -241,7 +241,7 @@ func TestEndlessDamageToThePagesSparesTheSearches(t *testing.T) {
 func TestFileThatCannotBeSetAsideCostsOneRestart(t *testing.T) {
 	t.Parallel()
 	p := newDamageRig(newSite(t))
-	p.begin(true, cycle("keys", 0))
+	p.begin(true, cycle(0))
 	obstacle := p.file + ".damaged"
 	p.must(os.Mkdir(obstacle, 0o700))
 	for range 2 {

@@ -96,7 +96,7 @@ func TestCycleOnAFullDiskCostsOneRestart(t *testing.T) {
 	p := newDamageRig(newSmallSite(t))
 	p.daemon = p.Serve()
 	free := p.fillDisk()
-	p.must(overwrite(p.file, p.sound, cycle("keys", 0)(slices.Clone(p.sound))))
+	p.must(overwrite(p.file, p.sound, cycle(0)(slices.Clone(p.sound))))
 	p.must(p.try(func() error { return errorOf(p.cached(p.queries)) }))
 	free()
 	if !p.checkRecovery() || p.restarts != 1 {

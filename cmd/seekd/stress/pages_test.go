@@ -53,21 +53,21 @@ func (im image) roots(bucket string) (ids []int) {
 	return ids
 }
 
-// cycle returns what makes the top branch of a bucket one of its own children.
-func cycle(bucket string, element int) func(image) image {
+// cycle returns what makes the top branch of the keys one of its own children.
+func cycle(element int) func(image) image {
 	return func(im image) image {
-		for _, root := range im.roots(bucket) {
+		for _, root := range im.roots("keys") {
 			im.setChild(root, element, root)
 		}
 		return im
 	}
 }
 
-// deepCycle returns what makes the second child of a bucket's top branch a branch
+// deepCycle returns what makes the second child of the keys' top branch a branch
 // that is its own first child. A walk from the first child then descends for ever.
-func deepCycle(bucket string) func(image) image {
+func deepCycle() func(image) image {
 	return func(im image) image {
-		for _, root := range im.roots(bucket) {
+		for _, root := range im.roots("keys") {
 			child := int(order.Uint64(im.page(root)[headerSize+elementSize+8:]))
 			copy(im.page(child)[8:], im.page(root)[8:])
 			im.setChild(child, 0, child)
