@@ -28,7 +28,9 @@ const tryFastCRW = "set read.via to auto, which hands such pages to fastCRW"
 func (f *Fetcher) convert(ctx context.Context, page *Page, u *url.URL, contentType string, body []byte) (location string, err error) {
 	mediaType, params, _ := mime.ParseMediaType(contentType)
 	sniffed, _, _ := strings.Cut(http.DetectContentType(body), ";")
-	mediaType = cmp.Or(mediaType, sniffed)
+	if mediaType == "" || mediaType == "application/pdf" && sniffed == "text/html" { // such as a login before a download
+		mediaType = sniffed
+	}
 	switch {
 	case mediaType == "application/pdf" || sniffed == "application/pdf":
 		text, err := f.pdfText(ctx, u.Host, body)
@@ -41,12 +43,12 @@ func (f *Fetcher) convert(ctx context.Context, page *Page, u *url.URL, contentTy
 		if location != "" {
 			return location, nil
 		}
-		if err := f.convertHTML(ctx, page, u, body, cmp.Or(params["charset"], declared)); err != nil {
-			return "", err
+		if err := f.convertHTML(ctx, page, u, body, cmp.Or(params["charset"], declared, xmlCharset(body))); err != nil {
+			return "", unreadable(u.Host, err)
 		}
 	default:
-		page.Markdown, page.Plain = string(decode(body, params["charset"])), !isMarkdown(mediaType, u.Path)
-		isText := strings.HasPrefix(mediaType, "text/") || strings.HasPrefix(sniffed, "text/")
+		page.Markdown, page.Plain = string(decode(body, cmp.Or(params["charset"], xmlCharset(body)))), !isMarkdown(mediaType, u.Path)
+		isText := strings.HasPrefix(mediaType, "text/") || strings.HasPrefix(sniffed, "text/") && !isMedia(mediaType)
 		if !isText || sniffed == "application/octet-stream" && strings.Contains(page.Markdown, "\x00") {
 			return "", search.Errorf(search.Unreadable, "%s: the page is not text but %s; download it with another tool", u.Host, search.Quote(mediaType))
 		}
@@ -61,13 +63,34 @@ func (f *Fetcher) convertHTML(ctx context.Context, page *Page, u *url.URL, body 
 	}
 	defer release()
 	doc, err := extract.HTML(ctx, decode(body, label), u)
-	if errors.Is(err, extract.ErrLoginWall) {
-		return search.Errorf(search.Unreadable, "%s: %v, and seekd sends no cookies or credentials; open it in a browser", u.Host, err)
-	} else if err != nil {
-		return search.Errorf(search.Unreadable, "%s: %v; open it in a browser, or %s", u.Host, err, tryFastCRW)
-	}
 	page.Title, page.Markdown, page.Anchors, page.Warnings = doc.Title, doc.Markdown, doc.Anchors, doc.Warnings
-	return nil
+	return err
+}
+
+// unreadable explains an error of the extractor.
+func unreadable(host string, err error) error {
+	if errors.Is(err, extract.ErrLoginWall) {
+		return search.Errorf(search.Unreadable, "%s: %v, and seekd sends no cookies or credentials; open it in a browser", host, err)
+	}
+	return search.Errorf(search.Unreadable, "%s: %v; open it in a browser, or %s", host, err, tryFastCRW)
+}
+
+// isMedia reports whether a type is that of a picture, a recording or a font. SVG is
+// text, and servers take TypeScript's .ts for video.
+func isMedia(mediaType string) bool {
+	kind, format, _ := strings.Cut(mediaType, "/")
+	return slices.Contains([]string{"image", "audio", "video", "font"}, kind) && format != "svg+xml" && format != "mp2t" && format != "vnd.dlna.mpeg-tts"
+}
+
+// xmlCharset returns the charset in body's XML declaration, or "".
+func xmlCharset(body []byte) string {
+	declaration, _, _ := strings.Cut(string(body[:min(len(body), 100)]), "?>")
+	_, value, _ := strings.Cut(strings.ToLower(declaration), "encoding=")
+	label, _, _ := strings.Cut(value, " ")
+	if !strings.HasPrefix(declaration, "<?xml") || strings.Contains(label, "utf-16") { // untrue, since this was legible as ASCII
+		return ""
+	}
+	return strings.Trim(label, `"'`)
 }
 
 // isMarkdown allows for the many servers, GitHub among them, that send Markdown

@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"seekd/search"
 	"seekd/search/internal/fetch"
+	"seekd/search/page/extract"
 )
 
 // read turns a response into a page, or returns the location that it redirects to.
@@ -22,6 +25,8 @@ func (f *Fetcher) read(ctx context.Context, resp *http.Response, req Request) (p
 		return page, "", nil
 	case status/100 == 3 && resp.Header.Get("Location") != "":
 		return Page{}, resp.Header.Get("Location"), nil
+	case f.isBotWall(ctx, resp):
+		return Page{}, "", unreadable(u.Host, extract.ErrBotWall)
 	case status != http.StatusOK && status != http.StatusNonAuthoritativeInfo:
 		return Page{}, "", statusError(u.Host, status, fetch.RetryAfter(resp.Header))
 	case resp.Header.Get("Content-Encoding") != "" && resp.Header.Get("Content-Encoding") != "identity":
@@ -42,6 +47,19 @@ func (f *Fetcher) read(ctx context.Context, resp *http.Response, req Request) (p
 	}
 	location, err = f.convert(ctx, &page, u, resp.Header.Get("Content-Type"), body)
 	return page, location, err
+}
+
+// isBotWall reports whether resp is a check for bots that comes with an error's status,
+// as most do. It reads the body of such a response.
+func (f *Fetcher) isBotWall(ctx context.Context, resp *http.Response) bool {
+	if resp.Header.Get("Cf-Mitigated") == "challenge" || resp.Header.Get("X-Amzn-Waf-Action") != "" {
+		return resp.StatusCode != http.StatusTooManyRequests
+	}
+	if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusServiceUnavailable {
+		return false
+	}
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, smallPage)) // a part of it may be enough
+	return errors.Is(f.convertHTML(ctx, new(Page), resp.Request.URL, body, ""), extract.ErrBotWall)
 }
 
 // validator returns a header that is fit to store and to send back, or "".

@@ -12,9 +12,10 @@ import (
 // clean removes what a person would not see or read, and reduces code blocks to text.
 func (p *page) clean() {
 	var hidden, fallbacks []*html.Node
+	tabs := map[string]*html.Node{}
 	walk(p.root, func(n *html.Node) bool {
 		p.emptyApp = p.emptyApp || isEmptyApp(n)
-		applyRole(n)
+		applyRole(n, tabs)
 		switch {
 		case n.DataAtom == atom.Noscript:
 			fallbacks = append(fallbacks, n)
@@ -46,9 +47,13 @@ func (p *page) clean() {
 			p.discard(n)
 		}
 	}
-	for _, field := range findAll(p.root, is(atom.Input)) {
-		p.fields[strings.ToLower(attr(field, "type"))] = true
-	}
+	walk(p.root, func(n *html.Node) bool {
+		if n.DataAtom == atom.Input {
+			p.fields[strings.ToLower(attr(n, "type"))] = true
+		}
+		// A login box in the site's margins is on every page.
+		return n.DataAtom != atom.Header && n.DataAtom != atom.Nav && n.DataAtom != atom.Aside
+	})
 	p.removeOverlays()
 	total = p.sizes[p.root]
 	for _, n := range fallbacks {
@@ -78,12 +83,23 @@ func (p *page) placeStreamed(hidden []*html.Node) {
 	}
 }
 
-// applyRole turns elements that act as parts of a table into those parts.
-func applyRole(n *html.Node) {
-	if n.DataAtom != atom.Div && n.DataAtom != atom.Span {
+// applyRole turns elements that act as parts of a table into those parts, and moves each
+// tab's label to its panel. It records in tabs, by id, those that await their panels.
+func applyRole(n *html.Node, tabs map[string]*html.Node) {
+	role := attr(n, "role")
+	if role == "tab" && attr(n, "id") != "" && find(n, isHeading) == nil {
+		tabs[attr(n, "id")] = n
+	}
+	if n.DataAtom != atom.Div && n.DataAtom != atom.Span && role != "tabpanel" {
 		return
 	}
-	switch attr(n, "role") {
+	switch role {
+	case "tabpanel":
+		id := attr(n, "aria-labelledby")
+		if tab := tabs[id]; tab != nil && !contains(tab, n) {
+			delete(tabs, id)
+			n.Parent.InsertBefore(element(atom.P, element(atom.Strong, textNode(plainText(detach(tab))))), n)
+		}
 	case "table":
 		rename(n, atom.Table)
 	case "rowgroup":
@@ -117,16 +133,36 @@ func (p *page) isHidden(n *html.Node) bool {
 				return true
 			}
 		case "style":
-			for rule := range strings.SplitSeq(a.Val, ";") {
-				property, value, _ := strings.Cut(strings.ToLower(rule), ":")
-				switch strings.TrimSpace(property) + ":" + strings.TrimSpace(strings.TrimSuffix(value, "!important")) {
-				case "display:none", "visibility:hidden":
-					return true
-				}
+			if isStyledAway(n, a.Val) {
+				return true
 			}
 		}
 	}
 	return n.DataAtom == atom.Dialog || p.has(n, hintHidden|hintUndisplayed)
+}
+
+// isStyledAway reports whether an element's style hides it. Opacity and height do not
+// count, since pages set those to 0 on content that fades in or unfolds.
+func isStyledAway(n *html.Node, style string) bool {
+	for rule := range strings.SplitSeq(strings.ToLower(style), ";") {
+		property, value, _ := strings.Cut(rule, ":")
+		value, _, _ = strings.Cut(value, "!")
+		value = strings.TrimSpace(value)
+		number := strings.TrimRight(value, "ceimnprtx") // without its unit
+		var hides bool
+		switch strings.TrimSpace(property) {
+		case "display", "visibility":
+			hides = value == "none" || value == "hidden"
+		case "font-size": // which an inner element may set again
+			hides = number == "0" && firstElement(n) == nil
+		case "left", "top":
+			hides = strings.HasPrefix(number, "-999") || strings.HasPrefix(number, "-10000")
+		}
+		if hides {
+			return true
+		}
+	}
+	return false
 }
 
 // isRevealed reports whether a hidden element is content that a click or hydration

@@ -21,6 +21,10 @@ func (p *page) isCodeBlock(n *html.Node) bool {
 		alone := isBlock(n.Parent) && n.Parent.DataAtom != atom.P && !isCell(n.Parent) && !isHeading(n.Parent) && isOnlyChild(n)
 		return alone && (find(n, breaksLine) != nil || strings.Contains(strings.TrimSpace(p.codeText(n)), "\n") && (language(n) != "" || p.has(n.Parent, hintCode)))
 	case atom.Div:
+		// Code that was pasted from an editor.
+		if style := attr(n, "style"); strings.Contains(style, "monospace") && mentions(style+";", "white-space:pre;", "white-space: pre;") {
+			return find(n, is(atom.Pre)) == nil
+		}
 		// One element for each line.
 		first := firstElement(n)
 		return first != nil && first.DataAtom == atom.Div && isLine(first) && (p.has(n, hintCode) || strings.Contains(attr(first, "class"), "-line") || strings.Contains(attr(first, "class"), "number")) && find(n, is(atom.Pre)) == nil

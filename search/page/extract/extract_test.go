@@ -94,6 +94,9 @@ func TestWalls(t *testing.T) {
 		{"short page", "<p>It works.<script></script>", nil},
 		{"short page with a notice", "<noscript>Search needs JavaScript.</noscript><h1>f</h1><p>Returns one.<script></script>", nil},
 		{"short page with a login box", "<title>News</title><header>" + login + "</header><h1>News</h1><p>Version 2 is out today, and it is faster than version 1 in every way that we know of.", nil},
+		{"very short page with a login box", "<title>Hours</title><header>" + login + "</header><h1>Hours</h1><p>Nine to five.", nil},
+		{"short page about walls", "<title>What is a CAPTCHA?</title><h1>What is a CAPTCHA?</h1><p>It is a small puzzle with which a site asks you to verify you are human before going on.<script></script>", nil},
+		{"shell with links", "<a href=/a>Shop</a> <a href=/b>Donate</a><section id=main></section><script></script>", ErrScriptShell},
 		{"page about walls", "<title>Just a moment: how to log in</title><p>Verify you are human, it says. Please enable JavaScript." + long + login, nil},
 		{"page about shells", "<title>Sign in</title><pre>Please enable JavaScript</pre><script></script>", nil},
 	} {

@@ -50,6 +50,9 @@ func TestCodeBlocks(t *testing.T) {
 		{"in a table", "<table><tr><th>a<th>b<tr><td>c<td><pre>d\n e</pre></table>", "| a | b |\n| --- | --- |\n\nc\n\n'''\nd\n e\n'''"},
 		{"in emphasis and a link", "<b><a href=x><code><pre>d\n e</pre></code></a></b>", "'''\nd\n e\n'''"},
 		{"in a hidden tab", "<div><pre>npm i</pre></div><div hidden><pre>yarn add</pre></div>", "'''\nnpm i\n'''\n\n'''\nyarn add\n'''"},
+		{"in tabs with labels", "<button role=tab id=a>npm</button><button role=tab id=b>yarn</button><div role=tabpanel aria-labelledby=a><pre>c</pre></div><div role=tabpanel aria-labelledby=b hidden><pre>d</pre></div>",
+			"**npm**\n\n'''\nc\n'''\n\n**yarn**\n\n'''\nd\n'''"},
+		{"pasted from an editor", `<div style="font-family: Menlo, monospace; white-space: pre"><div>a</div><div>  b</div></div>`, "'''\na\n  b\n'''"},
 		{"gutter in a cell", "<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", "'''\na\nb\n'''"},
 		{"gutter in the lines", "<pre><span class=linenos>1</span>a\n<span class=linenos>2</span> b</pre>", "'''\na\n b\n'''"},
 		{"gutter in rows", "<pre><div><div>1</div><div>a</div></div><div><div>2</div><div> b</div></div></pre>", "'''\na\n b\n'''"},
@@ -88,6 +91,9 @@ func TestText(t *testing.T) {
 		{"headings in a list", "<ul><li><h2>A</h2><p>b</ul>", "## A\n\nb"},
 		{"powers and formulas", `<p>10<sup>3</sup> <math alttext="x_1"><mi>x</mi></math>`, "10^3 'x_1'"},
 		{"tasks", "<ul><li><input type=checkbox checked>a<li><input type=checkbox>b</ul>", "- ☑ a\n- ☐ b"},
+		{"unclosed heading", "<h2>a<p>b<h2><p>c</p></h2>", "## a\n\nb\n\n## c"},
+		{"unclosed picture", "<svg><foreignObject><p>a</p></foreignObject><path><p>b", "b"},
+		{"end tags alone", "a</br>b</p>c", "a  \nb\n\nc"},
 		{"unclosed tags", "<dl><dt>a<dd><b>b<dt>c</dl><a href=/d>d<a href=/e>e", "a\n\n**b**\n\nc\n\n[d](https://example.org/d)[e](https://example.org/e)"},
 	})
 }
@@ -96,6 +102,8 @@ func TestHiddenText(t *testing.T) {
 	long := strings.Repeat("A sentence of the page. ", 20) + "End."
 	checkMarkdown(t, [][3]string{
 		{"left out", `<p>a<span hidden>b</span><span style="color:red; DISPLAY : none !important">c</span><span class=sr-only>d</span><template>e</template><!-- f --><script>g</script>`, "a"},
+		{"too small or off the screen", `<p>a<span style="font-size:0px">b</span><span style="position:absolute; left:-9999px">c</span>`, "a"},
+		{"small, nudged or fading in", `<p style="font-size:0"><span style="font-size:0.9em; top:-9px; opacity:0">a</span>`, "a"},
 		{"left out although long", `<h1>a</h1><p>b</p><div style="display:none">` + long + "</div>", "# a\n\nb"},
 		{"shown on wide screens", `<p class="hidden md:block">a`, "a"},
 		{"copy for narrow screens", "<div><p>" + long + "</div><div><p>" + long + "</div>", long},

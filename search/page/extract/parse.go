@@ -134,6 +134,9 @@ func (b *builder) start(selfClosing bool) {
 	if !b.note(n) {
 		return
 	}
+	if isTablePart(n) && n.DataAtom != atom.Table && !slices.ContainsFunc(b.open, is(atom.Table)) {
+		n = element(atom.Br) // Outside a table, a cell holds nothing.
+	}
 	b.closeImplied(n)
 	b.parts += 1 + (len(n.Attr)+1)/2
 	b.top().AppendChild(n)
@@ -151,7 +154,7 @@ func isUseful(key []byte) bool {
 	switch string(key) {
 	case "class", "id", "href", "src", "alt", "name", "role", "style", "hidden", "aria-hidden", "type", "rel",
 		"colspan", "rowspan", "start", "checked", "content", "property", "itemprop", "itemtype", "slot",
-		"lang", "data-lang", "data-language", "data-testid", "data-role", "shadowrootmode", "alttext", "datetime":
+		"lang", "data-lang", "data-language", "data-testid", "data-role", "shadowrootmode", "alttext", "datetime", "aria-labelledby":
 		return true
 	}
 	return false
@@ -167,6 +170,9 @@ func isVoid(n *html.Node) bool {
 
 // closeImplied closes the elements whose end tags may be left out before n.
 func (b *builder) closeImplied(n *html.Node) {
+	if isOnlyHTML(n) {
+		b.close(is(atom.Svg), func(n *html.Node) bool { return isOnlyHTML(n) || n.Data == "foreignobject" || n.Data == "desc" })
+	}
 	switch n.DataAtom {
 	case atom.A:
 		b.close(is(atom.A), isBlock)
@@ -174,22 +180,53 @@ func (b *builder) closeImplied(n *html.Node) {
 		b.close(is(atom.Li), holdsItems)
 	case atom.Dt, atom.Dd:
 		b.close(func(n *html.Node) bool { return n.DataAtom == atom.Dt || n.DataAtom == atom.Dd }, holdsItems)
+	case atom.Rt, atom.Rp:
+		b.close(is(atom.Rp), isBlock)
+	case atom.Input, atom.Select, atom.Textarea:
+		b.close(is(atom.Select), isBlock)
+	case atom.Table:
+		b.close(is(atom.Table), func(n *html.Node) bool { return isCell(n) || n.DataAtom == atom.Caption })
+	case atom.Button:
+		b.close(is(atom.Button), is(atom.Table))
 	case atom.Td, atom.Th:
-		b.close(isCell, is(atom.Table))
-	case atom.Tr, atom.Thead, atom.Tbody, atom.Tfoot:
-		b.close(func(n *html.Node) bool { return isCell(n) || n.DataAtom == atom.Caption }, is(atom.Table))
-		b.close(is(atom.Tr), is(atom.Table))
+		b.closeWithin(func(n *html.Node) bool { return n.DataAtom == atom.Tr || holdsRows(n) })
+	case atom.Tr, atom.Thead, atom.Tbody, atom.Tfoot, atom.Caption:
+		b.closeWithin(holdsRows)
 	}
 	if isBlock(n) {
 		b.close(is(atom.P), func(n *html.Node) bool { return isBlock(n) || n.DataAtom == atom.Button })
 	}
-	if isHeading(n) {
+	// A browser shows what follows an unclosed heading in large type, but still as paragraphs.
+	if top := b.top(); isHeading(n) || isBlock(n) && n.DataAtom != atom.Div && top.LastChild != nil && top.LastChild.Type == html.TextNode && !isBlank(top.LastChild.Data) {
 		b.close(isHeading, isBlock)
 	}
 }
 
 func holdsItems(n *html.Node) bool {
 	return isBlock(n) && n.DataAtom != atom.Div && n.DataAtom != atom.P
+}
+
+func holdsRows(n *html.Node) bool {
+	return isTablePart(n) && !isCell(n) && n.DataAtom != atom.Tr && n.DataAtom != atom.Caption
+}
+
+// isOnlyHTML reports whether n is a common element that SVG lacks.
+func isOnlyHTML(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.B, atom.Br, atom.Code, atom.Em, atom.I, atom.Img, atom.Ruby, atom.Span, atom.Strong:
+		return true
+	}
+	return isBlock(n)
+}
+
+// closeWithin closes whatever is open inside the innermost element that matches.
+func (b *builder) closeWithin(match func(*html.Node) bool) {
+	for i, n := range slices.Backward(b.open) {
+		if match(n) {
+			b.open = b.open[:i+1]
+			return
+		}
+	}
 }
 
 // close closes the innermost open element that matches, unless a boundary comes first.
@@ -210,10 +247,16 @@ func (b *builder) end(name []byte) {
 	if tag.DataAtom == atom.Xmp || tag.DataAtom == atom.Listing {
 		name = []byte("pre")
 	}
+	if tag.DataAtom == atom.Br || tag.DataAtom == atom.P && !slices.ContainsFunc(b.open, is(atom.P)) {
+		b.parts++
+		b.closeImplied(&tag)
+		b.top().AppendChild(element(tag.DataAtom)) // With no start tag, these still break the line.
+		return
+	}
 	for i := len(b.open) - 1; i > 0; i-- {
 		n := b.open[i]
 		if n.Data == string(name) || isHeading(n) && isHeading(&tag) {
-			if !isBlock(n) && n.DataAtom != 0 && !isOpaque(n) && slices.ContainsFunc(b.open[i:], isBlock) {
+			if !isBlock(n) && n.DataAtom != 0 && n.DataAtom != atom.Button && !isOpaque(n) && slices.ContainsFunc(b.open[i:], isBlock) {
 				// In <b><p></b>, the paragraph stays open.
 				b.open = slices.Delete(b.open, i, i+1)
 			} else {
@@ -221,7 +264,7 @@ func (b *builder) end(name []byte) {
 			}
 			return
 		}
-		if n.DataAtom == atom.Table || isCell(n) && !isTablePart(&tag) {
+		if tag.DataAtom != atom.Template && (n.DataAtom == atom.Table || isCell(n) && !isTablePart(&tag)) {
 			return
 		}
 	}

@@ -29,6 +29,8 @@ func (p *page) wall(content *html.Node) error {
 	noscript := strings.ToLower(p.noscript)
 	hasProse := p.sizes[content].prose > 0 || length >= maxShell
 	switch {
+	case heading != "" && strings.HasPrefix(title, heading) && startsWith(title, "what ", "how ", "why ") && p.sizes[content].prose > 0:
+		return nil // It explains such things.
 	case startsWith(title, "just a moment", "attention required", "are you a robot", "robot check", "making sure you're not a bot",
 		"pardon our interruption", "vercel security checkpoint", "client challenge", "ddos-guard", "access to this page has been denied"),
 		title == "access denied" && mentions(text, "permission to access", "reference"),
@@ -80,7 +82,7 @@ func startsWith(text string, phrases ...string) bool {
 // isEmptyApp reports whether n is the element that a script would fill with the page.
 func isEmptyApp(n *html.Node) bool {
 	switch attr(n, "id") {
-	case "root", "app", "__next", "__nuxt", "swagger-ui":
+	case "root", "app", "__next", "__nuxt", "swagger-ui", "main":
 		return isEmpty(n)
 	}
 	return n.Data == "app-root" && isEmpty(n)
