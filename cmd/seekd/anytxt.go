@@ -28,29 +28,6 @@ AnyTXT's API is for non-commercial use.`
 	return cmd
 }
 
-// askAnyTXT makes one call of the daemon, and prints its reply with show, or
-// its reply or refusal as JSON.
-func askAnyTXT[Reply any](a *app, cmd *cobra.Command, label string,
-	call func(context.Context, *socket.Client, *term.Progress) (*Reply, error), show func(*Reply),
-) (*Reply, error) {
-	asJSON, _ := cmd.Flags().GetBool("json")
-	progress := a.errOut.Progress(label)
-	var reply *Reply
-	client, err := a.client(cmd.Context())
-	if err == nil {
-		reply, err = call(cmd.Context(), client, progress)
-	}
-	progress.Stop()
-	switch {
-	case err != nil:
-		return nil, a.searchFailed(err, asJSON)
-	case asJSON:
-		return reply, a.out.JSON(reply)
-	}
-	show(reply)
-	return reply, nil
-}
-
 // workDir is where relative paths start. Without one, the daemon asks for full paths.
 func workDir() string {
 	dir, _ := os.Getwd()
@@ -82,7 +59,7 @@ index also lists files that do not.
 	flags.BoolVar(&req.Exact, "exact", false, exactUsage)
 	near := flags.Int("near", 200, "how many characters may lie between the sides of an &; 0 is any number")
 	verify := flags.Bool("verify", true, "check each file against its text")
-	jsonFlag(cmd)
+	asJSON := jsonFlag(cmd)
 	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
 	completeFlag(cmd, "order", anytxt.Orders()...)
 	cobra.CheckErr(cmd.MarkFlagDirname("folder"))
@@ -95,9 +72,7 @@ index also lists files that do not.
 		if flags.Changed("verify") {
 			req.Verify = verify
 		}
-		_, err := askAnyTXT(a, cmd, "Searching", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.FilesReply, error) {
-			return c.SearchFiles(ctx, req)
-		}, a.printFiles)
+		_, err := ask(cmd.Context(), a, "Searching", socket.AnyTXTSearchRoute, req, *asJSON, a.printFiles)
 		return err
 	}
 	return cmd
@@ -117,9 +92,7 @@ func (a *app) printFiles(reply *socket.FilesReply) {
 		summary += "; for more, add --offset " + strconv.Itoa(reply.NextOffset)
 	}
 	a.out.Printf("%s\n", a.out.Paint(term.Dim, a.out.Wrap(summary, 0)))
-	for _, warning := range append(warnings, reply.Warnings...) {
-		a.warn(warning)
-	}
+	a.warn(append(warnings, reply.Warnings...)...)
 }
 
 func (a *app) anytxtFragmentsCommand() *cobra.Command {
@@ -129,12 +102,10 @@ func (a *app) anytxtFragmentsCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2), ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	exact := cmd.Flags().Bool("exact", false, exactUsage)
-	jsonFlag(cmd)
+	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		req := socket.FragmentsRequest{ID: args[0], Pattern: strings.Join(args[1:], " "), Exact: *exact}
-		_, err := askAnyTXT(a, cmd, "Reading", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.FragmentsReply, error) {
-			return c.Fragments(ctx, req)
-		}, a.printFragments)
+		_, err := ask(cmd.Context(), a, "Reading", socket.AnyTXTFragmentsRoute, req, *asJSON, a.printFragments)
 		return err
 	}
 	return cmd
@@ -147,9 +118,7 @@ func (a *app) printFragments(reply *socket.FragmentsReply) {
 	if len(reply.Fragments) == 0 {
 		a.out.Printf("The index has no passage of this file for the pattern\n")
 	}
-	for _, warning := range reply.Warnings {
-		a.warn(warning)
-	}
+	a.warn(reply.Warnings...)
 }
 
 func (a *app) anytxtSyncCommand() *cobra.Command {
@@ -162,7 +131,7 @@ if it does.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	timeout := cmd.Flags().String("timeout", "", "how long to wait: a `time` such as 45 (seconds) or 5m (default 120)")
-	jsonFlag(cmd)
+	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		req := socket.SyncRequest{Folder: strings.Join(args, ""), WorkDir: workDir()}
 		if *timeout != "" {
@@ -170,9 +139,15 @@ if it does.`,
 				return usageError{fmt.Errorf("--timeout is %s, but it %w", search.Quote(*timeout), err)}
 			}
 		}
-		reply, err := askAnyTXT(a, cmd, "Indexing", func(ctx context.Context, c *socket.Client, bar *term.Progress) (*socket.SyncReply, error) {
-			return c.SyncFolder(ctx, req, a.syncProgress(bar))
-		}, func(reply *socket.SyncReply) { a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0)) })
+		reply, err := a.syncFolder(cmd.Context(), req)
+		switch {
+		case err != nil:
+			return a.reportFailure(err, *asJSON)
+		case *asJSON:
+			err = a.out.JSON(reply)
+		default:
+			a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0))
+		}
 		if err == nil && reply.State != string(anytxt.Indexed) {
 			return reported{errors.New(reply.Summary)}
 		}
@@ -181,25 +156,30 @@ if it does.`,
 	return cmd
 }
 
-// syncProgress moves the bar, and prints a line whenever the summary changes.
-func (a *app) syncProgress(bar *term.Progress) func(socket.SyncReply) {
+// syncFolder shows a progress bar, and prints a line whenever the summary changes.
+func (a *app) syncFolder(ctx context.Context, req socket.SyncRequest) (*socket.SyncReply, error) {
+	bar := a.errOut.Progress("Indexing")
+	defer bar.Stop()
+	client, err := a.client(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var last string
-	return func(p socket.SyncReply) {
+	return client.SyncFolder(ctx, req, func(p socket.SyncReply) {
 		bar.Set(int64(p.Confirmed), int64(p.Sampled))
 		if p.Summary != last {
 			bar.Above(func() { a.errOut.Printf("%s\n", search.Plain(p.Summary)) })
 		}
 		last = p.Summary
-	}
+	})
 }
 
 func (a *app) anytxtOCRCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ocr FILE", Short: "Print the text in an image (needs AnyTXT's OCR edition)", Args: cobra.ExactArgs(1)}
-	jsonFlag(cmd)
+	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		_, err := askAnyTXT(a, cmd, "Reading", func(ctx context.Context, c *socket.Client, _ *term.Progress) (*socket.OCRReply, error) {
-			return c.OCR(ctx, socket.OCRRequest{File: args[0], WorkDir: workDir()})
-		}, func(reply *socket.OCRReply) {
+		req := socket.OCRRequest{File: args[0], WorkDir: workDir()}
+		_, err := ask(cmd.Context(), a, "Reading", socket.AnyTXTOCRRoute, req, *asJSON, func(reply *socket.OCRReply) {
 			if reply.Text == "" {
 				a.warn("AnyTXT found no text in the image")
 			}

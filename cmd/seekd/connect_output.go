@@ -94,9 +94,7 @@ func (a *app) printConnection(host plugins.Host, c *plugins.Connection, dryRun b
 	for _, note := range c.Notes {
 		a.out.Printf("  %s\n", a.out.Wrap(search.Plain(note), 2))
 	}
-	for _, warning := range c.Warnings {
-		a.warn(warning)
-	}
+	a.warn(c.Warnings...)
 }
 
 func describeChange(c plugins.Change) (todo, done, what string) {

@@ -44,8 +44,10 @@ func (a *app) printError(err error) {
 	}
 }
 
-func (a *app) warn(warning string) {
-	a.errOut.Printf("%s %s\n", a.errOut.Paint(term.Yellow, "warning:"), a.errOut.Wrap(search.Plain(warning), len("warning: ")))
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.errOut.Printf("%s %s\n", a.errOut.Paint(term.Yellow, "warning:"), a.errOut.Wrap(search.Plain(warning), len("warning: ")))
+	}
 }
 
 func exitStatus(err error) int {

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
 
@@ -49,35 +46,12 @@ func (a *app) readCommand() *cobra.Command {
 		req.Cache, req.MaxAge, req.AllowStale = shared.Cache, shared.MaxAge, shared.AllowStale
 		req.AllowSecrets, req.Origin = shared.AllowSecrets, shared.Origin
 		if _, _, err := page.ParseURL(req.URL); err != nil { // so that a mistake does not start a daemon
-			return a.searchFailed(&socket.Error{Code: search.InvalidRequest, Message: err.Error()}, *asJSON)
+			return a.reportFailure(&socket.Error{Code: search.InvalidRequest, Message: err.Error()}, *asJSON)
 		}
-		return a.read(cmd.Context(), req, *asJSON)
+		_, err = ask(cmd.Context(), a, "Reading", "/v1/read", req, *asJSON, a.printPage)
+		return err
 	}
 	return cmd
-}
-
-func (a *app) read(ctx context.Context, req socket.ReadRequest, asJSON bool) error {
-	var reply socket.ReadReply
-	var raw json.RawMessage
-	var into any = &reply
-	if asJSON {
-		into = &raw
-	}
-	progress := a.errOut.Progress("Reading")
-	client, err := a.client(ctx)
-	if err == nil {
-		err = client.Do(ctx, http.MethodPost, "/v1/read", req, into)
-	}
-	progress.Stop()
-	switch {
-	case err != nil:
-		return a.searchFailed(err, asJSON)
-	case asJSON:
-		a.out.Printf("%s\n", raw)
-	default:
-		a.printPage(&reply)
-	}
-	return nil
 }
 
 // printPage writes a page to standard output. In a pipe that is the Markdown
@@ -91,9 +65,7 @@ func (a *app) printPage(reply *socket.ReadReply) {
 	} else {
 		a.out.Printf("%s", markdown)
 	}
-	for _, warning := range reply.Warnings {
-		a.warn(warning)
-	}
+	a.warn(reply.Warnings...)
 	if markdown == "" {
 		for _, h := range p.Outline {
 			a.errOut.Printf("%*s%s\n", 2*h.Level, "", search.Plain(h.Heading))

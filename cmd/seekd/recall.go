@@ -32,21 +32,10 @@ with the query that found it, and each page with its best passage.`,
 			req.Limit = search.ClampLimit(*limit)
 		}
 		if err := checkQuery(search.Query{Text: req.Query}); err != nil {
-			return a.searchFailed(err, *asJSON)
+			return a.reportFailure(err, *asJSON)
 		}
-		client, err := a.client(cmd.Context())
-		if err != nil {
-			return err
-		}
-		reply, err := client.Recall(cmd.Context(), req)
-		switch {
-		case err != nil:
-			return a.searchFailed(err, *asJSON)
-		case *asJSON:
-			return a.out.JSON(reply)
-		}
-		a.printRecalled(req.Query, reply)
-		return nil
+		_, err := ask(cmd.Context(), a, "Looking", "/v1/recall", req, *asJSON, func(reply *socket.RecallReply) { a.printRecalled(req.Query, reply) })
+		return err
 	}
 	return cmd
 }
@@ -77,9 +66,7 @@ func (a *app) printRecalled(query string, reply *socket.RecallReply) {
 	}
 	summary := cmp.Or(strings.Join(counts, ", and "), "No earlier search found these words; seekd search asks the web")
 	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, summary))
-	for _, warning := range reply.Warnings {
-		a.warn(warning)
-	}
+	a.warn(reply.Warnings...)
 }
 
 // printRelated follows the report of a failed search with the commands that

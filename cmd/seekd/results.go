@@ -23,9 +23,7 @@ func (a *app) printReply(reply *socket.Reply, query string) {
 		page.WriteString(a.formatRow(i+1, row, ""))
 	}
 	a.out.Printf("%s%s\n", page.String(), a.out.Paint(term.Dim, a.out.Wrap(provenance(reply), 0)))
-	for _, warning := range reply.Warnings {
-		a.warn(warning)
-	}
+	a.warn(reply.Warnings...)
 }
 
 // formatRow returns one numbered result, with a last line of its own if note is

@@ -60,7 +60,7 @@ func (a *app) searchCommand() *cobra.Command {
 			}
 		}
 		if err := checkQuery(queryOf(req, req.Query)); err != nil {
-			return a.searchFailed(err, *asJSON)
+			return a.reportFailure(err, *asJSON)
 		}
 		return a.search(cmd.Context(), req, *asJSON)
 	}
@@ -96,31 +96,39 @@ func withoutColors(text string) string {
 }
 
 func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {
-	var reply socket.Reply
+	client, err := ask(ctx, a, "Searching", "/v1/search", req, asJSON, func(reply *socket.Reply) { a.printReply(reply, req.Query) })
+	a.printRelated(client.Related(ctx, req.Query, err))
+	return err
+}
+
+// ask posts req to a route under a progress line. It prints the reply with show, or
+// with asJSON as the daemon sent it. The client is nil if the settings are bad.
+func ask[Reply any](ctx context.Context, a *app, label, route string, req any, asJSON bool, show func(*Reply)) (*socket.Client, error) {
+	var reply Reply
 	var raw json.RawMessage
 	var into any = &reply
 	if asJSON {
 		into = &raw
 	}
-	progress := a.errOut.Progress("Searching")
+	progress := a.errOut.Progress(label)
 	client, err := a.client(ctx)
 	if err == nil {
-		err = client.Do(ctx, http.MethodPost, "/v1/search", req, into)
+		err = client.Do(ctx, http.MethodPost, route, req, into)
 	}
-	switch progress.Stop(); {
+	progress.Stop()
+	switch {
 	case err != nil:
-		failure := a.searchFailed(err, asJSON)
-		a.printRelated(client.Related(ctx, req.Query, err))
-		return failure
+		return client, a.reportFailure(err, asJSON)
 	case asJSON:
 		a.out.Printf("%s\n", raw)
 	default:
-		a.printReply(&reply, req.Query)
+		show(&reply)
 	}
-	return nil
+	return client, nil
 }
 
-func (a *app) searchFailed(err error, asJSON bool) error {
+// reportFailure prints the error of a request, and with asJSON the daemon's refusal too.
+func (a *app) reportFailure(err error, asJSON bool) error {
 	refusal, refused := errors.AsType[*socket.Error](err)
 	if refused && asJSON {
 		_ = a.out.JSON(refusal)

@@ -3,13 +3,14 @@
 package term
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"seekd/socket"
 
 	"github.com/dustin/go-humanize"
 	"github.com/rivo/uniseg"
@@ -67,9 +68,8 @@ func (w *Writer) Printf(format string, args ...any) { _, _ = fmt.Fprintf(w, form
 
 // JSON writes v as one line.
 func (w *Writer) JSON(v any) error {
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(v)
+	_, err := w.Write(append(socket.AppendJSON(nil, v), '\n'))
+	return err
 }
 
 // A Style is a way to set text off.
