@@ -1,10 +1,10 @@
 package socket
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -174,29 +174,21 @@ func (c *Client) OCR(ctx context.Context, req OCRRequest) (*OCRReply, error) {
 // after each check of the index that leaves it waiting.
 func (c *Client) SyncFolder(ctx context.Context, req SyncRequest, progress func(SyncReply)) (*SyncReply, error) {
 	req.Progress = true
-	body, err := json.Marshal(req)
-	if err != nil {
-		return nil, err
-	}
-	stream, err := c.Stream(ctx, http.MethodPost, AnyTXTSyncRoute, bytes.NewReader(body))
+	stream, err := c.postForLines(ctx, AnyTXTSyncRoute, req)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
 	for lines := json.NewDecoder(stream); ; {
-		var line struct {
-			SyncReply
-			Code    search.Kind `json:"errorCode"`
-			Message string      `json:"error"`
-		}
+		var line SyncReply
 		switch err := lines.Decode(&line); {
+		case errors.As(err, new(*Error)):
+			return nil, err
 		case err != nil:
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("the daemon left before the sync ended: %w", err))
-		case !line.Success:
-			return nil, &Error{Code: line.Code, Message: line.Message}
 		case line.State != "waiting":
-			return &line.SyncReply, nil
+			return &line, nil
 		}
-		progress(line.SyncReply)
+		progress(line)
 	}
 }

@@ -86,8 +86,8 @@ func TestAnyTXTSyncReportsProgress(t *testing.T) {
 			var req socket.SyncRequest
 			_ = json.NewDecoder(r.Body).Decode(&req) // a bad body gets no outcome
 			io.WriteString(w, waiting+map[string]string{
-				"good":   `{"success":true,"state":"indexed","summary":"/good is indexed"}`,
-				"broken": `{"success":false,"errorCode":"engine_unreachable","error":"AnyTXT has left"}`,
+				"good":   `{"success":true,"state":"indexed","summary":"/good is indexed"}` + "\n",
+				"broken": `{"success":false,"errorCode":"engine_unreachable","error":"AnyTXT has left"}` + "\n",
 			}[req.Folder])
 		},
 	})
