@@ -18,7 +18,7 @@ import (
 // A fault is a way for any HTTP server to misbehave.
 type fault struct {
 	name    string
-	serve   http.HandlerFunc
+	respond Responder
 	kind    search.Kind
 	message string // a part of it
 }
@@ -34,7 +34,7 @@ func ConformFaults(t *testing.T, d search.Descriptor) {
 			if f.kind == search.Timeout {
 				d.Timeout = 50 * time.Millisecond
 			}
-			url, calls := serve(t, f.serve)
+			url, calls := serve(t, f.respond)
 			config := Config(t, d, url)
 			_, err := Open(t, d, config).Search(t.Context(), AnyQuery())
 			if failure := WantError(t, err, f.kind, d.Name, f.message); failure.RetryAfter != 0 || failure.NotSent && calls.Load() > 0 {
@@ -60,51 +60,54 @@ func ConformFaults(t *testing.T, d search.Descriptor) {
 	})
 }
 
-func faults() []fault {
-	send := func(status int, body string, header ...string) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) { Reply(status, body, header...)(w, r, search.Query{}) }
+// EachFault visits the ways in which [ConformFaults] has a server misbehave, each
+// with the kind of error that it must give.
+func EachFault(visit func(name string, respond Responder, kind search.Kind)) {
+	for _, f := range faults() {
+		visit(f.name, f.respond, f.kind)
 	}
+}
+
+func faults() []fault {
 	all := []fault{
 		{"hang", hang, search.Timeout, "no answer within"},
 		{"drip", drip, search.Timeout, "no answer within"},
 		{"reset", reset, search.EngineUnreachable, "cannot reach"},
-		{"body cut short", send(200, `{"results": [`, "Content-Length", "1000"), search.BadResponse, "broke off"},
+		{"body cut short", Reply(200, `{"results": [`, "Content-Length", "1000"), search.BadResponse, "broke off"},
 		{"endless body", flood, search.BadResponse, "4 MiB"},
 		{"hugely compressed body", bomb, search.BadResponse, "4 MiB"},
-		{"broken compression", send(200, "not gzip at all", "Content-Encoding", "gzip"), search.BadResponse, "gzip"},
-		{"empty body", send(200, ""), search.BadResponse, "200: non-JSON response: (empty)"},
-		{"invalid UTF-8", send(200, "caf\xe9 \x1b[2J\xff"), search.BadResponse, "non-JSON response: caf\uFFFD [2J\uFFFD"},
-		{"HTML", send(502, "<h1>Bad\nGateway</h1> "+Key), search.EngineError, "502: non-JSON response: <h1>Bad Gateway</h1> [redacted]"},
-		{"key across the cut", send(500, strings.Repeat("x", 190)+Key), search.EngineError, "x[redacted]"},
-		{"deep nesting", send(200, strings.Repeat("[", 100_000)), search.BadResponse, "non-JSON response"},
+		{"broken compression", Reply(200, "not gzip at all", "Content-Encoding", "gzip"), search.BadResponse, "gzip"},
+		{"empty body", Reply(200, ""), search.BadResponse, "200: non-JSON response: (empty)"},
+		{"invalid UTF-8", Reply(200, "caf\xe9 \x1b[2J\xff"), search.BadResponse, "non-JSON response: caf\uFFFD [2J\uFFFD"},
+		{"HTML", Reply(502, "<h1>Bad\nGateway</h1> "+Key), search.EngineError, "502: non-JSON response: <h1>Bad Gateway</h1> [redacted]"},
+		{"key across the cut", Reply(500, strings.Repeat("x", 190)+Key), search.EngineError, "x[redacted]"},
+		{"deep nesting", Reply(200, strings.Repeat("[", 100_000)), search.BadResponse, "non-JSON response"},
 	}
 	for _, body := range []string{`{}`, `null`, `[]`, `"text"`, `{"data":5,"results":5,"result":5,"web":5}`, `{"echo":"` + Key + `"}`} {
-		all = append(all, fault{"unknown JSON " + body, send(200, body), search.BadResponse, "unexpected response shape"})
+		all = append(all, fault{"unknown JSON " + body, Reply(200, body), search.BadResponse, "unexpected response shape"})
 	}
 	for _, value := range []string{"soon", "-5", "NaN", "Inf", "1e999", "Thu, 01 Jan 1970 00:00:00 GMT"} {
-		all = append(all, fault{"Retry-After " + value, send(429, "slow down", "Retry-After", value), search.RateLimited, "429"})
+		all = append(all, fault{"Retry-After " + value, Reply(429, "slow down", "Retry-After", value), search.RateLimited, "429"})
 	}
 	return all
 }
 
-// serve starts a server that answers every request with handler, and counts them.
-func serve(t *testing.T, handler http.HandlerFunc) (url string, calls *atomic.Int32) {
+// serve starts a server that answers every request with respond, and counts them.
+func serve(t *testing.T, respond Responder) (url string, calls *atomic.Int32) {
 	calls = new(atomic.Int32)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		calls.Add(1)
 		_, _ = io.Copy(io.Discard, r.Body) // so that r's context ends when the client leaves
-		handler(w, r)
+		respond(w, r, search.Query{})
 	}))
 	t.Cleanup(server.Close)
 	return server.URL, calls
 }
 
 func redirects(t *testing.T, d search.Descriptor) {
-	elsewhere, followed := serve(t, func(http.ResponseWriter, *http.Request) {})
+	elsewhere, followed := serve(t, Reply(http.StatusOK, ""))
 	for _, status := range []int{301, 302, 303, 307, 308} {
-		url, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
-			http.Redirect(w, r, elsewhere+"/"+Key+"?key="+Key, status)
-		})
+		url, _ := serve(t, Reply(status, "", "Location", elsewhere+"/"+Key+"?key="+Key))
 		_, err := Open(t, d, Config(t, d, url)).Search(t.Context(), AnyQuery())
 		_ = WantError(t, err, search.EngineError, "redirected to "+elsewhere, "not followed")
 	}
@@ -113,9 +116,9 @@ func redirects(t *testing.T, d search.Descriptor) {
 	}
 }
 
-func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+func hang(_ http.ResponseWriter, r *http.Request, _ search.Query) { <-r.Context().Done() }
 
-func drip(w http.ResponseWriter, r *http.Request) {
+func drip(w http.ResponseWriter, r *http.Request, _ search.Query) {
 	for r.Context().Err() == nil {
 		io.WriteString(w, " ")
 		_ = http.NewResponseController(w).Flush() // the loop ends when the client leaves
@@ -123,7 +126,7 @@ func drip(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func reset(w http.ResponseWriter, _ *http.Request) {
+func reset(w http.ResponseWriter, _ *http.Request, _ search.Query) {
 	if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
 		_ = conn.(*net.TCPConn).SetLinger(0) // failing that, a plain close does as well
 		conn.Close()
@@ -131,10 +134,12 @@ func reset(w http.ResponseWriter, _ *http.Request) {
 }
 
 // flood writes until the client leaves.
-func flood(w http.ResponseWriter, _ *http.Request) { repeat(w, bytes.Repeat([]byte(" "), 64<<10)) }
+func flood(w http.ResponseWriter, _ *http.Request, _ search.Query) {
+	repeat(w, bytes.Repeat([]byte(" "), 64<<10))
+}
 
 // bomb floods with gzip members that each grow a thousandfold.
-func bomb(w http.ResponseWriter, _ *http.Request) {
+func bomb(w http.ResponseWriter, _ *http.Request, _ search.Query) {
 	var member bytes.Buffer
 	zip := gzip.NewWriter(&member)
 	_, _ = zip.Write(make([]byte, 1<<20)) // a buffer takes every write
