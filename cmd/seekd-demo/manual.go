@@ -1,18 +1,15 @@
 package main
 
 import (
-	"cmp"
 	"io/fs"
-	"maps"
-	"math"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"seekd/docs"
 	"seekd/search"
+	"seekd/search/match"
 	"seekd/search/searchtest"
 )
 
@@ -20,11 +17,9 @@ import (
 const engineDelay = 400 * time.Millisecond
 
 // A manual is the web of the stand-in engine: the sections of seekd's own docs.
-type manual []section
-
-type section struct {
-	row   search.Result
-	words map[string]int
+type manual struct {
+	rows     search.Results
+	sections []match.Passage // the text of each row
 }
 
 func readManual() (m manual, err error) {
@@ -32,7 +27,7 @@ func readManual() (m manual, err error) {
 	for _, name := range names {
 		page, err := fs.ReadFile(docs.Pages, name)
 		if err != nil {
-			return nil, err
+			return m, err
 		}
 		var pageTitle string
 		for i, text := range strings.Split(string(page), "\n## ") {
@@ -41,13 +36,9 @@ func readManual() (m manual, err error) {
 			if i == 0 {
 				pageTitle = heading
 			} else {
-				row.URL, row.Title = row.URL+"#"+strings.Join(words(heading), "-"), pageTitle+": "+heading
+				row.URL, row.Title = row.URL+"#"+strings.Join(slices.Collect(match.Words(heading)), "-"), pageTitle+": "+heading
 			}
-			s := section{row, map[string]int{}}
-			for _, word := range words(strings.Repeat(heading+" ", 3) + body) {
-				s.words[word]++
-			}
-			m = append(m, s)
+			m.rows, m.sections = append(m.rows, row), append(m.sections, match.Passage{Text: text, Level: 1})
 		}
 	}
 	return m, err
@@ -65,26 +56,15 @@ func firstProse(markdown string) string {
 	return ""
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// rank returns the sections that have any of q's words, by tf-idf.
-func (m manual) rank(q search.Query) search.Results {
-	scores := map[search.Result]float64{}
-	for _, word := range words(q.Text) {
-		having := slices.DeleteFunc(slices.Clone(m), func(s section) bool { return s.words[word] == 0 })
-		for _, s := range having {
-			scores[s.row] += math.Log1p(float64(s.words[word])) * math.Log1p(float64(len(m))/float64(len(having)))
-		}
-	}
-	rows := slices.SortedFunc(maps.Keys(scores), func(a, b search.Result) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.URL, b.URL))
-	})
-	return rows[:min(len(rows), q.Limit)]
-}
-
+// respond answers with the sections that best match q.
 func (m manual) respond(w http.ResponseWriter, _ *http.Request, q search.Query) {
 	time.Sleep(engineDelay)
-	searchtest.WriteRows(w, m.rank(q))
+	var rows search.Results
+	scores := match.Rank(m.sections, q.Text)
+	least := slices.Max(scores) / 4 // a section also scores a little for its neighbours' words
+	for len(rows) < q.Limit && slices.Max(scores) > least {
+		best := slices.Index(scores, slices.Max(scores))
+		rows, scores[best] = append(rows, m.rows[best]), 0
+	}
+	searchtest.WriteRows(w, rows)
 }
