@@ -14,8 +14,9 @@ func (d *Daemon) openActivityLog(dir string) *usage.ActivityLog {
 	})
 }
 
-// activityTask erases the lines that the settings no longer keep. Like the cache it
-// waits for a steady clock; until then such lines are only hidden.
+// activityTask erases the lines that the settings no longer keep. Like the cache,
+// it deletes nothing until the clock has run for a while without a jump. Until then,
+// expired lines are only hidden.
 func (d *Daemon) activityTask() func() {
 	report, log := d.errorLog("the activity log"), d.services.Activity
 	var pruned time.Time

@@ -28,7 +28,7 @@ type Options struct {
 	Log      *slog.Logger
 	LogLevel *slog.LevelVar // follows the setting log.level
 	// EraseLoggedQueries takes the queries out of the log files, and reports whether
-	// those are all of the log.
+	// the daemon logs nowhere else.
 	EraseLoggedQueries func(socketPath string) (whole bool, err error)
 	// Routes are served beside the daemon's own.
 	Routes []api.Route
@@ -51,12 +51,12 @@ type Daemon struct {
 	services api.Services
 	tcp      tcpListener
 
-	// These are set by Serve.
+	// Serve sets listener and stop.
 	listener net.Listener
 	stop     context.CancelCauseFunc
 
-	begun, ended  atomic.Uint64 // requests
-	loggedQueries atomic.Bool
+	begun, ended  atomic.Uint64 // how many requests have begun, and ended
+	loggedQueries atomic.Bool   // log.level has been debug
 }
 
 // New reads the settings and opens the cache. Only bad settings are an error.
@@ -75,7 +75,7 @@ func New(o Options) (*Daemon, error) {
 	settings, _ := watcher.Current()
 	d.cache = cache.Open(cache.Options{
 		Dir: settings.Cache.Dir, Bounds: bounds(settings), Now: o.Now, Log: d.log, WatchCrashes: o.WatchCrashes,
-		Patience: 2 * tasksEvery, // a daemon that has lost its socket notices, and leaves
+		Patience: 2 * tasksEvery, // time for an earlier daemon to notice that it has lost its socket, and exit
 	})
 	d.wire(settings)
 	d.services.Callers.Refresh()
@@ -107,21 +107,21 @@ func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
 	d.options.LogLevel.Set(s.LogLevel)
 	d.loggedQueries.CompareAndSwap(false, s.LogLevel <= slog.LevelDebug)
 	d.cache.Configure(s.Cache.Dir, bounds(s))
-	d.team.Follow(s.Settings)
+	d.team.Configure(s.Settings)
 }
 
 func bounds(s *config.Snapshot) cache.Bounds {
 	return cache.Bounds{MaxSize: s.Cache.MaxSize, PagesMaxSize: s.Read.MaxSize, Keep: s.Cache.Keep}
 }
 
-// describe adds the daemon's listeners and files to a status.
-func (d *Daemon) describe(c caller.Caller, status *socket.Status) {
+// addListeners adds the daemon's listeners and files to a status.
+func (d *Daemon) addListeners(c caller.Caller, status *socket.Status) {
 	status.Socket, status.Config = d.socketPath(), d.settings().Paths.Config
 	if moved := c.Settings.Socket; moved != "" && moved != status.Socket {
 		status.Notes = append(status.Notes, "the setting socket is now "+moved+"; restart the daemon to move there")
 	}
 	var err error
-	if status.TCP, err = d.followTCP(); err != nil {
+	if status.TCP, err = d.configureTCP(); err != nil {
 		status.Notes = append(status.Notes, "nothing is served over TCP: "+err.Error())
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"seekd/socket"
 )
 
-// Why a daemon leaves, other than for its context.
+// The reasons for which a daemon stops, apart from the end of its context.
 var (
 	errAsked = errors.New("asked to stop")
 	errIdle  = errors.New("idle")
@@ -23,8 +23,9 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	ctx, d.stop = context.WithCancelCause(ctx)
 	d.listener, d.services.Stopping = l, ctx
 	defer d.team.Close()
-	// Whoever runs the daemon by hand is there to be told. Any other serves its socket.
-	if _, err := d.followTCP(); err != nil && d.options.Mode == socket.Foreground {
+	// In the foreground, a TCP listener that cannot open is fatal, since someone is there
+	// to read the error. In any other mode the daemon still serves its socket.
+	if _, err := d.configureTCP(); err != nil && d.options.Mode == socket.Foreground {
 		d.stop(err)
 		return errors.Join(err, d.cache.Close())
 	}

@@ -19,12 +19,12 @@ import (
 const (
 	maxConnections = 2048 // on the socket; half as many over TCP
 	idleTimeout    = 10 * time.Minute
-	// stopTimeout is how long a stopping server waits for clients once no single
-	// search waits for an engine. Every other search waits for it to stop.
+	// stopTimeout is how long a stopping server waits for its clients after it was last
+	// busy. It is short, because new searches must wait for this daemon to exit.
 	stopTimeout = 5 * time.Second
 )
 
-// connectionLimit leaves files for TCP, the engines and the cache.
+// connectionLimit leaves half of the file descriptors for TCP, the engines and the cache.
 func connectionLimit() int {
 	var files unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_NOFILE, &files) != nil {
@@ -66,14 +66,14 @@ func (d *Daemon) newServer(handler http.Handler) *server {
 	return s
 }
 
-// busy reports whether a single search or a read is waiting for its server.
+// busy reports whether a read, or a search outside a batch, is waiting for its site or engine.
 func (d *Daemon) busy() bool {
 	_, searches := d.services.Searches.Flights.Waiting()
 	_, reads := d.services.Pages.Flights.Waiting()
 	return searches+reads > 0
 }
 
-// serve answers on at most so many connections at once.
+// serve answers on l, with a limit on the connections that are open at once.
 func (s *server) serve(l net.Listener, connections int) error {
 	l = netutil.LimitListener(peerListener{l}, connections)
 	if s.TLSConfig != nil {

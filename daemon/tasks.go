@@ -30,12 +30,12 @@ func every(ctx context.Context, interval time.Duration, tasks ...func()) {
 	}
 }
 
-// socketTask binds the socket again if it was deleted, and makes way for a
-// daemon at another.
+// socketTask binds the socket again if it was deleted, and stops a self-started
+// daemon whose setting socket has changed.
 func (d *Daemon) socketTask(l net.Listener) func() {
 	own, ok := l.(*socket.Listener)
 	if !ok {
-		return func() {} // it is the service manager's
+		return func() {} // the service manager owns the socket
 	}
 	report, setting := d.errorLog("the socket"), d.settings().Socket
 	return func() {
@@ -61,7 +61,7 @@ func (d *Daemon) idleTask() func() {
 	since := d.options.Now()
 	return func() {
 		now, limit := d.options.Now(), d.settings().IdleExit
-		// A caller over TCP could not start it again.
+		// A daemon with a TCP listener is never idle: its callers could not start it again.
 		if begun := d.begun.Load(); begun != seen || begun != d.ended.Load() || d.tcp.isOpen() {
 			seen, since = begun, now
 		} else if d.options.Mode == socket.SelfStarted && limit > 0 && now.Sub(since) >= limit {
@@ -73,7 +73,7 @@ func (d *Daemon) idleTask() func() {
 func (d *Daemon) tcpTask() func() {
 	report := d.errorLog("the TCP listener")
 	return func() {
-		_, err := d.followTCP()
+		_, err := d.configureTCP()
 		report(err)
 	}
 }
@@ -88,7 +88,8 @@ func (d *Daemon) cacheTask(ctx context.Context) func() {
 	}
 }
 
-// keepCacheDir makes the cache's folder the user's for good, once it has entries.
+// keepCacheDir records the cache's folder once it has entries, so that a daemon
+// started with other XDG variables uses it too.
 func (d *Daemon) keepCacheDir() {
 	if d.cache.Summary().Entries > 0 {
 		d.watcher.KeepCacheDir()
@@ -107,7 +108,7 @@ func (d *Daemon) errorLog(subject string) func(error) {
 			d.log.Info(subject + " works again")
 		} else if err != nil && err.Error() != last {
 			last = err.Error()
-			d.log.Warn("trouble with "+subject, "error", err)
+			d.log.Warn("there is a problem with "+subject, "error", err)
 		}
 	}
 }

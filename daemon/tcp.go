@@ -22,15 +22,15 @@ type tcpListener struct {
 
 	mu       sync.Mutex
 	ended    bool
-	settings config.TCP // those it was opened with, less the token
+	settings config.TCP // what the listener was opened with, without the token
 	url      string
 	listener net.Listener
 	server   *server // nil while it is closed
 }
 
-// followTCP opens, moves or closes the listener to match the settings. It returns
-// its URL if it is open, or else why it is not, if it should be.
-func (d *Daemon) followTCP() (url string, err error) {
+// configureTCP opens, moves or closes the listener to match the settings. It returns
+// the URL of an open listener, or the error that keeps a configured one closed.
+func (d *Daemon) configureTCP() (url string, err error) {
 	want := d.settings().TCP
 	err = want.Check()
 	want.Token = "" // each request looks it up
@@ -68,7 +68,7 @@ func tlsConfig(s config.TCP) (*tls.Config, error) {
 	if s.CertFile == "" {
 		return nil, nil
 	}
-	// It is read for each handshake, so a renewed certificate needs no restart.
+	// The certificate is read for each handshake, so a renewed one needs no restart.
 	certificate := func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 		pair, err := tls.LoadX509KeyPair(s.CertFile, s.KeyFile)
 		return &pair, err

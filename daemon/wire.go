@@ -34,7 +34,8 @@ func (d *Daemon) wire(s *config.Snapshot) {
 	engine := source.Func[*lookup.Search, lookup.Answer](searches.AskEngine)
 	searches.Source = d.team.Wrap(source.Paced(limiters, source.Budgeted(budgets, source.Counted(health, d.log, o.Now, engine))))
 
-	// Sites have limiters and health of their own, in memory, since their names are history.
+	// Sites have limiters and health of their own. Those are never saved, because the
+	// names of sites would reveal what was read.
 	sites := pace.NewRegistry("", o.Now)
 	pages := &lookup.Pages{Cache: d.cache, Misses: misses, Meter: d.counts.Meter(usage.Pages), Health: new(usage.Health), Activity: activity, Now: o.Now}
 	pages.Turns = make(chan struct{}, lookup.PageTurns)
@@ -49,15 +50,15 @@ func (d *Daemon) wire(s *config.Snapshot) {
 			Activity: activity, OtherCaches: func() []string { return d.settings().Paths.OtherCaches },
 		},
 		Reporter: &status.Reporter{
-			Identity: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
-			Cache:    d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, Describe: d.describe,
+			Daemon: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
+			Cache:  d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, AddListeners: d.addListeners,
 		},
 		Activity: activity, Stop: func() { d.stop(errAsked) },
 	}
 }
 
-// budgetsDir is not the cache's folder, which people delete, if there is another.
-// A daemon at another socket counts for itself.
+// budgetsDir returns where calls are counted. It avoids the cache's folder if it can,
+// since people delete that. A daemon at a socket of its own has its own counts.
 func budgetsDir(s *config.Snapshot) string {
 	dir := s.Cache.Dir
 	if s.Paths.Record != "" {

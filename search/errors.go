@@ -31,7 +31,7 @@ const (
 
 // Kinds of failure that only the daemon reports.
 const (
-	Blocked          Kind = "blocked"          // one of the user's rules forbids it
+	Blocked          Kind = "blocked"          // one of the user's rules forbids the request
 	BudgetExhausted  Kind = "budget_exhausted" // the user's own limit on calls is reached
 	TooLarge         Kind = "too_large"
 	Unauthorized     Kind = "unauthorized"
@@ -39,7 +39,7 @@ const (
 	NotCached        Kind = "not_cached"
 	NotFound         Kind = "not_found"
 	SettingsConflict Kind = "settings_conflict"
-	CacheUnavailable Kind = "cache_unavailable" // it cannot be used, or was cleared during a long job
+	CacheUnavailable Kind = "cache_unavailable" // the cache cannot be used, or was cleared during a long job
 	Overloaded       Kind = "overloaded"
 	Internal         Kind = "internal"
 )

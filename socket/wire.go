@@ -91,7 +91,7 @@ type CacheStatus string
 const (
 	Hit      CacheStatus = "hit"
 	Miss     CacheStatus = "miss"
-	Shared   CacheStatus = "shared" // it joined another caller's call to the engine
+	Shared   CacheStatus = "shared" // the search joined another caller's call to the engine
 	Stale    CacheStatus = "stale"
 	Similar  CacheStatus = "similar"
 	Bypassed CacheStatus = "bypass"

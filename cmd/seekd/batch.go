@@ -12,7 +12,7 @@ import (
 	"seekd/socket"
 )
 
-// searchBatch is seekd search --batch: it makes req for each query in a file.
+// searchBatch is seekd search --batch: it sends req once for each query in a file.
 func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, asJSON bool) error {
 	if err := checkQuery(queryOf(req, "any")); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 		return err
 	}
 
-	var done tally
+	var done batchCounts
 	for round := range slices.Chunk(lines, socket.MaxBatchSize) {
 		progress.Set(int64(done.total()), int64(len(lines)))
 		reqs := slices.Repeat([]socket.Request{req}, len(round))
@@ -50,7 +50,7 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 			})
 			done.add(outcome)
 		}
-		if !slices.ContainsFunc(outcomes, worthGoingOn) {
+		if !slices.ContainsFunc(outcomes, mayAnswerOthers) {
 			break
 		}
 	}
@@ -67,8 +67,8 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 	return nil
 }
 
-// worthGoingOn is false for a failure that any other query would meet too.
-func worthGoingOn(outcome socket.Outcome) bool {
+// mayAnswerOthers reports whether the engine may still answer other queries after this outcome.
+func mayAnswerOthers(outcome socket.Outcome) bool {
 	return outcome.Err == nil || !slices.Contains([]search.Kind{
 		search.RateLimited, search.QuotaExhausted, search.EngineAuth,
 		search.EngineUnavailable, search.EngineUnreachable, search.SettingsConflict, search.BudgetExhausted,
@@ -97,16 +97,16 @@ func (a *app) printOutcome(line batchLine, outcome socket.Outcome, asJSON bool) 
 	}
 }
 
-// A tally counts the outcomes of a batch.
-type tally struct {
+// batchCounts are the outcomes of a batch.
+type batchCounts struct {
 	cached, fetched, failed int
 	// failure sets the exit status: a rate limit if there was one.
 	failure *socket.Error
 }
 
-func (t *tally) total() int { return t.cached + t.fetched + t.failed }
+func (t *batchCounts) total() int { return t.cached + t.fetched + t.failed }
 
-func (t *tally) add(outcome socket.Outcome) {
+func (t *batchCounts) add(outcome socket.Outcome) {
 	switch {
 	case outcome.Err != nil:
 		t.failed++

@@ -120,7 +120,8 @@ func (f *connectFlags) optionsFor(host plugins.Host) plugins.Options {
 // list with commas, and "all" stays as it is.
 func parseHosts(args []string) (ids []string, _ error) {
 	for name := range strings.SplitSeq(strings.Join(args, ","), ",") {
-		switch name = strings.ToLower(strings.TrimSpace(name)); name {
+		name = strings.ToLower(strings.TrimSpace(name))
+		switch name {
 		case "":
 		case "all":
 			ids = append(ids, name)
@@ -177,7 +178,7 @@ func (a *app) connect(ctx context.Context, hosts []plugins.Host, flags *connectF
 	if settings, err := source.Load(); err == nil && !settings.Read.Enabled && flags.pages != nil && *flags.pages {
 		return errors.New("--pages would leave an agent no way to read pages, since read.enabled is false")
 	}
-	// These are done once, and only when some host's files can be changed.
+	// The engine is checked and the settings are saved once, and only when some host's files can be changed.
 	checkEngine := sync.OnceValue(func() error { return a.checkEngine(ctx, source) })
 	saveSettings := sync.OnceValue(func() error {
 		if flags.dryRun {
@@ -248,11 +249,11 @@ func (a *app) checkEngine(ctx context.Context, source *config.Source) error {
 	}
 	progress := a.errOut.Progress("Checking the engine")
 	defer progress.Stop()
-	// Such a daemon has settings that we cannot see, so only it can say.
+	// This command may not see such a daemon's settings, so it asks the daemon.
 	if launcher.Remote != nil || launcher.Socket != "" || launcher.Path() == socket.SystemPath {
 		launcher.Autostart = false
 		switch status, err := launcher.Client().Status(ctx); {
-		case err == nil && status.Config == source.Paths.Config: // it is ours after all
+		case err == nil && status.Config == source.Paths.Config: // the daemon reads this command's settings after all
 		case err == nil && status.Available:
 			return nil
 		case err == nil:

@@ -98,7 +98,8 @@ func (a *app) printConnection(host plugins.Host, c *plugins.Connection, dryRun b
 }
 
 func describeChange(c plugins.Change) (todo, done, what string) {
-	switch what = search.Plain(c.Path); {
+	what = search.Plain(c.Path)
+	switch {
 	case c.Command != nil:
 		return "run", "Ran", search.Plain(plugins.CommandLine(c.Command))
 	case c.CopyOf != "":

@@ -61,7 +61,8 @@ func (s *setup) run(ctx context.Context) error {
 		return err
 	}
 	for i, address := range s.urls {
-		if s.urls[i] = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		s.urls[i] = strings.TrimSpace(address)
+		if !strings.Contains(address, "://") {
 			s.urls[i] = "http://" + s.urls[i] // as in localhost:3000
 		}
 	}

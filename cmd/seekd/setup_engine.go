@@ -25,10 +25,10 @@ const lookTimeout = 3 * time.Second
 type engineState int
 
 const (
-	inUse      engineState = iota // it is the default, and answers
-	found                         // its server answers at one of setup's addresses
-	configured                    // it has a URL or key, and answers
-	keyless                       // it needs nothing, and was not contacted
+	inUse      engineState = iota // the default engine, which answers
+	found                         // a server that answers at one of setup's addresses
+	configured                    // an engine with a URL or key, which answers
+	keyless                       // an engine that needs no key, and was not contacted
 	needsKey
 	unusable
 )

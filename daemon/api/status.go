@@ -1,7 +1,7 @@
 package api
 
 func (h *Handler) serveHealth(c *Call) error {
-	health := h.Reporter.Identity
+	health := h.Reporter.Daemon
 	health.Busy = h.ownerCalls.InUse() || h.Searches.Misses.InUse()
 	return c.Reply(health)
 }
@@ -22,5 +22,5 @@ func (h *Handler) serveMetrics(c *Call) error {
 
 func (h *Handler) serveStop(c *Call) error {
 	h.Stop()
-	return c.Reply(map[string]any{"success": true, "pid": h.Reporter.Identity.PID})
+	return c.Reply(map[string]any{"success": true, "pid": h.Reporter.Daemon.PID})
 }

@@ -41,7 +41,8 @@ func Identify(conn net.Conn) Identity {
 	}
 }
 
-// Require is the one check of rights. action completes "only the owner may".
+// Require returns an error unless the caller has the rights of role. action completes
+// the sentence "only the owner may".
 func (id Identity) Require(role Role, action string) error {
 	switch {
 	case id.Role <= role:

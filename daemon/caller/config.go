@@ -42,7 +42,7 @@ type Engine struct {
 	Client      search.Engine
 	Unavailable error
 	// Refusal is set if not even a hit may be served: the setting engines rules the
-	// engine out, or the caller has another URL or option for it than the daemon may use.
+	// engine out, or the caller's URL or options for it conflict with the daemon's.
 	Refusal error
 	// Offered says that a model may ask for the engine.
 	Offered bool
@@ -72,7 +72,7 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 	e, id := &Engine{Engine: settings, Config: s.Config(settings), inherited: s.Inheritance(settings)}, settings.Descriptor.ID
 	listed := slices.Contains(s.AllowedEngines, id)
 	allowed := listed || len(s.AllowedEngines) == 0
-	// A search of local files is for the tools that ask first.
+	// A model searches local files only through AnyTXT's own tools, for which hosts ask first.
 	e.Offered = id == s.DefaultEngine || allowed && (listed || e.SetUp) && !e.Descriptor.Local
 	e.Config.Allowed = s.AllowedEngines
 	if e.Descriptor.Pick != nil {
@@ -100,8 +100,8 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 	return e
 }
 
-// namespace digests what decides e's results beside the query. Its key and
-// password do not.
+// namespace digests the settings that decide e's results: its URL and options, but
+// not its key or password.
 func namespace(e *config.Engine) string {
 	place := "id:" + e.CacheID
 	if u, err := url.Parse(e.URL); err == nil && e.CacheID == "" {
@@ -131,7 +131,7 @@ func (c *Config) Engine(id string) (*Engine, error) {
 	return nil, err
 }
 
-// EngineFor returns the engine that answers q when id is asked for, which may stand for others.
+// EngineFor returns the engine that answers q when id is asked for, which may be an alias.
 func (c *Config) EngineFor(id string, q search.Query) (*Engine, error) {
 	e, err := c.Engine(id)
 	if err != nil || e.Descriptor.Pick == nil {

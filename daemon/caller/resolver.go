@@ -43,13 +43,13 @@ func NewResolver(watcher *config.Watcher, counts *usage.Counts, onChange func(sn
 
 // Refresh takes up the settings as they are now, if their files have changed.
 func (r *Resolver) Refresh() {
-	if r.current.Load().areFrom(r.watcher.Current()) {
+	if r.current.Load().isReading(r.watcher.Current()) {
 		return
 	}
 	r.refreshing.Lock()
 	defer r.refreshing.Unlock()
 	snapshot, fileErr := r.watcher.Current()
-	if !r.current.Load().areFrom(snapshot, fileErr) {
+	if !r.current.Load().isReading(snapshot, fileErr) {
 		r.onChange(snapshot, fileErr)
 		all := &configs{snapshot: snapshot, fileErr: fileErr, byEnv: map[config.CallerEnv]*Config{}}
 		all.own = r.newConfig(all, snapshot.Settings)
@@ -57,8 +57,8 @@ func (r *Resolver) Refresh() {
 	}
 }
 
-func (c *configs) areFrom(snapshot *config.Snapshot, fileErr error) bool {
-	return c != nil && c.snapshot == snapshot && c.fileErr == fileErr //nolint:errorlint // the very same reading
+func (c *configs) isReading(snapshot *config.Snapshot, fileErr error) bool {
+	return c != nil && c.snapshot == snapshot && c.fileErr == fileErr //nolint:errorlint // identity tells one reading of the files from the next
 }
 
 // Snapshot returns the daemon's own settings.

@@ -10,11 +10,11 @@ const MaxHoldOff = 15 * time.Minute
 // A HoldOff is a pause that a server asked for. It is also the error of a call
 // that the pause refuses.
 type HoldOff struct {
-	Kind, Message string // why it asked
+	Kind, Message string // why the server asked
 	// RetryAfter is what is left of the time that the server asked for. Left is the
 	// part of that during which no call is sent.
 	RetryAfter, Left time.Duration
-	// At is when those were measured.
+	// At is when RetryAfter and Left were measured.
 	At time.Time
 }
 

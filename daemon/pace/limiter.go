@@ -28,7 +28,7 @@ func (*BusyError) Error() string { return "the queue is too long" }
 type Limits struct {
 	Rate        float64 // calls a second
 	Concurrency int
-	// These let a limit that the server states replace the one here.
+	// With AdoptRate or AdoptConcurrency, a limit that the server states replaces the one here.
 	AdoptRate, AdoptConcurrency bool
 }
 
@@ -42,7 +42,7 @@ type Limiter struct {
 	queue   []*ticket // urgent calls first
 	active  int
 	hold    HoldOff
-	stated  Limits        // by the server
+	stated  Limits        // the limits that the server has stated
 	latency time.Duration // a moving average
 }
 
@@ -61,7 +61,7 @@ func (l *Limiter) Wait(ctx context.Context, limits Limits, urgent <-chan struct{
 	defer l.remove(t)
 	var overdue <-chan time.Time
 	makeUrgent := func() {
-		// The limiter's estimate of the wait may be wrong. This is the promise, with a little to spare.
+		// enqueue only estimates the wait, so a timer enforces MaxWait, with a second to spare.
 		urgent, overdue = nil, time.After(MaxWait+time.Second)
 		l.enqueue(t, true)
 	}
@@ -119,7 +119,8 @@ func (l *Limiter) enqueue(t *ticket, urgent bool) {
 	}
 }
 
-// admit lets t through if its turn has come. If only time is lacking, retry fires then.
+// admit lets t through if its turn has come. If t must only wait for time to pass, retry
+// fires when it has.
 func (l *Limiter) admit(t *ticket) (_ *Permit, retry <-chan time.Time, _ error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

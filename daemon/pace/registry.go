@@ -25,7 +25,7 @@ type Registry struct {
 // state is what the file has of one limiter.
 type state struct {
 	Starts  []time.Time   `json:",omitempty"`
-	Span    time.Duration // for which those count
+	Span    time.Duration // how long a start counts
 	HoldOff HoldOff       `json:",omitzero"`
 }
 
@@ -57,8 +57,8 @@ func (r *Registry) Limiter(name string) *Limiter {
 	return r.limiters[name]
 }
 
-// save does not sync the file: it is for a process that is killed, and a machine
-// takes longer to restart than a window lasts.
+// save writes the file without syncing it. That is enough to survive a killed process,
+// and a machine takes longer to restart than a window lasts.
 func (r *Registry) save() {
 	if r.path == "" {
 		return
@@ -79,7 +79,7 @@ func (r *Registry) save() {
 	}
 }
 
-// state counts a call that is about to be sent as starting now.
+// state returns what to save of l. A call that is about to be sent counts as starting now.
 func (l *Limiter) state() (_ state, inUse bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -16,7 +16,7 @@ type window struct {
 	// unsent calls have been let through and are still connecting. They count from
 	// when they are sent, since that is when the server counts them.
 	unsent int
-	span   time.Duration // of the last rate that was asked about
+	span   time.Duration // the window's length at the rate that was last used
 }
 
 // Window returns how many starts a rate allows, in how long.
@@ -25,7 +25,7 @@ func Window(rate float64) (size int, span time.Duration) {
 	return size, time.Duration(float64(size) / rate * rateMargin * float64(time.Second))
 }
 
-// wait returns how long a call must wait at least, with so many ahead of it.
+// wait returns how long a call must wait at least, behind the given number of calls.
 func (w *window) wait(now time.Time, rate float64, ahead int) time.Duration {
 	if rate == 0 {
 		w.starts, w.span = nil, 0

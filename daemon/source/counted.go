@@ -10,7 +10,7 @@ import (
 )
 
 // Counted times, counts and logs each call, and records its outcome in health.
-// It goes directly around the source that sends.
+// This wrapper goes directly around the source that sends.
 func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.Time, next Source[R, A]) Source[R, A] {
 	return Func[R, A](func(ctx context.Context, call *Call[R]) (A, error) {
 		server, began := call.Server, time.Now()
@@ -20,7 +20,7 @@ func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.T
 		server.Meter.Called(call.Took, err)
 		health.Record(server.Key, now(), call.Feedback, err)
 		if err != nil {
-			// Not its text, in which the server may have repeated the query.
+			// The error's text is not logged, since the server may have repeated the query in it.
 			failure := search.Classify(err, search.Internal)
 			log.Warn("call failed", "to", server.ID, "code", failure.Kind, "status", failure.Status, "took", call.Took)
 		} else {

@@ -3,7 +3,7 @@
 //
 //	team(Paced(Budgeted(Counted(engine))))
 //
-// A [Call] passes through every layer. It carries the two things that cross them:
-// the flight, which may not be dropped once the request is sent, and a hook with
-// which an outer layer has the last word after the local queue.
+// A [Call] passes through every layer. It carries the flight, which must not be
+// cancelled once the request is sent, and the hook [Call.BeforeSend], in which the team
+// waits for its shared rate limit after this daemon's own.
 package source

@@ -22,7 +22,7 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 		if err != nil {
 			return answer, call.Server.refusal(err)
 		}
-		var redirectRefused bool // by a limiter, so that no server has asked for anything
+		var redirectRefused bool // if so, err is a limiter's own refusal, and begins no hold-off
 		defer func() {
 			if !call.Sent {
 				permit.Abandon()
@@ -85,7 +85,8 @@ func holdOff[R any](call *Call[R], err error) pace.HoldOff {
 		return pace.HoldOff{Kind: string(search.QuotaExhausted), Message: "its allowance is used up", RetryAfter: call.Feedback.Pause}
 	}
 	hold := pace.HoldOff{Kind: string(refusal.Kind), RetryAfter: refusal.RetryAfter}
-	// Other callers are told the message, and it is saved. A few letters may be there by chance.
+	// The message is saved and shown to other callers, so it is dropped if it repeats the
+	// query or URL. A very short query may be in it by chance.
 	if len(call.Subject) < 5 || !strings.Contains(refusal.Message, call.Subject) {
 		hold.Message = refusal.Message
 	}
@@ -101,7 +102,7 @@ func (s *Server) HeldOff(hold pace.HoldOff) *search.Error {
 	return &search.Error{Kind: cmp.Or(search.Kind(hold.Kind), search.RateLimited), RetryAfter: hold.RetryAfter, Message: message}
 }
 
-// refusal words and counts an error of the limiter's.
+// refusal counts a call that the limiter refused, and returns the error for its caller.
 func (s *Server) refusal(err error) error {
 	if hold, ok := errors.AsType[*pace.HoldOff](err); ok {
 		s.Meter.HeldBack()

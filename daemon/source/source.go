@@ -36,8 +36,8 @@ type Call[R any] struct {
 
 	// The inner layers set the rest.
 
-	// Redirect waits for a turn at the next server of a redirect, which a hold-off
-	// then applies to.
+	// Redirect waits for a turn at the server that a redirect leads to, and makes
+	// that the call's Server.
 	Redirect func(context.Context, *Server) error
 	Sent     bool
 	Took     time.Duration

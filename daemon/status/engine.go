@@ -15,7 +15,7 @@ import (
 	"seekd/socket"
 )
 
-// suspectEmptyAnswers is the run of empty answers that is no longer put down to the queries.
+// suspectEmptyAnswers is how many empty answers in a row suggest that the engine is at fault.
 const suspectEmptyAnswers = 10
 
 func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked search.Descriptor) (socket.EngineStatus, error) {

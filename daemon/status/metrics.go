@@ -69,7 +69,7 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	page.gauge("go_goroutines", "Goroutines that exist.", int64(runtime.NumGoroutine()))
 	page.gauge("go_memstats_heap_alloc_bytes", "Bytes of the heap that are in use or not yet collected.", int64(memory.HeapAlloc))
 	page.family("seekd_build_info", "gauge", "The daemon's version.")
-	page.sample(fmt.Sprintf("{version=%q}", r.Identity.Version), 1)
+	page.sample(fmt.Sprintf("{version=%q}", r.Daemon.Version), 1)
 	return page.text
 }
 

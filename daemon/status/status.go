@@ -19,7 +19,7 @@ import (
 
 // A Reporter reports on one daemon. It is safe for concurrent use.
 type Reporter struct {
-	Identity socket.Health
+	Daemon   socket.Health // its version, process and mode
 	Cache    *cache.Cache
 	Team     *team.Team
 	Counts   *usage.Counts
@@ -27,15 +27,15 @@ type Reporter struct {
 	Limiters *pace.Registry
 	Budgets  *policy.Budgets
 	Now      func() time.Time
-	// Describe adds what only the daemon's wiring knows: its listeners and files.
-	Describe func(caller.Caller, *socket.Status)
+	// AddListeners adds what only the daemon's wiring knows: its listeners and files.
+	AddListeners func(caller.Caller, *socket.Status)
 }
 
 // Status returns the daemon's state as it affects the caller.
 func (r *Reporter) Status(ctx context.Context, c caller.Caller) (socket.Status, error) {
 	summary := r.Cache.Summary()
 	status := socket.Status{
-		Engine: c.Settings.DefaultEngine, Version: r.Identity.Version, PID: r.Identity.PID, Mode: r.Identity.Mode,
+		Engine: c.Settings.DefaultEngine, Version: r.Daemon.Version, PID: r.Daemon.PID, Mode: r.Daemon.Mode,
 		Cache: r.cacheSummary(c, summary), Read: c.MayRead() == nil,
 	}
 	for _, e := range c.Settings.Engines {
@@ -53,7 +53,7 @@ func (r *Reporter) Status(ctx context.Context, c caller.Caller) (socket.Status, 
 	if c.Role == caller.Owner {
 		status.Notes = append(status.Notes, c.Settings.Notes...)
 	}
-	r.Describe(c, &status)
+	r.AddListeners(c, &status)
 	for i, note := range status.Notes {
 		status.Notes[i] = c.Settings.Secrets.Scrub(note)
 	}

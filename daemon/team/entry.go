@@ -31,7 +31,7 @@ type sharedEntry struct {
 }
 
 func encodeEntry(e cache.Entry) string {
-	rows, _ := e.Rows() // we have just encoded them
+	rows, _ := e.Rows() // the engine's rows were encoded a moment ago
 	return encode(sharedEntry{e.Key, e.FetchedAt.UTC(), e.Took, e.Warnings, rows, e.Partial, !e.Legacy})
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// A lease is renewed while its holder lives, so its term is only how long the
-	// others wait for one that has died.
+	// A lease is renewed while its holder lives, so its term is only how long other
+	// daemons wait for a holder that has died.
 	leaseTerm    = 5 * time.Second
 	leaseRenewal = time.Second
 	// The pause between looks at another's lease doubles from the first to the last.
@@ -26,18 +26,18 @@ type miss struct {
 	team     *Team
 	link     *link
 	search   *lookup.Search
-	timeLeft time.Duration // of valkey.timeout
+	timeLeft time.Duration // what is left of valkey.timeout
 
-	name   string // of the entry; empty if the answer must stay on this machine
-	holder string // our name on its lease
-	known  string // its value, if we have seen one that is no use
-	leased bool   // we have the lease, or may have
+	name   string // the entry's name in the tier; empty if the answer must stay on this machine
+	holder string // this daemon's name on the entry's lease
+	known  string // a value of the entry that was found to be expired or invalid
+	leased bool   // this daemon has the lease, or a failure has left that unknown
 }
 
 // newMiss returns nil if the tier has no part in s.
 func (t *Team) newMiss(s *lookup.Search) *miss {
 	l := t.link.Load()
-	if l == nil || !isCommon(s.Engine) {
+	if l == nil || !isSameForTeam(s.Engine) {
 		return nil
 	}
 	m := &miss{team: t, link: l, search: s}
@@ -51,9 +51,9 @@ func (t *Team) newMiss(s *lookup.Search) *miss {
 }
 
 // await returns the tier's answer, or that of a daemon that is making the same
-// call. If done is false, the call is ours to make.
+// call. If done is false, this daemon must make the call.
 func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error) {
-	var awaited string // the holder for whom we wait
+	var awaited string // the holder that is being waited for
 	pause, giveUp := firstLeasePause, time.Now().Add(pace.MaxWait+m.search.Engine.Descriptor.Timeout)
 	for m.name != "" && m.timeLeft > 0 && time.Now().Before(giveUp) {
 		found, ok := ask(m.link, &m.timeLeft, m.claim())
@@ -79,7 +79,7 @@ func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error
 		if err := sleep(ctx, pause); err != nil {
 			return lookup.Answer{}, true, err
 		}
-		// That wait was for the engine, not for the tier.
+		// The pause was for another daemon's call to the engine, so valkey.timeout begins anew.
 		awaited, pause, m.timeLeft = found.heldBy, min(2*pause, lastLeasePause), m.link.settings.Timeout
 	}
 	return lookup.Answer{}, false, nil
@@ -95,8 +95,8 @@ func (m *miss) claim() func(context.Context, Tier) (claimed, error) {
 	}
 }
 
-// accept makes an answer of a value from the tier, if it is sound and fresh. One
-// that was awaited is as new as our own call's would be.
+// accept makes an answer of a value from the tier, if it is valid and fresh. A value
+// that was awaited always counts as fresh, since another daemon has just fetched it.
 func (m *miss) accept(value string, awaited bool) (lookup.Answer, bool) {
 	entry, ok := readEntry(m.search, value, m.team.Now())
 	if !ok || !awaited && !m.search.Accepts(entry) {
@@ -109,7 +109,7 @@ func (m *miss) accept(value string, awaited bool) (lookup.Answer, bool) {
 	return lookup.Answer{Entry: entry, Status: socket.Hit}, true
 }
 
-// keepLease renews our lease, if we have one, until release is called.
+// keepLease renews the lease, if this daemon has it, until release is called.
 func (m *miss) keepLease() (release func()) {
 	if !m.leased {
 		return func() {}
@@ -117,18 +117,18 @@ func (m *miss) keepLease() (release func()) {
 	ctx, release := context.WithCancel(context.Background())
 	m.team.background.Go(func() {
 		for sleep(ctx, leaseRenewal) == nil {
-			m.link.tell(func(ctx context.Context, t Tier) error {
+			m.link.write(func(ctx context.Context, t Tier) error {
 				_, err := m.claim()(ctx, t)
 				return err
 			})
 		}
-		m.link.tell(func(ctx context.Context, t Tier) error { return t.Release(ctx, m.name, m.holder) })
+		m.link.write(func(ctx context.Context, t Tier) error { return t.Release(ctx, m.name, m.holder) })
 	})
 	return release
 }
 
-// publish tells the team how a call ended, and then calls release. It waits for
-// that as long as valkey.timeout allows, so that whoever hears of the answer finds it there.
+// publish tells the team how a call ended, and then calls release. It waits as
+// long as valkey.timeout allows, so that the answer is in the tier before any caller has it.
 func (m *miss) publish(a lookup.Answer, sent bool, err error, release func()) {
 	told := make(chan struct{})
 	m.team.background.Go(func() {
@@ -141,7 +141,7 @@ func (m *miss) publish(a lookup.Answer, sent bool, err error, release func()) {
 		case m.name == "":
 		case err == nil && a.Count > 0:
 			if known, ok := readEntry(m.search, m.known, m.team.Now()); ok && lookup.Whole(known) && !lookup.Whole(a.Entry) {
-				break // the tier's entries are all fresh
+				break // keep the whole answer, which is fresh or the tier would have dropped it
 			}
 			m.put(m.name, encodeEntry(a.Entry), lookup.Lifetime(a.Entry, time.Duration(m.team.ttl.Load())))
 		case m.leased:
@@ -164,6 +164,6 @@ func (m *miss) get(name string) string {
 
 func (m *miss) put(name, value string, life time.Duration) {
 	if life > 0 {
-		m.link.tell(func(ctx context.Context, t Tier) error { return t.Put(ctx, name, value, life) })
+		m.link.write(func(ctx context.Context, t Tier) error { return t.Put(ctx, name, value, life) })
 	}
 }

@@ -87,11 +87,11 @@ func (l *link) reconnect(open func() (Tier, error)) *linkState {
 			return &linkState{err: err}
 		}
 	}
-	// The first may have to dial. The second must be quick enough for the two
-	// questions that a miss asks.
+	// The first probe may have to dial. The second must take under half of valkey.timeout,
+	// since a miss makes two calls to the tier.
 	probe := newProbe()
 	for _, timeout := range []time.Duration{l.writeTimeout(), l.settings.Timeout / 2} {
-		if _, err = within(l, timeout, tier, probe); err != nil {
+		if _, err = withTimeout(l, timeout, tier, probe); err != nil {
 			tier.Close()
 			return &linkState{err: err}
 		}
@@ -113,7 +113,7 @@ func (l *link) err() error { return l.state.Load().err }
 
 func (l *link) writeTimeout() time.Duration { return max(tierWriteTimeout, l.settings.Timeout) }
 
-// fail puts the tier out of use, unless that state is past already.
+// fail puts the tier out of use, unless the link has left that state since.
 func (l *link) fail(state *linkState, err error) {
 	if state.err == nil && l.state.CompareAndSwap(state, &linkState{state.tier, err}) {
 		l.broke <- struct{}{}
@@ -126,22 +126,22 @@ func ask[T any](l *link, timeLeft *time.Duration, op func(context.Context, Tier)
 	began := time.Now()
 	defer func() { *timeLeft -= time.Since(began) }()
 	select {
-	case <-l.tried: // the search that started the daemon should share too
+	case <-l.tried: // or the search that started the daemon would skip the tier
 	case <-time.After(*timeLeft):
 	}
 	state, left := l.state.Load(), *timeLeft-time.Since(began)
 	if state.err != nil || left <= 0 {
 		return answer, false
 	}
-	answer, err := within(l, left, state.tier, op)
+	answer, err := withTimeout(l, left, state.tier, op)
 	if err != nil {
 		l.fail(state, err)
 	}
 	return answer, err == nil
 }
 
-// within waits for op until the timeout, even if op ignores its context.
-func within[T any](l *link, timeout time.Duration, tier Tier, op func(context.Context, Tier) (T, error)) (none T, _ error) {
+// withTimeout waits for op until the timeout, even if op ignores its context.
+func withTimeout[T any](l *link, timeout time.Duration, tier Tier, op func(context.Context, Tier) (T, error)) (none T, _ error) {
 	var answer T
 	done := make(chan error, 1)
 	go func() {
@@ -159,9 +159,9 @@ func within[T any](l *link, timeout time.Duration, tier Tier, op func(context.Co
 	}
 }
 
-// tell makes a change in the tier. It tries even while that is out of use, if it
-// can: others may be waiting on a lease.
-func (l *link) tell(op func(context.Context, Tier) error) {
+// write makes a change in the tier. While there is a connection it tries even after a
+// failure, because other daemons may be waiting on a lease.
+func (l *link) write(op func(context.Context, Tier) error) {
 	state := l.state.Load()
 	if state.tier == nil {
 		return

@@ -12,7 +12,8 @@ import (
 	"seekd/socket"
 )
 
-// outcomePrefix is followed by a lease's holder, whom only those who waited know.
+// outcomePrefix is followed by a lease's holder, whose name only the daemons that waited
+// know. Like the fields of [outcome], it must match what teammates on 0.1.0 use.
 const outcomePrefix = "verdict:"
 
 // An outcome is how a call ended that left no entry. Without it, each daemon that
@@ -20,15 +21,15 @@ const outcomePrefix = "verdict:"
 type outcome struct {
 	Warnings []string // of an empty answer
 
-	// Of a failure, whose own words are left out: they may be about the holder's account.
-	Gate       string
+	// The rest describe a failure. Its message is left out, as it may be about the holder's account.
+	Gate       string // the holder's [miss.paceName]
 	Kind       search.Kind
 	Status     int
 	RetryAfter time.Duration
 }
 
-// publishOutcome passes on only what the engine said. That it could not be reached
-// may be this machine's fault alone.
+// publishOutcome shares an empty answer, or a failure that the engine itself reported.
+// A failure to reach the engine may be this machine's alone, and is not shared.
 func (m *miss) publishOutcome(a lookup.Answer, err error) {
 	o := outcome{Warnings: a.Warnings}
 	if e, ok := errors.AsType[*search.Error](err); ok && e.Status != 0 {
@@ -39,8 +40,8 @@ func (m *miss) publishOutcome(a lookup.Answer, err error) {
 	m.put(outcomePrefix+m.holder, encode(o), leaseTerm)
 }
 
-// outcomeOf returns the outcome of holder's call, if it holds for us too. A failure
-// does only with the same key, so that one daemon's bad key fails no other.
+// outcomeOf returns the outcome of holder's call, if it applies to this daemon too.
+// A failure applies only with the same API key, so that one daemon's bad key fails no other.
 func (m *miss) outcomeOf(holder string) (_ lookup.Answer, done bool, _ error) {
 	var o outcome
 	if json.Unmarshal([]byte(m.get(outcomePrefix+holder)), &o) != nil {

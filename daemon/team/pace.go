@@ -20,8 +20,8 @@ type sharedHoldOff struct {
 	Beyond time.Duration // how much longer than the hold-off the engine said to wait
 }
 
-// paceName names, in the tier, the engine's URL and key. Its bookings are the
-// team's pace, and a value there is a hold-off.
+// paceName names, in the tier, the engine's URL and key. The bookings under that name
+// enforce the team's rate, and a value under it is a hold-off.
 func (m *miss) paceName() string {
 	e := m.search.Engine
 	place := e.URL
@@ -58,7 +58,7 @@ func (m *miss) awaitTurn(ctx context.Context, urgent <-chan struct{}) error {
 	return err
 }
 
-// book returns the wait for our turn at the given rate, or the team's hold-off, which
+// book returns the wait for this call's turn at the given rate, or the team's hold-off, which
 // becomes the daemon's own. At a rate of 0 it only looks for a hold-off.
 func (m *miss) book(rate float64) (time.Duration, error) {
 	type booking struct{ wait, held time.Duration }

@@ -18,7 +18,7 @@ import (
 )
 
 // A Team is one daemon's part in the shared tier. It does nothing until
-// [Team.Follow] gives it a URL, and is safe for concurrent use once its fields are set.
+// [Team.Configure] gives it a URL, and is safe for concurrent use once its fields are set.
 type Team struct {
 	Open     Opener         // if nil, valkey.url has no effect
 	Limiters *pace.Registry // the daemon's own, which take on the team's hold-offs
@@ -33,8 +33,8 @@ type Team struct {
 	background sync.WaitGroup
 }
 
-// Follow connects, reconnects or disconnects to match the daemon's settings.
-func (t *Team) Follow(s *config.Settings) {
+// Configure connects, reconnects or disconnects to match the daemon's settings.
+func (t *Team) Configure(s *config.Settings) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.ttl.Store(int64(s.Cache.TTL))
@@ -110,13 +110,15 @@ func (t *Team) Get(s *lookup.Search) (lookup.Answer, bool) {
 	return m.accept(m.get(m.name), false)
 }
 
-// isCommon reports whether the engine is one server to all daemons that name it alike.
-func isCommon(e *caller.Engine) bool {
+// isSameForTeam reports whether the engine is the same server for every daemon with this URL or cache_id.
+func isSameForTeam(e *caller.Engine) bool {
 	return !e.Descriptor.Local && (e.CacheID != "" || !onThisMachine(e.URL))
 }
 
 // sharesAnswers reports whether the engine's answers may go to the tier.
-func sharesAnswers(e *caller.Engine) bool { return isCommon(e) && e.Stored() && e.Descriptor.MayShare }
+func sharesAnswers(e *caller.Engine) bool {
+	return isSameForTeam(e) && e.Stored() && e.Descriptor.MayShare
+}
 
 // onThisMachine reports whether a URL names another server on each machine.
 func onThisMachine(engineURL string) bool {

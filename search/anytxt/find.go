@@ -11,7 +11,7 @@ import (
 	"seekd/search"
 )
 
-// A Find that has not filled its limit stops at either of these, and says so.
+// [Client.Find] stops early, with a warning, after so many false positives or so much time.
 const (
 	maxDropped = 1000
 	findBudget = 15 * time.Second

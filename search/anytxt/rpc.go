@@ -114,7 +114,7 @@ type output interface {
 }
 
 // inFlight holds a token during each call. Overlapping calls can crash AnyTXT, and
-// a machine runs only one, so the bound is the process's and not a client's.
+// a machine runs only one, so all clients in the process share this channel.
 var inFlight = make(chan struct{}, 1)
 
 // call returns the output of m. When no endpoint gives it, the error is that of

@@ -67,7 +67,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 	if err != nil && !isKind(err, search.Timeout) {
 		return Progress{}, err
 	}
-	missing, documents := survey(ctx, folder)
+	missing, documents := sampleDocuments(ctx, folder)
 	p := Progress{Folder: folder, State: Waiting, Documents: documents, Sampled: len(missing)}
 
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, lastPause) {
@@ -83,7 +83,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 			p.State, p.Summary = p.outcome(missing)
 			return p, nil
 		}
-		p.Summary = "waiting for the index: it has " + p.tally()
+		p.Summary = "waiting for the index: it has " + p.describeCount()
 		report(p)
 		select {
 		case <-ctx.Done():
@@ -93,7 +93,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 	return Progress{}, ctx.Err()
 }
 
-func (p Progress) tally() string {
+func (p Progress) describeCount() string {
 	if p.Sampled < p.Documents {
 		return fmt.Sprintf("%d of the %d newest of %d documents", p.Confirmed, p.Sampled, p.Documents)
 	}
@@ -106,19 +106,19 @@ func (p Progress) outcome(missing []sample) (State, string) {
 	case p.Sampled == 0:
 		return Unknown, "AnyTXT was asked to sync " + folder + ", but seekd finds no document there by which to check that it did"
 	case len(missing) == 0:
-		return Indexed, folder + " is indexed: AnyTXT has " + p.tally()
+		return Indexed, folder + " is indexed: AnyTXT has " + p.describeCount()
 	case p.Confirmed > 0:
 		return Partial, fmt.Sprintf("%s is partly indexed: after %v AnyTXT has %s, and lacks %s as it is now",
-			folder, waited, p.tally(), search.Plain(missing[0].path))
+			folder, waited, p.describeCount(), search.Plain(missing[0].path))
 	}
 	advice := "add the folder to those that AnyTXT indexes, in its settings, or wait longer"
 	if strings.HasPrefix(p.Folder+"/", filepath.Clean(os.TempDir())+"/") {
 		advice = "AnyTXT never indexes the temporary folder"
 	}
 	if slices.ContainsFunc(missing, func(s sample) bool { return s.word != "" }) {
-		return NotIndexed, fmt.Sprintf("%s is not indexed: after %v AnyTXT has %s; %s", folder, waited, p.tally(), advice)
+		return NotIndexed, fmt.Sprintf("%s is not indexed: after %v AnyTXT has %s; %s", folder, waited, p.describeCount(), advice)
 	}
-	return Unknown, fmt.Sprintf("%s may not be indexed: after %v a search for common words finds %s; %s", folder, waited, p.tally(), advice)
+	return Unknown, fmt.Sprintf("%s may not be indexed: after %v a search for common words finds %s; %s", folder, waited, p.describeCount(), advice)
 }
 
 // stillMissing returns the samples that are not known to be in the index, also

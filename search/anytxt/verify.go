@@ -86,7 +86,7 @@ func (f *File) isOlderThan(disk fs.FileInfo) bool {
 // plainText returns the content of a small file of plain UTF-8 text. Only
 // AnyTXT can get the text out of any other, such as a PDF.
 func plainText(path string, info fs.FileInfo) (string, bool) {
-	// These look like plain text, but markup and escapes can split their words.
+	// Files of these types look like plain text, but markup can split their words.
 	encoded := []string{".rtf", ".eml", ".mht", ".mhtml", ".htm", ".html", ".xml", ".svg"}
 	if !info.Mode().IsRegular() || info.Size() > maxDiskText || slices.Contains(encoded, extension(path)) {
 		return "", false

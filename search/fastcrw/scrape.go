@@ -92,6 +92,6 @@ func classifyScrape(reply *fetch.Reply, body response) *search.Error {
 		return classify(reply, body, search.Query{})
 	}
 	err := reply.Failure(kind, code, body.Error)
-	err.Status = 0 // it would be taken for the site's
+	err.Status = 0 // a caller would take fastCRW's status for the site's
 	return err
 }

@@ -29,7 +29,7 @@ func (s *Server) addAnyTXT() {
 		name: "anytxt_search",
 		description: "Search the text of the user's local documents (PDF, Office, e-books) with AnyTXT. " +
 			"Each file is checked against its text. Use grep for source code.",
-		needsApproval: true, // as do all four: they reach the user's documents
+		needsApproval: true, // all four tools reach the user's documents
 		schema: `{"type": "object", "required": ["pattern"], "properties": {` + pattern + `, ` + folder + `,
 			"extensions": {"type": "string", "description": "Such as pdf;docx"},
 			"order": {"type": "string", "enum": ["default", "oldest", "newest", "path", "path-desc"]},

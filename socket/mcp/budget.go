@@ -42,8 +42,8 @@ type layout struct {
 	snippetLength int // 0 for no snippets
 }
 
-// fit returns the fullest rendering that is within the budget. Every query gives
-// up the same: first the length of its snippets, then its last rows.
+// fit returns the fullest rendering that is within the budget. All queries are
+// cut alike: first the length of their snippets, then their last rows.
 func (b budget) fit(render func(layout) string) string {
 	size := max(cmp.Or(max(b.MaxTokens, 0), defaultMaxTokens), minMaxTokens) * bytesPerToken
 	full := layout{search.MaxLimit, min(cmp.Or(max(b.SnippetLength, 0), defaultSnippetLength), maxSnippetLength)}
@@ -84,7 +84,7 @@ func (l layout) shorten(r search.Result, query string) search.Result {
 	return r
 }
 
-// top returns the rows that l has room for.
-func top[Row any](l layout, rows []Row) []Row {
+// firstRows returns the rows that l has room for.
+func firstRows[Row any](l layout, rows []Row) []Row {
 	return rows[:min(len(rows), l.rows)]
 }

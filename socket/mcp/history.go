@@ -44,14 +44,14 @@ func (s *Server) searchHistory(ctx context.Context, args historyArgs) (string, e
 }
 
 func (doc *document) recalled(l layout, query string, rows []socket.Recalled) {
-	for _, r := range top(l, rows) {
+	for _, r := range firstRows(l, rows) {
 		doc.markSeen(r.URL)
 		doc.row(l.shorten(r.Result, query), " (from "+quote(r.Query)+", "+ago(r.AgeSeconds)+")")
 	}
 }
 
 func (doc *document) passages(l layout, query string, passages []socket.Passage) {
-	for _, p := range top(l, passages) {
+	for _, p := range firstRows(l, passages) {
 		note := " (page read " + ago(p.AgeSeconds)
 		if p.Heading != "" {
 			note += ", section " + quote(p.Heading)

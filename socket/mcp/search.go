@@ -177,7 +177,7 @@ func (doc *document) answer(l layout, query string, reply *socket.Reply) {
 			doc.line("Warning: ", escape(warning))
 		}
 	}
-	for _, r := range top(l, rows) {
+	for _, r := range firstRows(l, rows) {
 		if doc.markSeen(r.URL) {
 			doc.row(l.shorten(r, query), "")
 		}

@@ -36,7 +36,7 @@ func (p geminiPolicy) connect(c *Connection) (Plan, error) {
 	host := permissions{geminiPrefix, "google_web_search", "web_fetch", p.userRule}
 	if obstacle := p.obstacle(); obstacle != "" {
 		c.Obstacle = obstacle
-		return p.disconnect() // its own search stays on, or it would have none
+		return p.disconnect() // Gemini CLI must keep its own search, or it would have none
 	}
 	text := []byte(geminiPolicyHeader)
 	for _, rule := range host.rules(c) {

@@ -149,7 +149,7 @@ func Statuses(binary string) []Status {
 	for _, h := range Hosts() {
 		undo, err := h.Disconnect()
 		s := Status{ID: h.ID, Name: h.Name, Installed: h.Installed(), Connected: len(undo) > 0}
-		if errors.Is(err, errReadOnly) { // it has something of seekd's, which the user pasted
+		if errors.Is(err, errReadOnly) { // the user has pasted seekd's settings into the file
 			s.Connected = true
 		} else if err != nil {
 			s.Problem = err.Error()

@@ -34,7 +34,7 @@ func (f opencodeConfig) connect(c *Connection) (Plan, error) {
 	if len(plan) == 0 {
 		return nil, err
 	}
-	out, _ := run(context.Background(), []string{"opencode", "--version"}) // it need not be on PATH
+	out, _ := run(context.Background(), []string{"opencode", "--version"}) // opencode need not be on PATH
 	var major, minor, patch int
 	if _, err := fmt.Sscanf(out, "%d.%d.%d", &major, &minor, &patch); err == nil &&
 		major == 1 && slices.Compare([]int{minor, patch}, []int{18, 16}) < 0 {

@@ -18,7 +18,7 @@ type toolRule struct {
 // A userRule is the decision that the user has made for a tool, if any.
 type userRule struct {
 	decision decision
-	wide     bool   // it matches the tool without naming it
+	wide     bool   // the rule matches the tool without naming it
 	text     string // the rule and its file, to show to the user
 }
 

@@ -20,7 +20,7 @@ type setting struct {
 	Empty map[string]string `json:"empty,omitempty"`
 
 	optional bool   // a value that the user has chosen stays
-	unwanted bool   // it is not added, and is removed if it was added before
+	unwanted bool   // the value is not added, and is removed if seekd added it before
 	wildcard string // the key that a string in place of the parent object stands for
 }
 

@@ -21,7 +21,7 @@ func DescribeCache(c socket.CacheSummary) string {
 	return text
 }
 
-// DescribeMode says whose a daemon is.
+// DescribeMode says who runs a daemon.
 func DescribeMode(mode socket.Mode) string {
 	switch mode {
 	case socket.SystemService:

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// quietFor keeps work that is quick from flickering.
+	// quietFor delays the first frame, so that quick work shows no progress line.
 	quietFor  = 200 * time.Millisecond
 	frameTime = 80 * time.Millisecond
 	barWidth  = 24
@@ -66,7 +66,8 @@ func (p *Progress) Above(write func()) {
 func (p *Progress) Stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.erase(); p.timer != nil {
+	p.erase()
+	if p.timer != nil {
 		p.timer.Stop()
 		p.timer = nil
 	}

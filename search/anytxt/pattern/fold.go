@@ -50,7 +50,7 @@ func appendFolded(dst []byte, s string) []byte {
 		} else {
 			r = foldRune(r)
 		}
-		if r == ignored || (r^' ')|(last^' ') == 0 { // one branch, which spaces seldom take
+		if r == ignored || (r^' ')|(last^' ') == 0 { // both are spaces; as one test, the branch is seldom taken
 			continue
 		}
 		if r == '_' && (last < '0' || last > '9') {

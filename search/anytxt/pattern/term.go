@@ -13,7 +13,7 @@ type term struct {
 	// forms are its folded spellings: composed and, if that differs, decomposed.
 	// Looking for both is far cheaper than normalizing the text.
 	forms  [][]byte
-	wanted bool // it stands somewhere outside a negation
+	wanted bool // the term stands somewhere outside a negation
 }
 
 // newTerm returns nil if nothing is left of text once it is folded.

@@ -48,7 +48,7 @@ type Client struct {
 // New returns the client of the engine that d describes.
 func New(d search.Descriptor, c search.Config) *Client {
 	if u, err := url.Parse(c.URL); err == nil && u.User != nil {
-		// This is the form in which the engine sees the password, and may echo it.
+		// The engine sees the password in this encoding, and may echo it so.
 		password, _ := u.User.Password()
 		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
 		c.Secrets = append(slices.Clip(c.Secrets), search.Secret(basic))

@@ -53,7 +53,7 @@ func Parse(data []byte) (*Doc, error) {
 		}
 		var stillErr error
 		if root, stillErr = hujson.Parse([]byte(text + "{}" + d.newline + "\n")); stillErr != nil {
-			_, asSaved := hujson.Parse([]byte(saved)) // it names no line past the last
+			_, asSaved := hujson.Parse([]byte(saved)) // this error names no line past the file's last
 			return nil, errors.New(strings.TrimPrefix(cmp.Or(asSaved, err).Error(), "hujson: "))
 		}
 	}
@@ -255,7 +255,8 @@ func (c *container) add(name string, value hujson.Value, l layout) {
 	if c.trailingComma() {
 		m.Value.AfterExtra = hujson.Extra{}
 	}
-	if c.tail = c.tail[len(comments):]; len(c.members) == 0 && len(comments) == 0 {
+	c.tail = c.tail[len(comments):]
+	if len(c.members) == 0 && len(comments) == 0 {
 		c.tail = hujson.Extra(l.closing)
 	}
 	c.members = append(c.members, m)

@@ -26,9 +26,9 @@ type sample struct {
 	word string // a word in the document; empty if only AnyTXT can read it
 }
 
-// survey counts the documents below a folder and returns the newest, which an
+// sampleDocuments counts the documents below a folder and returns the newest, which an
 // index that is behind would lack. It skips what is hidden or unreadable.
-func survey(ctx context.Context, folder string) (newest []sample, documents int) {
+func sampleDocuments(ctx context.Context, folder string) (newest []sample, documents int) {
 	if isWindows(folder) {
 		return nil, 0
 	}
