@@ -66,7 +66,7 @@ func (c *Collection[T]) makeRoom(tx *store.Tx, size int64) {
 func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
 	c.upkeep.Lock()
 	defer c.upkeep.Unlock()
-	for {
+	for batchSize := 0; ; {
 		// The index shrinks first, or items would be evicted to make room for stale parts of it.
 		if err := cmp.Or(ctx.Err(), c.tidyIndex(ctx)); err != nil {
 			return evicted, err
@@ -78,8 +78,9 @@ func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
 		}
 		var victims []store.Key
 		err := c.store.View(func(tx *store.Tx) {
+			batchSize = max(batchSize, deletionBatch(tx))
 			// An item frees its part of the index and of pages too, so aim at half the excess.
-			victims = oldest(tx, (tx.Used()-b.maxSize+1)/2, cutoff, deletionBatch(tx))
+			victims = oldest(tx, (tx.Used()-b.maxSize+1)/2, cutoff, batchSize)
 		})
 		if err == nil && len(victims) > 0 {
 			err = c.delete(victims)
@@ -92,8 +93,9 @@ func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
 }
 
 // deletionBatch returns how many items one transaction may delete. Each commit
-// writes the whole list of free pages, so a fixed number would take quadratic time.
-func deletionBatch(tx *store.Tx) int { return max(tx.Count()/64, 256) }
+// writes the whole list of free pages and much of the table of IDs, so a fixed
+// number would take quadratic time.
+func deletionBatch(tx *store.Tx) int { return max(tx.Count()/32, 64) }
 
 // oldest returns up to limit keys: those from before cutoff, and enough to free excess bytes.
 func oldest(tx *store.Tx, excess int64, cutoff time.Time, limit int) (keys []store.Key) {
