@@ -77,7 +77,7 @@ func (t *Team) Close() {
 
 // Wrap returns next with the tier before it.
 func (t *Team) Wrap(next lookup.SearchSource) lookup.SearchSource {
-	return source.Func[*lookup.Search, lookup.Answer](func(ctx context.Context, call *source.Call[*lookup.Search]) (lookup.Answer, error) {
+	return source.Func[*lookup.Search, lookup.Answer](func(ctx context.Context, call *source.Call[*lookup.Search]) (answer lookup.Answer, err error) {
 		m := t.newMiss(call.Request)
 		if m == nil {
 			return next.Fetch(ctx, call)
@@ -89,9 +89,10 @@ func (t *Team) Wrap(next lookup.SearchSource) lookup.SearchSource {
 			return answer, err
 		}
 		call.BeforeSend = func(ctx context.Context) error { return m.awaitTurn(ctx, call.Flight.Urgent()) }
-		answer, err = next.Fetch(ctx, call)
-		m.publish(answer, call.Sent, err, release)
-		return answer, err
+		// A panic must end the lease too, and must not pass for an empty answer.
+		err = errors.New("the call did not return")
+		defer func() { m.publish(answer, call.Sent, err, release) }()
+		return next.Fetch(ctx, call)
 	})
 }
 

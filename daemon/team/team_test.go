@@ -1,6 +1,7 @@
 package team_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 	"seekd/daemon/internal/testbed"
 	"seekd/daemon/lookup"
 	"seekd/daemon/pace"
+	"seekd/daemon/source"
 	"seekd/daemon/team"
 	"seekd/search"
 	"seekd/search/searchtest"
@@ -220,6 +222,19 @@ func TestLeaseOfADeadHolderExpires(t *testing.T) {
 	a.WantCalls(1)
 	tm.tier.move(team.LeaseTerm)
 	searching.Wait()
+}
+
+func TestPanicEndsTheLease(t *testing.T) {
+	tm := newFleet(t)
+	a, b := tm.join(), tm.join()
+	a.Handler.Searches.Source = a.Handler.Manager.Team.Wrap(source.Func[*lookup.Search, lookup.Answer](
+		func(context.Context, *source.Call[*lookup.Search]) (lookup.Answer, error) { panic("a bug") }))
+	a.Want("internal", anySearch)
+	a.Await("the lease to end", func() bool { return len(tm.tier.under("lease:entry")) == 0 })
+	if puts, _ := tm.tier.count("Put"); puts > 0 {
+		t.Errorf("the tier has %v", tm.tier.under(""))
+	}
+	b.Want("miss", anySearch)
 }
 
 func TestHoldOffIsTheTeams(t *testing.T) {
