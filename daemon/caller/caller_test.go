@@ -2,6 +2,7 @@ package caller_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,5 +56,15 @@ func TestKeyChangesThePaceButNotTheCache(t *testing.T) {
 	b, _ := configWith(t, "CRW_API_KEY=second-key").Engine("fastcrw")
 	if a.Namespace != b.Namespace || a.Server.Key == b.Server.Key {
 		t.Errorf("namespaces %s and %s, servers %s and %s", a.Namespace, b.Namespace, a.Server.Key, b.Server.Key)
+	}
+}
+
+func TestRuledOutDefaultEngineHasARemedy(t *testing.T) {
+	c := configWith(t, "SEEKD_ENGINES=parallel")
+	for id, want := range map[string]bool{c.Settings.DefaultEngine: true, "exa": false} {
+		e, _ := c.Engine(id)
+		if text := e.Refusal.Error(); strings.Contains(text, "seekd config set engine ID") != want || strings.Contains(text, "parallel") {
+			t.Errorf("%s: %s", id, text)
+		}
 	}
 }

@@ -94,7 +94,10 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 	if err := s.HitConflict(settings); err != nil {
 		e.Refusal = search.Classify(err, search.SettingsConflict)
 	}
-	if !allowed {
+	if !allowed && id == s.DefaultEngine {
+		e.Refusal = search.Errorf(search.Blocked, "the setting engines does not allow %s, the default engine; "+
+			"the user can run seekd config set engine ID, with one that the setting lists", id)
+	} else if !allowed {
 		e.Refusal = search.Errorf(search.Blocked, "the setting engines does not allow %s", id)
 	}
 	return e
