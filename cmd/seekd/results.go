@@ -30,8 +30,9 @@ func (a *app) printReply(reply *socket.Reply, query string) {
 // not empty, and a blank line after it.
 func (a *app) formatRow(number int, row search.Result, note string) string {
 	const indent = "    "
-	text := fmt.Sprintf("%2d. %s\n", number, a.out.Paint(term.Bold, a.out.Wrap(search.Plain(row.Title), len(indent))))
-	text += indent + a.out.Paint(term.Cyan, search.Plain(row.URL)) + "\n"
+	var text strings.Builder
+	fmt.Fprintf(&text, "%2d. %s\n", number, a.out.Paint(term.Bold, a.out.Wrap(search.Plain(row.Title), len(indent))))
+	fmt.Fprintln(&text, indent+a.out.Paint(term.Cyan, search.Plain(row.URL)))
 	snippet := search.Truncate(search.PlainLines(row.Snippet), shownSnippetLength)
 	if !row.Published.IsZero() {
 		snippet = strings.TrimSuffix(row.Published.Format(time.DateOnly)+" · "+snippet, " · ")
@@ -39,12 +40,12 @@ func (a *app) formatRow(number int, row search.Result, note string) string {
 	for line := range strings.Lines(strings.ReplaceAll(snippet, "\t", indent)) {
 		words := strings.TrimLeft(line, " ")
 		margin := indent + line[:len(line)-len(words)] // code keeps its own indentation
-		text += strings.TrimRight(margin+a.out.Wrap(strings.TrimSpace(words), len(margin)), " ") + "\n"
+		fmt.Fprintln(&text, strings.TrimRight(margin+a.out.Wrap(strings.TrimSpace(words), len(margin)), " "))
 	}
 	if note != "" {
-		text += indent + a.out.Paint(term.Dim, a.out.Wrap(search.Plain(note), len(indent))) + "\n"
+		fmt.Fprintln(&text, indent+a.out.Paint(term.Dim, a.out.Wrap(search.Plain(note), len(indent))))
 	}
-	return text + "\n"
+	return text.String() + "\n"
 }
 
 // provenance says where a reply came from, and how old it is.
