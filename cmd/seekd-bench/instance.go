@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -87,7 +88,7 @@ func (in *instance) writeExport(first, count int) string {
 // serve starts the daemon, with more variables.
 func (in *instance) serve(env ...string) *instance {
 	in.daemon = in.command(in.program, "serve")
-	in.daemon.Env = append(env, in.env...)
+	in.daemon.Env = slices.Concat(env, in.env)
 	in.startServer(in.daemon, in.socket)
 	return in
 }

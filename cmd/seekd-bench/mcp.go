@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +19,7 @@ type mcpServer struct {
 // startMCP returns once the server has listed its tools.
 func (in *instance) startMCP(env []string, program string, args ...string) *mcpServer {
 	cmd := in.command(program, args...)
-	cmd.Env = append(env, in.env...)
+	cmd.Env = slices.Concat(env, in.env)
 	m := &mcpServer{in: must(cmd.StdinPipe()), out: bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<16)}
 	check(cmd.Start())
 	in.atEnd(func() { end(cmd) })
