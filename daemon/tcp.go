@@ -43,7 +43,7 @@ func (d *Daemon) configureTCP() (url string, err error) {
 	if err != nil || want.Listen == "" || t.server != nil || t.ended {
 		return t.url, err
 	}
-	server := d.newServer(d.Handler().RequireToken(d.options.Settings))
+	server := d.newServer(d.Handler().RequireToken())
 	server.ReadHeaderTimeout = tcpHeaderTimeout
 	server.ErrorLog = slog.NewLogLogger(d.log.Handler(), slog.LevelDebug) // any port scan fails a handshake
 	if server.TLSConfig, err = tlsConfig(want); err != nil {

@@ -68,7 +68,7 @@ func (f *settingsFiles) authSetCommand() *cobra.Command {
 			return err
 		}
 		source := f.source()
-		if _, err := source.Check(setting, key); err != nil {
+		if _, err := setting.Check(key); err != nil {
 			return usageError{err}
 		}
 		// A saved key goes only to the URL saved with it, so one in this shell is saved too.

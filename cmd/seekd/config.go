@@ -151,14 +151,14 @@ func (f *settingsFiles) unsetCommand() *cobra.Command {
 func (f *settingsFiles) set(ctx context.Context, key string, values ...string) error {
 	source, text := f.source(), strings.TrimSpace(strings.Join(values, ","))
 	setting, err := source.Lookup(key)
-	if err == nil && len(values) > 1 && !setting.IsList() {
+	if err == nil && len(values) > 1 && !setting.IsList {
 		err = fmt.Errorf("%s takes one value; put it in quotes if it has spaces", setting.Key)
 	}
 	if err == nil && setting.Secret && text != "" {
 		err = fmt.Errorf("%s is a secret, which others could see on a command line; use %s", setting.Key, setting.Command())
 	}
 	if err == nil {
-		_, err = source.Check(setting, text)
+		_, err = setting.Check(text)
 	}
 	if err != nil {
 		return usageError{err}

@@ -32,7 +32,7 @@ func (f *settingsFiles) confirmBound(ctx context.Context, setting *config.Settin
 		"cache.max_size": {MaxSize: proposed.Cache.MaxSize},
 		"read.max_size":  {PagesMaxSize: proposed.Read.MaxSize},
 	}[setting.Key]
-	asked, _ := source.Check(current.Value(setting.Key).Setting, text)
+	asked, _ := setting.Check(text)
 	if _, err := os.Stat(filepath.Join(current.Cache.Dir, cache.FileName)); err != nil || !isBound || !current.Loosens(asked) {
 		return nil //nolint:nilerr // there is no cache to lose anything from
 	}

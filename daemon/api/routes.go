@@ -107,7 +107,8 @@ func (h *Handler) dispatch(c *Call) error {
 	}
 	header := c.Request.Header
 	c.Caller.Config, err = h.Callers.For(config.CallerEnv{
-		Variables: header.Get(socket.VariablesHeader), Values: header.Get(socket.ValuesHeader), Owner: c.Caller.Role == caller.Owner,
+		Variables: header.Get(socket.VariablesHeader), Values: header.Get(socket.ValuesHeader),
+		Owner: c.Caller.Role == caller.Owner, Remote: c.Caller.Role == caller.Remote,
 	})
 	if err != nil {
 		return err

@@ -6,28 +6,18 @@ import (
 	"net/http"
 	"strings"
 
-	"seekd/daemon/config"
 	"seekd/search"
-	"seekd/socket"
 )
 
 // RequireToken returns h for callers from the network. One without tcp.token is told
-// nothing else, not even what routes there are. One with it may set only the
-// variables that are defaults of a request.
-func (h *Handler) RequireToken(settings *config.Source) http.Handler {
+// nothing else, not even what routes there are.
+func (h *Handler) RequireToken() http.Handler {
 	serve := func(c *Call) error {
-		header := c.Request.Header
-		if err := checkToken(header, h.Callers.Snapshot().TCP.Token); err != nil {
+		if err := checkToken(c.Request.Header, h.Callers.Snapshot().TCP.Token); err != nil {
 			c.Writer.Header().Set("WWW-Authenticate", `Bearer realm="seekd"`)
 			c.Writer.Header().Set("Connection", "close")
 			return err
 		}
-		defaults, err := settings.RequestDefaults(header.Get(socket.VariablesHeader))
-		if err != nil {
-			return search.Classify(err, search.InvalidRequest)
-		}
-		header.Set(socket.VariablesHeader, defaults)
-		header.Del(socket.ValuesHeader)
 		return h.dispatch(c)
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { h.serve(w, r, serve) })

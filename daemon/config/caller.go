@@ -36,26 +36,22 @@ type Caller struct {
 // variable is an error. A bad file is not: a running daemon goes on with its last
 // good settings.
 func (s *Source) Caller() (Caller, error) {
-	env, err := s.environment()
-	if err != nil {
-		return Caller{}, err
+	sn, envErr, filesErr := s.read()
+	if envErr != nil {
+		return Caller{}, envErr
+	} else if filesErr == nil {
+		sn.remember(true)
 	}
-	files, _, err := s.files(env)
-	if err == nil {
-		s.remember(env, files, true)
+	text := func(key string) string { return cmp.Or(sn.env[key], sn.files[key]).text }
+	c := Caller{Socket: text("socket"), Notes: s.misspeltVariables(), Values: url.Values{}, Personal: s.Paths.Named || s.Paths.Exist()}
+	// Of the two ways to name a daemon, the one from the stronger place counts.
+	if text("remote.url") != "" && s.flags["socket"] == "" && (s.environ[socket.PathVar] == "" || s.environ["SEEKD_REMOTE_URL"] != "") {
+		return sn.remoteCaller()
 	}
-	c := Caller{Notes: s.misspeltVariables(), Values: url.Values{}, Personal: s.Paths.Named || s.Paths.Exist()}
-	header, settings := url.Values{}, s.blank()
-	settings.Autostart = true
-	for _, setting := range s.table {
-		if v := cmp.Or(env[setting], files[setting]); v.Setting != nil {
-			_, _ = setting.bind(settings, v.text) // it has been checked
-		}
-		v, inEnv := env[setting]
-		if !inEnv {
-			continue
-		}
-		name := v.Where
+	c.Autostart, _ = boolean(cmp.Or(text("autostart"), "true"))
+	header := url.Values{}
+	for _, v := range sn.env {
+		setting, name := v.Setting, v.Where
 		if v.Origin == Flag {
 			name = setting.Variable()
 		}
@@ -72,17 +68,13 @@ func (s *Source) Caller() (Caller, error) {
 			header.Set(name, v.text)
 		}
 	}
-	// Of the two ways to name a daemon, the one from the stronger place counts.
-	if settings.Remote.URL != "" && s.flags["socket"] == "" && (s.environ[socket.PathVar] == "" || s.environ["SEEKD_REMOTE_URL"] != "") {
-		return s.remoteCaller(settings, env, files)
-	}
 	if s.Paths.Named {
 		c.Environ = append(c.Environ, PathVar+"="+s.Paths.Config)
 		header.Set(PathVar, digest(s.Paths.Config))
 	} else if s.Paths.Exist() {
 		header.Set(ownFiles, digest(s.Paths.Config))
 	}
-	c.Socket, c.Autostart, c.Variables = settings.Socket, settings.Autostart, header.Encode()
+	c.Variables = header.Encode()
 	return c, nil
 }
 
@@ -95,6 +87,7 @@ func digest(value string) string {
 type CallerEnv struct {
 	Variables, Values string // [socket.VariablesHeader] and [socket.ValuesHeader]
 	Owner             bool   // only the owner's Values count
+	Remote            bool   // a caller from the network may say no more than a request could
 }
 
 // For returns a caller's settings. The error is a [search.SettingsConflict] if the
@@ -109,7 +102,7 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 		return nil, search.Errorf(search.InvalidRequest, "the headers %s and %s must be URL queries", socket.VariablesHeader, socket.ValuesHeader)
 	}
 	for _, name := range []string{PathVar, ownFiles} {
-		if sent.Has(name) && sent.Get(name) != digest(sn.Paths.Config) && (name == PathVar || sn.source.SelfStarted && sn.Paths.Named) {
+		if !caller.Remote && sent.Has(name) && sent.Get(name) != digest(sn.Paths.Config) && (name == PathVar || sn.source.SelfStarted && sn.Paths.Named) {
 			return nil, otherInstance("reads its settings from "+sn.Paths.Config, name)
 		}
 	}
@@ -117,7 +110,7 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 	var unmet []Value
 	for _, setting := range sn.source.table {
 		i := slices.IndexFunc(setting.Variables(), func(name string) bool { return sent.Has(name) || values.Has(name) })
-		if i < 0 || setting.scope == perProcess {
+		if i < 0 || setting.scope == perProcess || caller.Remote && setting.scope != perRequest {
 			continue
 		}
 		v := Value{Setting: setting, Origin: Environment, Where: setting.Variables()[i]}
@@ -131,7 +124,7 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 			return nil, otherInstance("keeps its cache in "+sn.Cache.Dir, v.Where)
 		} else if !isValue {
 			unmet = append(unmet, v)
-		} else if err := sn.source.put(own, v, text, ""); err != nil {
+		} else if err := own.put(v, text, ""); err != nil {
 			return nil, search.Classify(err, search.InvalidRequest)
 		}
 	}
@@ -145,12 +138,20 @@ func otherInstance(has, name string) error {
 
 // match returns the value with the given digest or path, if the daemon has it.
 func (sn *Snapshot) match(setting *Setting, sent string) (Value, bool) {
-	for _, v := range []Value{sn.Value(setting.Key), sn.env[setting]} {
+	for _, v := range []Value{sn.Value(setting.Key), sn.env[setting.Key]} {
 		if v.Setting != nil && (sent == digest(v.canonical) || setting.isPath && sent == v.canonical) {
 			return v, true
 		}
 	}
 	return Value{}, false
+}
+
+// affects reports whether a setting matters to a call to e.
+func (s *Settings) affects(setting *Setting, e *Engine) bool {
+	if setting.Engine != "" {
+		return setting.Engine == e.Descriptor.ID
+	}
+	return setting.scope == perOwner && s.Network.uses(setting.Key, e.URL)
 }
 
 // Conflict returns an error if a call to e would need a variable that this caller
@@ -163,7 +164,7 @@ func (s *Settings) HitConflict(e *Engine) error { return s.conflict(e, true) }
 
 func (s *Settings) conflict(e *Engine, onHit bool) error {
 	for _, v := range s.unmet {
-		if setting := v.Setting; setting.affects(s, e) && (!onHit || setting.inCacheKey) {
+		if setting := v.Setting; s.affects(setting, e) && (!onHit || setting.inCacheKey) {
 			actual := cmp.Or(s.Value(setting.Key).Shown(), "none")
 			if actual == search.Redacted {
 				actual = "another"
@@ -179,7 +180,7 @@ func (s *Settings) conflict(e *Engine, onHit bool) error {
 // for a search on e, although this caller does not have them.
 func (s *Settings) Inheritance(e *Engine) (names []string) {
 	for _, v := range s.Values {
-		if v.Origin == Inherited && v.Setting.affects(s, e) {
+		if v.Origin == Inherited && s.affects(v.Setting, e) {
 			names = append(names, v.Where)
 		}
 	}

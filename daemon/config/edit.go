@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ func (s *Source) Set(key, text string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	v, err := s.Check(setting, text)
+	v, err := setting.Check(text)
 	if err != nil {
 		return Value{}, err
 	}
@@ -25,10 +26,10 @@ func (s *Source) Set(key, text string) (Value, error) {
 }
 
 // Check returns text as a value of the setting, or says why it is none.
-func (s *Source) Check(setting *Setting, text string) (Value, error) {
-	checked := layer{setting: {Setting: setting}}
-	err := s.put(checked, checked[setting], text, "")
-	return checked[setting], err
+func (s *Setting) Check(text string) (Value, error) {
+	checked := layer{s.Key: {Setting: s}}
+	err := checked.put(checked[s.Key], text, "")
+	return checked[s.Key], err
 }
 
 // FileFor returns the file in which v is saved.
@@ -41,10 +42,8 @@ func (s *Source) FileFor(v Value) string {
 
 // Saved returns what the files say about a setting, whatever the environment does.
 func (s *Source) Saved(key string) (Value, bool) {
-	setting, _ := s.Lookup(key)
-	env, _ := s.environment()
-	files, _, _ := s.files(env)
-	v, ok := files[setting]
+	sn, _, _ := s.read()
+	v, ok := sn.files[key]
 	return v, ok
 }
 
@@ -56,9 +55,9 @@ func (s *Source) Unsaved() ([]Value, error) {
 		return nil, err
 	}
 	var unsaved []Value
-	for _, setting := range s.table {
-		saved := s.valueIn(snapshot.files, setting)
-		if v, ok := snapshot.env[setting]; ok && (v.canonical != saved.canonical || saved.Origin == Remembered) && !v.loosens(saved) {
+	for _, v := range snapshot.Values {
+		key := v.Setting.Key
+		if saved := snapshot.files[key]; v == snapshot.env[key] && (v.canonical != saved.canonical || saved.Origin == Remembered) && !snapshot.Loosens(v) {
 			unsaved = append(unsaved, v)
 		}
 	}
@@ -83,28 +82,21 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	values = slices.Clone(values)
-	carries := func(key string) bool {
-		return slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Key == key })
+	var hasEngineKey bool
+	carried, secrets := layer{}, map[string]bool{}
+	for _, v := range values {
+		carried[v.Setting.Key] = v
+		secrets[v.Setting.Section()] = secrets[v.Setting.Section()] || v.Setting.Secret
+		hasEngineKey = hasEngineKey || v.Setting.Secret && v.Setting.Engine != ""
 	}
-	for i, v := range values {
-		// The value may be another source's, whose table is another too.
-		if values[i].Setting, err = s.Lookup(v.Setting.Key); err != nil {
-			return nil, err
-		}
-		section, isURL := strings.CutSuffix(v.Setting.Key, ".url")
-		replaced := func(other Value) bool {
-			return other.Setting.Secret && other.Setting.Section() == section
-		}
-		if isURL && snapshot.Withheld(section) && !slices.ContainsFunc(values, replaced) {
+	for section, hasSecret := range secrets {
+		if url, ok := carried[section+".url"]; ok && !hasSecret && snapshot.Withheld(section) {
 			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
-				"unset %[2]s, or run seekd auth remove %[1]s", section, v.Where)
+				"unset %[2]s, or run seekd auth remove %[1]s", section, url.Where)
 		}
 	}
-	engine := snapshot.Value("engine")
-	if _, saved := snapshot.files[engine.Setting]; !saved && !carries("engine") &&
-		slices.ContainsFunc(values, func(v Value) bool { return v.Setting.Secret && v.Setting.Engine != "" }) {
-		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
+	if engine := snapshot.Value("engine"); hasEngineKey && cmp.Or(carried["engine"], snapshot.files["engine"]).Setting == nil {
+		values = append(slices.Clip(values), Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
 	}
 	return values, nil
 }
@@ -115,18 +107,17 @@ func (s *Source) save(values []Value, blank string) error {
 	if len(values) == 0 && blank == "" {
 		return nil
 	}
-	env, _ := s.environment()
-	files, _, _ := s.files(env)
+	before, _, _ := s.read()
 	if stat(s.Paths.Config) == nil {
 		values = append(slices.Collect(maps.Values(s.kept(s.record.read(), s.Paths.Config, ""))), values...)
 	}
-	if err := s.write(values, blank, files); err != nil {
+	if err := s.write(values, blank, maps.Clone(before.files)); err != nil {
 		return err
 	}
-	s.forget(values, s.cacheDir(env, files))
+	before.forget(values)
 	s.locate("")
-	if files, _, err := s.files(env); err == nil {
-		s.remember(env, files, false)
+	if after, _, err := s.read(); err == nil {
+		after.remember(false)
 	}
 	return nil
 }
@@ -140,15 +131,11 @@ func (s *Source) write(values []Value, blank string, files layer) error {
 	oldConfig, configErr := readText(s.Paths.Config)
 	oldSecrets, secretsErr := readText(s.Paths.Secrets())
 	config, secrets, err := cmp.Or(oldConfig, blank), oldSecrets, errors.Join(configErr, secretsErr)
-	files = maps.Clone(files)
 	for _, v := range values {
-		files[v.Setting] = v
+		files[v.Setting.Key] = v
 	}
 	for _, v := range values {
-		open, secret, site := v.text, "", ""
-		if v.Setting.Secret {
-			site = siteOf(files[s.sibling(v.Setting, "url")].canonical)
-		}
+		open, secret := v.text, ""
 		if v.Confidential() {
 			open, secret = "", v.text
 		}
@@ -156,7 +143,7 @@ func (s *Source) write(values []Value, blank string, files layer) error {
 			config, err = s.editConfig(config, v.Setting, open)
 		}
 		if err == nil {
-			secrets, err = s.editSecrets(secrets, v.Setting, secret, site)
+			secrets, err = editSecrets(secrets, v.Setting, secret, siteOf(files[v.Setting.Section()+".url"].canonical))
 		}
 	}
 	// A URL goes first, so that a new key is never in effect with the old one.
@@ -171,54 +158,72 @@ func (s *Source) write(values []Value, blank string, files layer) error {
 
 // editConfig returns config.toml with the setting's value, or without the setting.
 func (s *Source) editConfig(text string, setting *Setting, value string) (string, error) {
-	doc, err := parseTOML(s.Paths.Config, text)
+	doc, err := s.parseConfig(text)
 	if err != nil {
 		return "", err
 	}
-	isSetting := func(p pair) bool {
-		found, _ := s.Lookup(p.key)
-		return found == setting
+	path, literal := strings.Split(setting.Key, "."), setting.literal(value)
+	for _, pair := range doc.Statements {
+		if variableOf(strings.Join(pair.Path, ".")) == setting.Variable() || slices.Contains(setting.Variables(), pair.Path[0]) {
+			path = pair.Path // as the user spelt it
+		}
 	}
-	var literal string
-	if value != "" {
-		literal = setting.literal(value)
+	switch {
+	case value == "":
+		doc.Unset(path)
+		return string(doc.Bytes()), nil
+	case len(path) > 1 && doc.Value(path[:1]) == nil:
+		doc.AddTable(path[:1])
 	}
-	if i := slices.IndexFunc(doc.pairs, isSetting); i >= 0 {
-		text = doc.replace(doc.pairs[i], literal)
-	} else if value != "" {
-		text = doc.insert(setting.Key, literal)
-	}
-	doc, err = parseTOML(s.Paths.Config, text)
-	if err != nil || slices.ContainsFunc(doc.pairs, func(p pair) bool { return isSetting(p) && p.text != value }) {
+	if doc.Set(path, literal) != nil {
 		return "", fmt.Errorf("%s cannot be changed in %s as that file is written; use seekd config edit", setting.Key, s.Paths.Config)
+	}
+	text = string(doc.Bytes())
+	if strings.HasSuffix(text, literal) {
+		text += "\n"
 	}
 	return text, nil
 }
 
+// literal returns a checked value of the setting in TOML.
+func (s *Setting) literal(value string) string {
+	if s.IsList {
+		items, _ := splitList(value)
+		for i, item := range items {
+			items[i] = strconv.Quote(item)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	if n, err := strconv.Atoi(value); err == nil && strconv.Itoa(n) == value || value == "true" || value == "false" {
+		return value
+	}
+	return strconv.Quote(value) // Go's escapes are TOML's for all that is printable
+}
+
 // editSecrets returns secrets.env with the setting's value, or without the setting.
-func (s *Source) editSecrets(text string, setting *Setting, value, site string) (_ string, err error) {
+func editSecrets(text string, setting *Setting, value, site string) (_ string, err error) {
 	var replacement string
 	if value != "" {
 		// The variable that people know reads best.
 		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
 			return "", err
 		}
-		if site != "" {
+		if setting.Secret && site != "" {
 			replacement += siteMark + site
 		}
 		replacement += "\n"
 	}
 	var edited string
 	for line := range strings.Lines(text) {
-		if name, _, _ := parseAssignment(line); s.byVariable[name] == setting {
+		if name, _, _ := parseAssignment(line); slices.Contains(setting.Variables(), name) {
 			line, replacement = replacement, ""
 		}
 		edited += line
 	}
-	if replacement != "" {
-		edited = withNewline(edited) + replacement
+	if replacement != "" && edited != "" && !strings.HasSuffix(edited, "\n") {
+		edited += "\n"
 	}
-	return edited, nil
+	return edited + replacement, nil
 }
 
 // Create makes a config.toml that sets nothing and explains everything, unless
@@ -246,7 +251,7 @@ func (s *Source) template() string {
 				fmt.Fprintf(&b, "\n[%s]", section)
 			}
 		}
-		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, setting.literal(s.valueIn(nil, setting).text))
+		fmt.Fprintf(&b, "\n# %s\n# %s = %s\n", setting.Help, name, setting.literal(s.defaultOf(setting).text))
 	}
 	return b.String()
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 )
@@ -26,10 +25,6 @@ func larger[T cmp.Ordered](parse func(string) (T, error)) guard {
 	return highest(parse, func(value T) T { return value })
 }
 
-func slower() guard {
-	return highest(rate, func(n float64) float64 { return -cmp.Or(n, math.Inf(1)) })
-}
-
 // lastOf returns the guard that prefers the later of the choices.
 func lastOf[T comparable](parse func(string) (T, error), choices ...T) guard {
 	return highest(parse, func(value T) int { return slices.Index(choices, value) })
@@ -37,13 +32,13 @@ func lastOf[T comparable](parse func(string) (T, error), choices ...T) guard {
 
 func union(inForce, asked string) string {
 	items, _ := listOf(anyText)(asked + "," + inForce)
-	return JoinList(items)
+	return joinList(items)
 }
 
 func intersection(inForce, asked string) string {
 	allowed, _ := splitList(inForce)
 	items, _ := splitList(asked)
-	return JoinList(slices.DeleteFunc(items, func(item string) bool { return !slices.Contains(allowed, item) }))
+	return joinList(slices.DeleteFunc(items, func(item string) bool { return !slices.Contains(allowed, item) }))
 }
 
 // fewerEngines is intersection for a list in which nothing means everything.
@@ -52,7 +47,7 @@ func fewerEngines(inForce, asked string) string {
 }
 
 // Loosens reports whether a variable goes against a rule or bound in the files.
-func (sn *Snapshot) Loosens(v Value) bool { return v.loosens(sn.source.valueIn(sn.files, v.Setting)) }
+func (sn *Snapshot) Loosens(v Value) bool { return v.loosens(sn.saved(v.Setting)) }
 
 // loosens reports whether v goes against the rule or bound that is in force: whether
 // the guard drops any of it.

@@ -7,25 +7,26 @@ import (
 
 const isMissing = ", which is missing"
 
-// recall adds to files the rules and bounds of a settings file that is missing,
-// and the higher bounds that the cache has had from variables or another file.
-func (s *Source) recall(r *record, env, files layer) {
-	for _, path := range []string{s.Paths.Secrets(), s.Paths.Config} {
-		for setting, v := range s.kept(r, path, path+isMissing) {
-			if _, saved := files[setting]; !saved && stat(path) == nil {
-				files[setting] = v
+// recall adds to the files' values the rules and bounds of a settings file that is
+// missing, and the higher bounds that the cache has had from variables or another file.
+func (sn *Snapshot) recall() {
+	r := sn.source.record.read()
+	for _, path := range []string{sn.Paths.Secrets(), sn.Paths.Config} {
+		for key, v := range sn.source.kept(r, path, path+isMissing) {
+			if stat(path) == nil {
+				sn.files[key] = cmp.Or(sn.files[key], v)
 			}
 		}
 	}
-	dir := s.cacheDir(env, files)
+	dir := sn.cacheDir()
 	for _, from := range r.Sources[dir] {
 		where := from
 		if from == dir {
 			where = "an earlier command's variable"
 		}
-		for setting, v := range s.kept(r, from, where) {
-			if setting.scope == bound && from != s.Paths.Config && from != s.Paths.Secrets() && s.valueIn(files, setting).loosens(v) {
-				files[setting] = v
+		for key, v := range sn.source.kept(r, from, where) {
+			if !sn.isOwnFile(from) && sn.raises(v) {
+				sn.files[key] = v
 			}
 		}
 	}
@@ -35,17 +36,17 @@ func (s *Source) kept(r *record, from, where string) layer {
 	l := layer{}
 	for key, text := range r.Kept[from] {
 		if setting, err := s.Lookup(key); err == nil {
-			_ = s.put(l, Value{Setting: setting, Origin: Remembered, Where: where}, text, "") // a bad one is left out
+			_ = l.put(Value{Setting: setting, Origin: Remembered, Where: where}, text, "") // a bad one is left out
 		}
 	}
 	return l
 }
 
-// remember records the rules and bounds in files, which have been through
-// [Source.recall], and with raise the bounds that env raises above them.
-func (s *Source) remember(env, files layer, raise bool) {
-	dir := s.cacheDir(env, files)
-	s.record.update(func(r *record) {
+// remember records the files' rules and bounds, and with raise the bounds that the
+// environment raises above them.
+func (sn *Snapshot) remember(raise bool) {
+	dir := sn.cacheDir()
+	sn.source.record.update(func(r *record) {
 		keep := func(from string, v Value) {
 			if r.Kept[from] == nil {
 				r.Kept[from] = map[string]string{}
@@ -55,18 +56,18 @@ func (s *Source) remember(env, files layer, raise bool) {
 				r.Sources[dir] = append(r.Sources[dir], from)
 			}
 		}
-		for origin, path := range map[Origin]string{ConfigFile: s.Paths.Config, SecretsFile: s.Paths.Secrets()} {
+		for origin, path := range map[Origin]string{ConfigFile: sn.Paths.Config, SecretsFile: sn.Paths.Secrets()} {
 			if stat(path) != nil {
 				delete(r.Kept, path)
 			}
-			for setting, v := range files {
-				if v.Origin == origin && (setting.guard != nil || setting.scope == fixed) {
+			for _, v := range sn.files {
+				if v.Origin == origin && (v.Setting.guard != nil || v.Setting.scope == fixed) {
 					keep(path, v)
 				}
 			}
 		}
-		for setting, v := range env {
-			if raise && setting.scope == bound && s.valueIn(files, setting).loosens(v) {
+		for _, v := range sn.env {
+			if raise && sn.raises(v) {
 				keep(dir, v)
 			}
 		}
@@ -74,11 +75,11 @@ func (s *Source) remember(env, files layer, raise bool) {
 }
 
 // forget drops what is remembered of settings that the user has now set or unset.
-func (s *Source) forget(values []Value, cacheDir string) {
-	s.record.update(func(r *record) {
+func (sn *Snapshot) forget(values []Value) {
+	sn.source.record.update(func(r *record) {
 		for _, v := range values {
 			for from, kept := range r.Kept {
-				if from == s.Paths.Config || from == s.Paths.Secrets() || v.Setting.scope == bound && slices.Contains(r.Sources[cacheDir], from) {
+				if sn.isOwnFile(from) || v.Setting.scope == bound && slices.Contains(r.Sources[sn.cacheDir()], from) {
 					delete(kept, v.Setting.Key)
 				}
 			}
@@ -86,7 +87,15 @@ func (s *Source) forget(values []Value, cacheDir string) {
 	})
 }
 
-func (s *Source) cacheDir(env, files layer) string {
-	setting, _ := s.Lookup("cache.dir")
-	return cmp.Or(env[setting], s.valueIn(files, setting)).text
+// raises reports whether v is a bound above the files'.
+func (sn *Snapshot) raises(v Value) bool {
+	return v.Setting.scope == bound && sn.saved(v.Setting).loosens(v)
+}
+
+func (sn *Snapshot) isOwnFile(path string) bool {
+	return path == sn.Paths.Config || path == sn.Paths.Secrets()
+}
+
+func (sn *Snapshot) cacheDir() string {
+	return cmp.Or(sn.env["cache.dir"].text, sn.files["cache.dir"].text, sn.Paths.CacheDir)
 }

@@ -12,9 +12,9 @@ import (
 	"seekd/search"
 )
 
-// JoinList returns the text of a list setting, as a variable would hold it: one
+// joinList returns the text of a list setting, as a variable would hold it: one
 // line of CSV, so that an item may have a comma.
-func JoinList(items []string) string {
+func joinList(items []string) string {
 	var line strings.Builder
 	_ = csv.NewWriter(&line).WriteAll([][]string{items}) // a Builder does not fail
 	return strings.TrimSuffix(line.String(), "\n")
@@ -42,14 +42,11 @@ func listOf(parse func(string) (string, error)) func(string) ([]string, error) {
 		items, err := splitList(text)
 		for _, item := range items {
 			item = strings.TrimSpace(item)
-			if item == "" {
-				continue
-			}
-			value, err := parse(item)
-			if err != nil {
+			switch value, err := parse(item); {
+			case item == "":
+			case err != nil:
 				return nil, fmt.Errorf("has %s, which %w", search.Quote(item), err)
-			}
-			if !slices.Contains(list, value) {
+			case !slices.Contains(list, value):
 				list = append(list, value)
 			}
 		}

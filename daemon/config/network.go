@@ -4,20 +4,15 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
-
-	"seekd/search"
 )
 
 const connectTimeout = 5 * time.Second
@@ -31,9 +26,11 @@ type Network struct {
 // client returns an HTTP client that follows no redirect, so that no key does.
 func (n Network) client() (*http.Client, error) {
 	proxy := n.ProxyFunc()
+	roots, err := n.Roots()
 	transport := &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSClientConfig:     &tls.Config{RootCAs: roots},
 		TLSHandshakeTimeout: connectTimeout,
 		ForceAttemptHTTP2:   true,
 		// A connection that died while the laptop slept must not take searches with it.
@@ -42,15 +39,10 @@ func (n Network) client() (*http.Client, error) {
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
 	}
-	if roots, err := n.Roots(); err != nil {
-		return nil, err
-	} else if roots != nil {
-		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
-	}
 	return &http.Client{
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}, nil
+	}, err
 }
 
 // Roots returns the certificates to trust, or nil for the system's alone.
@@ -88,23 +80,13 @@ func addCertificates(pool *x509.CertPool, path string) error {
 	return nil
 }
 
-// proxied says whether a proxy for the given schemes would carry e's searches.
-func proxied(schemes ...string) func(*Settings, *Engine) bool {
-	return func(s *Settings, e *Engine) bool {
-		target, err := url.Parse(e.URL)
-		if err != nil || !slices.Contains(schemes, target.Scheme) || len(schemes) == 1 && s.Network.Proxy != "" {
-			return false
-		}
-		proxy, _ := Network{Proxy: "http://any", NoProxy: s.Network.NoProxy}.ProxyFunc()(target)
-		return proxy != nil
+// uses reports whether the network's setting with the given key, if it were set,
+// would matter to a call to address.
+func (n Network) uses(key, address string) bool {
+	target, err := url.Parse(address)
+	if err != nil || key == "ca_file" {
+		return err == nil && target.Scheme == "https"
 	}
-}
-
-func usesTLS(_ *Settings, e *Engine) bool { return strings.HasPrefix(e.URL, "https:") }
-
-// basicCredentials returns a URL's user and password as an engine would see, and
-// might echo, them.
-func basicCredentials(user *url.Userinfo) search.Secret {
-	password, _ := user.Password()
-	return search.Secret(base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password)))
+	proxy, _ := Network{Proxy: "http://any", NoProxy: n.NoProxy}.ProxyFunc()(target)
+	return proxy != nil && (key == "proxy" || key == "all_proxy" || key == target.Scheme+"_proxy" && n.Proxy == "")
 }

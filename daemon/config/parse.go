@@ -1,10 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
 	"math"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -21,6 +23,14 @@ import (
 
 const minCacheSize = 64 << 10
 
+// mustBe returns nil if ok, and otherwise the error that says what is expected.
+func mustBe(ok bool, expected string) error {
+	if ok {
+		return nil
+	}
+	return errors.New("must be " + expected)
+}
+
 func anyText(s string) (string, error) { return s, nil }
 
 func boolean(s string) (bool, error) {
@@ -35,85 +45,68 @@ func boolean(s string) (bool, error) {
 
 func count(s string) (int, error) {
 	n, err := strconv.Atoi(s)
-	if err != nil || n < 0 {
-		return 0, errors.New("must be a whole number, 0 or more")
-	}
-	return n, nil
+	return n, mustBe(err == nil && n >= 0, "a whole number, 0 or more")
+}
+
+// budget reads a limit on an engine's calls, for a field that is nil when there is none.
+func budget(s string) (*int, error) {
+	n, err := count(s)
+	return &n, err
 }
 
 func limit(s string) (int, error) {
 	n, err := strconv.Atoi(s)
-	if err != nil || n != search.ClampLimit(n) {
-		return 0, fmt.Errorf("must be a whole number from 1 to %d", search.MaxLimit)
-	}
-	return n, nil
+	return n, mustBe(err == nil && n == search.ClampLimit(n), fmt.Sprint("a whole number from 1 to ", search.MaxLimit))
 }
 
 func rate(s string) (float64, error) {
 	n, err := strconv.ParseFloat(s, 64)
-	if err != nil || n != 0 && !(0.001 <= n && n <= 1e6) {
-		return 0, errors.New("must be a number of requests a second, such as 10 or 0.5, or 0 for no pacing")
-	}
-	return n, nil
+	return n, mustBe(err == nil && (n == 0 || 0.001 <= n && n <= 1e6), "a number of requests a second, such as 10 or 0.5, or 0 for no pacing")
 }
 
 // ParseDuration reads a length of time such as 90s, 1h30m or 30d.
 func ParseDuration(s string) (time.Duration, error) {
 	d, err := str2duration.ParseDuration(strings.ReplaceAll(s, " ", ""))
-	if err != nil || d < 0 {
-		return 0, errors.New("must be a length of time with its unit, such as 90s, 30m, 24h or 30d")
-	}
-	return d, nil
+	return d, mustBe(err == nil && d >= 0, "a length of time with its unit, such as 90s, 30m, 24h or 30d")
 }
 
 func positiveDuration(s string) (time.Duration, error) {
 	d, err := ParseDuration(s)
-	if err == nil && d == 0 {
-		err = errors.New("must be more than 0")
-	}
-	return d, err
+	return d, cmp.Or(err, mustBe(d > 0, "more than 0"))
 }
 
 func size(s string) (int64, error) {
 	n, err := humanize.ParseBytes(s)
 	// The library drops commas, and would read 1,5 GB as 15 GB.
-	if err != nil || strings.Contains(s, ",") || n < minCacheSize || n > math.MaxInt64/8 {
-		return 0, errors.New("must be a size of 64KiB or more, such as 256MiB or 1.5GB")
-	}
-	return int64(n), nil
+	ok := err == nil && !strings.Contains(s, ",") && minCacheSize <= n && n <= math.MaxInt64/8
+	return int64(n), mustBe(ok, "a size of 64KiB or more, such as 256MiB or 1.5GB")
 }
 
 // expecting returns parse with an error that says what is expected.
 func expecting[T any](parse func(string) (T, error), expected string) func(string) (T, error) {
 	return func(s string) (T, error) {
 		value, err := parse(s)
-		if err != nil {
-			err = errors.New("must be " + expected)
-		}
-		return value, err
+		return value, mustBe(err == nil, expected)
 	}
 }
 
 func logLevel(s string) (level slog.Level, err error) {
 	err = level.UnmarshalText([]byte(s))
-	return level, err
+	return level, mustBe(err == nil, "debug, info, warn or error")
 }
 
 func oneOf(choices ...string) func(string) (string, error) {
 	return func(s string) (string, error) {
-		if !slices.Contains(choices, strings.ToLower(s)) {
-			return "", errors.New("must be one of " + strings.Join(choices, ", "))
-		}
-		return strings.ToLower(s), nil
+		s = strings.ToLower(s)
+		return s, mustBe(slices.Contains(choices, s), "one of "+strings.Join(choices, ", "))
 	}
 }
 
-func engineID(engines []search.Descriptor) func(string) (string, error) {
-	var ids []string
-	for _, d := range engines {
-		ids = append(ids, d.ID)
+func hostOrRange(s string) (string, error) {
+	if prefix, err := netip.ParsePrefix(s); err == nil {
+		return prefix.Masked().String(), nil
 	}
-	return oneOf(ids...)
+	return expecting(search.ParseDomain, "a host with no port, or a range such as 10.0.0.0/8")(s)
 }
 
 // secret takes what can stand in an HTTP header as one word.
@@ -124,16 +117,37 @@ func secret(s string) (search.Secret, error) {
 	return search.Secret(s), nil
 }
 
-func engineURL(s string) (string, error) {
+// serverURL reads s, and reports whether it names a host and has one of the schemes.
+func serverURL(s string, schemes ...string) (_ *url.URL, ok bool) {
 	u, err := url.Parse(s)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return "", errors.New("must be an http or https URL, such as http://localhost:3000")
+	if err != nil {
+		return new(url.URL), false
 	}
-	u.Host = strings.ToLower(u.Host)
-	if strings.ContainsAny(s, "?#") {
+	return u, u.Hostname() != "" && slices.Contains(schemes, u.Scheme)
+}
+
+func engineURL(s string) (string, error) {
+	u, ok := serverURL(s, "http", "https")
+	if ok && strings.ContainsAny(s, "?#") {
 		return "", errors.New("must have no ? or # part; a key goes in with seekd auth set")
 	}
-	return strings.TrimRight(u.String(), "/"), nil
+	u.Host = strings.ToLower(u.Host)
+	return strings.TrimRight(u.String(), "/"), mustBe(ok, "an http or https URL, such as http://localhost:3000")
+}
+
+func remoteURL(s string) (string, error) {
+	canonical, err := engineURL(s)
+	u, _ := serverURL(canonical)
+	return canonical, mustBe(err == nil && u.User == nil, "an http or https URL with no password or ? part, such as http://host.docker.internal:7335")
+}
+
+func valkeyURL(s string) (string, error) {
+	u, ok := serverURL(s, "valkey", "valkeys", "redis", "rediss")
+	if ok && (strings.Trim(u.Path, "/0123456789") != "" || u.Fragment != "") {
+		return "", errors.New("must have only a database number after the host; a password goes in with seekd auth set valkey")
+	}
+	return s, mustBe(ok || u.Scheme == "unix" && u.Path != "",
+		"a URL such as valkey://cache.example:6379, or valkeys:// for TLS; a password with # or / in it goes in with seekd auth set valkey")
 }
 
 // proxyURL takes host:port too, as curl does.
@@ -144,11 +158,8 @@ func proxyURL(s string) (string, error) {
 	if address, ok := strings.CutPrefix(s, "socks://"); ok { // as GNOME writes it
 		s = "socks5://" + address
 	}
-	u, err := url.Parse(s)
-	if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
-		return "", errors.New("must be an http, https or socks5 URL, such as http://proxy.example:3128")
-	}
-	return strings.TrimRight(u.String(), "/"), nil
+	u, ok := serverURL(s, "http", "https", "socks5", "socks5h")
+	return strings.TrimRight(u.String(), "/"), mustBe(ok, "an http, https or socks5 URL, such as http://proxy.example:3128")
 }
 
 // hosts reads no_proxy, and drops the quotes of a TOML item that holds several.

@@ -133,6 +133,19 @@ func (s *Source) locate(cacheInUse string) Paths {
 	return p
 }
 
+// notes names the files that a user might wrongly take to be in use.
+func (p Paths) notes(offered Paths) (notes []string) {
+	if used, other := filepath.Dir(p.Config), filepath.Dir(offered.Config); p.Named && !p.Exist() {
+		notes = append(notes, p.Config+" does not exist")
+	} else if offered.Exist() && !os.SameFile(stat(other), stat(used)) {
+		notes = append(notes, "the settings in "+other+" are not read, since "+used+" had some first; move them there, or delete "+p.Record)
+	}
+	for _, dir := range p.OtherCaches {
+		notes = append(notes, "there is a second cache in "+dir+", which is not searched; seekd cache clear and remove erase from both, and you may delete it")
+	}
+	return notes
+}
+
 func cacheFile(dir string) os.FileInfo { return stat(filepath.Join(dir, "cache.db")) }
 
 // stat returns nil for a file that cannot be seen.

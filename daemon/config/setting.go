@@ -1,8 +1,10 @@
 package config
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"seekd/search"
@@ -15,19 +17,19 @@ type Setting struct {
 	Default string
 	Help    string
 	Secret  bool   // it is kept in secrets.env, and never shown
+	IsList  bool   // it holds several items
 	Engine  string // the ID of the engine that it belongs to, if any
 
 	scope      scope
+	guard      guard // of a rule or bound
 	isPath     bool
-	isList     bool
 	inCacheKey bool
 	setsUp     bool // a value for it shows that the user means to use its engine
-	// bind checks text and stores it in s. It returns a form in which two
-	// spellings of one value are equal.
-	bind func(s *Settings, text string) (canonical string, err error)
-	// carries says whether a setting of the network is on the way to e.
-	carries func(s *Settings, e *Engine) bool
-	guard   guard // of a rule or bound
+
+	// check returns text in a form in which two spellings of one value are equal.
+	check func(text string) (canonical string, err error)
+	// store puts checked text in the setting's field.
+	store func(text string)
 }
 
 // A scope says what becomes of a setting that is in a caller's environment.
@@ -50,17 +52,32 @@ const (
 	bound
 )
 
-// affects reports whether the setting matters to a call to e.
-func (s *Setting) affects(settings *Settings, e *Engine) bool {
-	return s.Engine != "" && s.Engine == e.Descriptor.ID || s.carries != nil && s.carries(settings, e)
+// define returns a setting of the given kind, whose value parse reads into field.
+func define[T any](kind Setting, field *T, key, defaultText string, parse func(string) (T, error), help string) *Setting {
+	kind.Key, kind.Default, kind.Help = key, defaultText, help
+	_, kind.Secret = any(field).(*search.Secret)
+	_, kind.IsList = any(field).(*[]string)
+	kind.store = func(text string) { *field, _ = parse(text) }
+	kind.check = func(text string) (string, error) {
+		value, err := parse(text)
+		switch value := any(value).(type) {
+		case search.Secret:
+			return value.Reveal(), err
+		case []string:
+			return joinList(value), err
+		case *int:
+			return strconv.Itoa(*value), err
+		}
+		return fmt.Sprint(value), err
+	}
+	return &kind
 }
 
-// IsList reports whether the setting holds several items: see [JoinList].
-func (s *Setting) IsList() bool { return s.isList }
-
 // Variable returns the setting's own variable: SEEKD_CACHE_TTL for cache.ttl.
-func (s *Setting) Variable() string {
-	return "SEEKD_" + strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(s.Key, ".", "_"), "-", "_"))
+func (s *Setting) Variable() string { return variableOf(s.Key) }
+
+func variableOf(key string) string {
+	return "SEEKD_" + strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(key, ".", "_"), "-", "_"))
 }
 
 // Section returns the part of the key before its dot: cache for cache.ttl. It is
@@ -116,7 +133,7 @@ func (v Value) Shown() string {
 	if v.Setting.Secret && v.text != "" {
 		return search.Redacted
 	}
-	if v.Setting.isList {
+	if v.Setting.IsList {
 		return v.text
 	}
 	if base, _, ok := strings.Cut(v.text, "?"); ok && strings.Contains(base, "://") {
@@ -144,12 +161,14 @@ func (v Value) secrets() search.Secrets {
 	found := search.Secrets{search.Secret(v.text)}
 	if u, err := url.Parse(v.canonical); err == nil && u.User != nil {
 		password, _ := u.User.Password()
-		found = append(found, search.Secret(password), basicCredentials(u.User))
+		// An engine sees, and might echo, the credentials in this form.
+		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
+		found = append(found, search.Secret(password), search.Secret(basic))
 	}
 	return found
 }
 
-// refused returns the error for a value that bind did not take.
+// refused returns the error for a value that is not valid.
 func (v Value) refused(cause error) error {
 	name := v.Setting.Key
 	switch v.Origin {
@@ -162,24 +181,4 @@ func (v Value) refused(cause error) error {
 		return fmt.Errorf("%s %w", name, cause)
 	}
 	return fmt.Errorf("%s is %s, but it %w", name, search.Quote(v.Shown()), cause)
-}
-
-// field returns the bind function for a setting that parse reads and at
-// locates. Empty text is the zero value.
-func field[T any](parse func(string) (T, error), at func(*Settings) *T) func(*Settings, string) (string, error) {
-	return func(s *Settings, text string) (string, error) {
-		var value T
-		var err error
-		if text != "" {
-			value, err = parse(text)
-		}
-		*at(s) = value
-		switch value := any(value).(type) {
-		case search.Secret:
-			return value.Reveal(), err
-		case []string:
-			return JoinList(value), err
-		}
-		return fmt.Sprint(value), err
-	}
 }

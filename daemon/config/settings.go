@@ -39,7 +39,16 @@ type Settings struct {
 		Keep    time.Duration
 		MaxSize int64
 	}
-	Read    Read
+	Read struct {
+		Enabled bool
+		TTL     time.Duration
+		MaxSize int64
+		Rate    float64 // requests a second to one host; 0 for no pacing
+		// AllowPrivate holds host names in lower case, addresses and CIDR ranges.
+		AllowPrivate []string
+		Via          string // [ViaDirect], [ViaAuto] or [ViaFastCRW]
+		Shared       bool
+	}
 	Network Network
 	Engines []*Engine
 	TCP     TCP
@@ -56,6 +65,20 @@ type Settings struct {
 	client    *http.Client
 	userAgent string
 	unmet     []Value // the caller's variables that the daemon does not have
+}
+
+// The values of read.via.
+const (
+	ViaDirect  = "direct"
+	ViaAuto    = "auto"
+	ViaFastCRW = "fastcrw"
+)
+
+// Valkey is the tier that a team's daemons share.
+type Valkey struct {
+	URL      string // empty if it is off; it may hold a password
+	Password search.Secret
+	Timeout  time.Duration
 }
 
 // An Engine is the settings of one engine.
@@ -99,6 +122,9 @@ func (s *Settings) Config(e *Engine) search.Config {
 		Client: s.client, UserAgent: s.userAgent, Secrets: s.Secrets,
 	}
 }
+
+// ActivityKept returns how long the activity log keeps a line. Zero means that there is no log.
+func (s *Settings) ActivityKept() time.Duration { return min(s.ActivityKeep, s.Cache.Keep) }
 
 // Value returns the value of the setting with the given key, or the zero Value.
 func (s *Settings) Value(key string) Value {

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -14,7 +13,7 @@ const siteMark = " # for "
 
 // siteOf returns the server in a URL, or "".
 func siteOf(address string) string {
-	if u, err := url.Parse(address); err == nil && u.Host != "" {
+	if u, _ := serverURL(address); u.Host != "" {
 		return u.Scheme + "://" + u.Host
 	}
 	return ""
@@ -26,24 +25,19 @@ func siteOfLine(line string) string {
 	return siteOf(strings.TrimSpace(address))
 }
 
-// sibling returns the setting with the given name in the section of another, or nil.
-func (s *Source) sibling(of *Setting, name string) *Setting {
-	return s.byVariable[(&Setting{Key: of.Section() + "." + name}).Variable()]
-}
-
 // fitsURL reports whether v, a secret or cache_id, was given for the URL that a
 // caller whose variables are own has. A saved secret may also go to the default URL.
 func (sn *Snapshot) fitsURL(v Value, own layer) bool {
-	setting := sn.source.sibling(v.Setting, "url")
-	if _, isOwn := own[v.Setting]; isOwn || setting == nil || v.text == "" {
+	setting := sn.source.byVariable[variableOf(v.Setting.Section()+".url")]
+	if _, isOwn := own[v.Setting.Key]; isOwn || setting == nil || v.text == "" {
 		return true
 	}
-	url, given := cmp.Or(sn.choose(setting, own).canonical, setting.Default), cmp.Or(sn.files[setting].canonical, setting.Default)
+	url, given := sn.choose(setting, own).canonical, sn.saved(setting).canonical
 	switch {
 	case v.Origin == SecretsFile && v.Setting.Secret:
 		return url == setting.Default || url == given && (v.site == "" || v.site == siteOf(url))
 	case v.Origin == Inherited || !sn.source.SelfStarted:
-		given = cmp.Or(sn.env[setting].canonical, given)
+		given = cmp.Or(sn.env[setting.Key].canonical, given)
 	}
 	return url == given
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Snapshot is the settings as they were at one reading of the files.
@@ -19,26 +20,24 @@ type Snapshot struct {
 // resolve returns the settings of a caller whose variables are own, apart from
 // those in unmet, which the daemon knows only by digest.
 func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
-	s := sn.source.blank()
+	s, fields := sn.source.declare()
 	s.unmet, s.Notes = unmet, slices.Clone(sn.notes)
-	for _, setting := range sn.source.table {
+	for i, setting := range sn.source.table {
 		v := sn.choose(setting, own)
-		var err error
-		if v.canonical, err = setting.bind(s, v.text); err != nil {
-			return nil, v.refused(err)
-		}
 		s.Values = append(s.Values, v)
 		withheld := (setting.Secret || setting.Key == setting.Engine+".cache_id") && !sn.fitsURL(v, own)
-		if withheld {
-			_, _ = setting.bind(s, "") // which is always a valid value
+		if v.text != "" && !withheld {
+			fields[i].store(v.text)
 		}
 		if setting.setsUp {
 			e, _ := s.Engine(setting.Engine)
 			e.SetUp = e.SetUp || v.Origin != Default && v.Origin != Inherited
 			e.KeyWithheld = e.KeyWithheld || withheld
 		}
-		mine, isOwn := own[setting]
+		mine, isOwn := own[setting.Key]
 		switch {
+		case v.Origin == Remembered && strings.HasSuffix(v.Where, isMissing):
+			s.Notes = append(s.Notes, setting.Key+" stays as it was set by "+v.Where+"; seekd config unset "+setting.Key+" ends that")
 		case withheld && setting.Key == "valkey.password":
 			s.Notes = append(s.Notes, withheldError(setting).Error())
 		case isOwn && setting.guard != nil && mine.loosens(sn.choose(setting, nil)):
@@ -47,7 +46,7 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 			s.Notes = append(s.Notes, "your searches go by "+v.Where+
 				" of the command that started this daemon; seekd stop ends that, and seekd config set saves a setting for good")
 		}
-		s.Secrets = append(s.Secrets, slices.Concat(mine.secrets(), sn.env[setting].secrets(), sn.files[setting].secrets())...)
+		s.Secrets = append(s.Secrets, slices.Concat(mine.secrets(), sn.env[setting.Key].secrets(), sn.files[setting.Key].secrets())...)
 	}
 	s.DefaultEngine = cmp.Or(s.DefaultEngine, sn.defaultEngine(s))
 	var err error
@@ -55,10 +54,15 @@ func (sn *Snapshot) resolve(own layer, unmet []Value) (*Settings, error) {
 	return s, err
 }
 
+// saved returns the setting's value in the files, or else its default.
+func (sn *Snapshot) saved(setting *Setting) Value {
+	return cmp.Or(sn.files[setting.Key], sn.source.defaultOf(setting))
+}
+
 // choose returns the value of one setting for a caller whose variables are own.
 func (sn *Snapshot) choose(setting *Setting, own layer) Value {
-	v := sn.source.valueIn(sn.files, setting)
-	switch env, inEnv := sn.env[setting]; {
+	v := sn.saved(setting)
+	switch env, inEnv := sn.env[setting.Key]; {
 	case !inEnv:
 	case !sn.source.SelfStarted || setting.scope == perProcess || setting.scope == fixed:
 		v = env
@@ -66,14 +70,14 @@ func (sn *Snapshot) choose(setting *Setting, own layer) Value {
 		env.Origin = Inherited
 		v = v.overriddenBy(env)
 	}
-	if mine, ok := own[setting]; ok {
+	if mine, ok := own[setting.Key]; ok {
 		v = v.overriddenBy(mine)
 	}
 	return v
 }
 
 // overriddenBy returns what a client's variable makes of v. It can tighten a rule,
-// and raises a bound only through [Source.remember].
+// and raises a bound only through [Snapshot.remember].
 func (v Value) overriddenBy(variable Value) Value {
 	if v.Setting.scope == rule {
 		variable.text = v.Setting.guard(v.text, variable.text)
@@ -87,21 +91,17 @@ func (v Value) overriddenBy(variable Value) Value {
 // hasAnotherKey reports whether setting is an engine's URL, and the caller has a
 // key for that engine which the daemon's starter did not.
 func (sn *Snapshot) hasAnotherKey(own layer, setting *Setting) bool {
-	key, ok := own[sn.source.sibling(setting, "key")]
-	return ok && setting.Key == setting.Engine+".url" && key.canonical != sn.env[key.Setting].canonical
+	key, ok := own[setting.Engine+".key"]
+	return ok && setting.Key == setting.Engine+".url" && key.canonical != sn.env[key.Setting.Key].canonical
 }
 
 // defaultEngine chooses when no setting does. A key that is only in an
 // environment never redirects default searches.
 func (sn *Snapshot) defaultEngine(s *Settings) string {
 	first := s.Engines[0].Descriptor.ID
-	if slices.ContainsFunc(slices.Concat(s.Values, s.unmet), func(v Value) bool {
-		return (v.Setting.Key == first+".url" || v.Setting.Key == first+".key") && v.Origin != Default && v.Origin != Inherited
-	}) {
-		return first
-	}
+	setUp := s.Engines[0].SetUp || slices.ContainsFunc(s.unmet, func(v Value) bool { return v.Setting.Engine == first && v.Setting.setsUp })
 	for _, id := range []string{"tavily", "brave"} {
-		if _, saved := sn.files[s.Value(id+".key").Setting]; saved {
+		if _, saved := sn.files[id+".key"]; saved && !setUp {
 			return id
 		}
 	}

@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/pelletier/go-toml/v2"
 
 	"seekd/search"
+	"seekd/socket/tomledit"
 )
 
 // A Source is all the places that settings come from. Make one with [New].
@@ -35,9 +36,10 @@ type Source struct {
 // default. environ is as from [os.Environ], and flags are values by key.
 func New(engines []search.Descriptor, paths Paths, environ []string, flags map[string]string) *Source {
 	s := &Source{
-		UserAgent: "seekd", offered: paths, record: &recordFile{path: paths.Record}, engines: engines, table: table(engines),
+		UserAgent: "seekd", offered: paths, record: &recordFile{path: paths.Record}, engines: engines,
 		byVariable: map[string]*Setting{}, environ: map[string]string{}, flags: flags,
 	}
+	_, s.table = s.declare()
 	for _, setting := range s.table {
 		for _, name := range setting.Variables() {
 			s.byVariable[name] = setting
@@ -58,10 +60,7 @@ func (s *Source) Table() []*Setting { return s.table }
 // Lookup returns the setting with the given key, or an error that names the
 // nearest one. Case, and - for _, do not matter.
 func (s *Source) Lookup(key string) (*Setting, error) {
-	if setting := s.byVariable[(&Setting{Key: key}).Variable()]; setting != nil {
-		return setting, nil
-	}
-	if setting := s.byVariable[key]; setting != nil {
+	if setting := cmp.Or(s.byVariable[variableOf(key)], s.byVariable[key]); setting != nil {
 		return setting, nil
 	}
 	var keys []string
@@ -91,47 +90,38 @@ func nearest(word string, names []string) (near string) {
 	return near
 }
 
-// A layer is what one place says, checked.
-type layer map[*Setting]Value
+// A layer is what one place says, checked, by key.
+type layer map[string]Value
 
 // put checks text and adds it to l. Blank text is no value. A relative path is
 // taken from dir.
-func (s *Source) put(l layer, v Value, text, dir string) (err error) {
+func (l layer) put(v Value, text, dir string) (err error) {
 	v.text = strings.TrimSpace(text)
 	if v.text == "" {
 		return nil
 	}
 	if v.Setting.isPath {
-		if v.text, err = absolute(v.text, dir); err != nil {
-			return v.refused(err)
-		}
+		v.text, err = absolute(v.text, dir)
 	}
-	if v.canonical, err = v.Setting.bind(s.blank(), v.text); err != nil {
+	if err == nil {
+		v.canonical, err = v.Setting.check(v.text)
+	}
+	if err != nil {
 		return v.refused(err)
 	}
-	if v.Setting.isList {
+	if v.Setting.IsList {
 		v.text = v.canonical
 	}
-	l[v.Setting] = v
+	l[v.Setting.Key] = v
 	return nil
 }
 
-// valueIn returns the setting's value in l, or else its default.
-func (s *Source) valueIn(l layer, setting *Setting) Value {
-	v := Value{Setting: setting, Origin: Default, text: setting.Default}
+func (s *Source) defaultOf(setting *Setting) Value {
+	text := setting.Default
 	if setting.scope == fixed {
-		v.text = s.Paths.CacheDir
+		text = s.Paths.CacheDir
 	}
-	return cmp.Or(l[setting], v)
-}
-
-// blank returns settings with nothing set.
-func (s *Source) blank() *Settings {
-	settings := &Settings{userAgent: s.UserAgent}
-	for _, d := range s.engines {
-		settings.Engines = append(settings.Engines, &Engine{Descriptor: d, Options: map[string]string{}})
-	}
-	return settings
+	return Value{Setting: setting, Origin: Default, text: text, canonical: text}
 }
 
 // environment returns what the flags and variables say.
@@ -148,37 +138,53 @@ func (s *Source) environment() (layer, error) {
 				v.Origin, v.Where, text = Environment, name, s.environ[name]
 			}
 		}
-		errs = append(errs, s.put(l, v, text, ""))
+		errs = append(errs, l.put(v, text, ""))
 	}
 	return l, errors.Join(errs...)
 }
 
-// files returns what secrets.env and config.toml say and what is remembered, with
-// notes on what is amiss but does no harm. With an error, it returns what could be read.
-func (s *Source) files(env layer) (l layer, notes []string, err error) {
-	l = layer{}
-	configErr := s.readConfig(l)
-	notes, secretsErr := s.readSecrets(l)
-	s.recall(s.record.read(), env, l)
-	return l, notes, errors.Join(configErr, secretsErr)
+// read returns the unresolved snapshot of the environment, secrets.env, config.toml and
+// what is remembered. With an error, it holds what could be read.
+func (s *Source) read() (_ *Snapshot, envErr, filesErr error) {
+	sn := &Snapshot{Paths: s.Paths, source: s, files: layer{}}
+	sn.env, envErr = s.environment()
+	configErr := s.readConfig(sn.files)
+	sn.notes, filesErr = s.readSecrets(sn.files)
+	sn.recall()
+	return sn, envErr, errors.Join(configErr, filesErr)
 }
 
 func (s *Source) readConfig(l layer) error {
 	text, err := readText(s.Paths.Config)
-	doc, parseErr := parseTOML(s.Paths.Config, text)
+	doc, parseErr := s.parseConfig(text)
 	errs := []error{err, parseErr}
-	for _, pair := range doc.pairs {
-		where := fmt.Sprintf("%s:%d", s.Paths.Config, pair.line)
-		switch setting, err := s.Lookup(pair.key); {
+	for _, pair := range doc.Statements {
+		if pair.IsTable {
+			continue
+		}
+		where, text := fmt.Sprintf("%s:%d", s.Paths.Config, pair.Line), strings.Join(pair.Values, "")
+		if pair.IsArray {
+			text = joinList(pair.Values)
+		}
+		switch setting, err := s.Lookup(strings.Join(pair.Path, ".")); {
 		case err != nil:
 			errs = append(errs, fmt.Errorf("%s: %w", where, err))
 		case setting.Secret:
 			errs = append(errs, fmt.Errorf("%s: %s belongs in secrets.env: remove it here, and run %s", where, setting.Key, setting.Command()))
 		default:
-			errs = append(errs, s.put(l, Value{Setting: setting, Origin: ConfigFile, Where: where}, pair.text, filepath.Dir(s.Paths.Config)))
+			errs = append(errs, l.put(Value{Setting: setting, Origin: ConfigFile, Where: where}, text, filepath.Dir(s.Paths.Config)))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (s *Source) parseConfig(text string) (*tomledit.Doc, error) {
+	doc, err := tomledit.Parse([]byte(text))
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		err = fmt.Errorf(`%s:%d: %s (a line is key = "value")`, s.Paths.Config, line, strings.TrimPrefix(bad.Error(), "toml: "))
+	}
+	return doc, err
 }
 
 func (s *Source) readSecrets(l layer) (notes []string, err error) {
@@ -189,7 +195,7 @@ func (s *Source) readSecrets(l layer) (notes []string, err error) {
 		where := fmt.Sprintf("%s:%d", path, i+1)
 		name, value, err := parseAssignment(line)
 		if setting := s.byVariable[name]; setting != nil {
-			err = s.put(l, Value{Setting: setting, Origin: SecretsFile, Where: where, site: siteOfLine(line)}, value, filepath.Dir(path))
+			err = l.put(Value{Setting: setting, Origin: SecretsFile, Where: where, site: siteOfLine(line)}, value, filepath.Dir(path))
 		} else if err != nil {
 			err = fmt.Errorf("%s: %w", where, err)
 		} else if note := s.misspelt(name); note != "" {
@@ -226,33 +232,15 @@ func (s *Source) misspeltVariables() (notes []string) {
 
 // Load reads the settings. The error names each bad one, and where it is.
 func (s *Source) Load() (*Snapshot, error) {
-	env, envErr := s.environment()
-	files, notes, filesErr := s.files(env)
-	if err := errors.Join(envErr, filesErr); err != nil {
+	sn, envErr, filesErr := s.read()
+	err := errors.Join(envErr, filesErr)
+	if err != nil {
 		return nil, err
 	}
-	notes = append(notes, s.misspeltVariables()...)
-	paths := s.Paths
-	if paths.Named && !paths.Exist() {
-		notes = append(notes, paths.Config+" does not exist")
-	} else if s.offered.Exist() && !os.SameFile(stat(filepath.Dir(s.offered.Config)), stat(filepath.Dir(paths.Config))) {
-		notes = append(notes, fmt.Sprintf("the settings in %s are not read, since %s had some first; move them there, or delete %s",
-			filepath.Dir(s.offered.Config), filepath.Dir(paths.Config), paths.Record))
+	if sn.cacheDir() != s.Paths.CacheDir {
+		sn.Paths.OtherCaches = nil
 	}
-	for _, setting := range s.table {
-		if v := files[setting]; v.Origin == Remembered && strings.HasSuffix(v.Where, isMissing) {
-			notes = append(notes, fmt.Sprintf("%s stays as it was set by %s; seekd config unset %[1]s ends that", setting.Key, v.Where))
-		}
-	}
-	if s.cacheDir(env, files) != paths.CacheDir {
-		paths.OtherCaches = nil
-	}
-	for _, dir := range paths.OtherCaches {
-		notes = append(notes, fmt.Sprintf("there is a second cache in %s, which is not searched; "+
-			"seekd cache clear and remove erase from both, and you may delete it", dir))
-	}
-	snapshot := &Snapshot{Paths: paths, notes: notes, source: s, env: env, files: files}
-	var err error
-	snapshot.Settings, err = snapshot.resolve(nil, nil)
-	return snapshot, err
+	sn.notes = slices.Concat(sn.notes, s.misspeltVariables(), sn.Paths.notes(s.offered))
+	sn.Settings, err = sn.resolve(nil, nil)
+	return sn, err
 }

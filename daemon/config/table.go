@@ -2,145 +2,140 @@ package config
 
 import (
 	"cmp"
-	"log/slog"
-	"slices"
+	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"seekd/search"
 )
 
-// table declares every setting.
-func table(engines []search.Descriptor) []*Setting {
-	lang := expecting(search.ParseLang, "a language tag such as en or pt-BR, or auto or all")
-	period := expecting(search.ParsePeriod, "hour, day, week, month or year")
-	settings := []*Setting{{
-		Key: "engine", Help: "The engine for searches that name none.",
-		scope: perRequest, bind: field(engineID(engines), func(s *Settings) *string { return &s.DefaultEngine }),
-	}, {
-		Key: "limit", Default: strconv.Itoa(search.DefaultLimit), Help: "Rows for searches that do not say, from 1 to 20.",
-		scope: perRequest, bind: field(limit, func(s *Settings) *int { return &s.Limit }),
-	}, {
-		Key: "lang", Help: "The language for searches that do not say, such as en or pt-BR.",
-		scope: perRequest, bind: field(lang, func(s *Settings) *string { return &s.Lang }),
-	}, {
-		Key: "tbs", Help: "The period for searches that do not say: hour, day, week, month or year.",
-		scope: perRequest, bind: field(period, func(s *Settings) *search.Period { return &s.TBS }),
-	}, {
-		Key: "allow_stale", Default: "false", Help: "Answer with an expired entry when the engine fails.",
-		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.AllowStale }),
-	}, {
-		Key: "similar", Default: "false", Help: "Let a cached rewording of the query answer a miss.",
-		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.Similar }),
-	}, {
-		Key: "offline", Default: "false", Help: "Answer every search and read from the cache alone.",
-		scope: perRequest, bind: field(boolean, func(s *Settings) *bool { return &s.Offline }),
-	}, {
-		Key: "socket", Help: "The daemon's socket, if not in the usual place. After a change, restart a service or seekd serve.",
-		isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.Socket }),
-	}, {
-		Key: "autostart", Default: "true", Help: "Start a daemon when a client finds none.",
-		bind: field(boolean, func(s *Settings) *bool { return &s.Autostart }),
-	}, {
-		Key: "idle_exit", Default: "30m", Help: "How long a self-started daemon stays with no request; 0 for ever.",
-		bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.IdleExit }),
-	}, {
-		Key: "proxy", Help: "The proxy for all engines. It overrides https_proxy and http_proxy.",
-		scope: perOwner, carries: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.Proxy }),
-	}, {
-		Key: "https_proxy", Aliases: []string{"HTTPS_PROXY", "https_proxy"}, Help: "The proxy for engines at an https URL.",
-		scope: perOwner, carries: proxied("https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPSProxy }),
-	}, {
-		Key: "http_proxy", Aliases: []string{"HTTP_PROXY", "http_proxy"}, Help: "The proxy for engines at an http URL.",
-		scope: perOwner, carries: proxied("http"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.HTTPProxy }),
-	}, {
-		Key: "all_proxy", Aliases: []string{"ALL_PROXY", "all_proxy"}, Help: "The proxy where none of those is set.",
-		scope: perOwner, carries: proxied("http", "https"), bind: field(proxyURL, func(s *Settings) *string { return &s.Network.AllProxy }),
-	}, {
-		Key: "no_proxy", Aliases: []string{"NO_PROXY", "no_proxy"}, Help: "Hosts to reach without the proxy. Loopback never uses it.",
-		scope: perCaller, bind: field(hosts, func(s *Settings) *string { return &s.Network.NoProxy }),
-	}, {
-		Key: "ca_file", Help: "A PEM file of certificates to trust beside the system's.",
-		scope: perOwner, carries: usesTLS, isPath: true, bind: field(caFile, func(s *Settings) *string { return &s.Network.CAFile }),
-	}, {
-		Key: "cache.dir", Help: "The folder of cache.db.",
-		scope: fixed, isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.Cache.Dir }),
-	}, {
-		Key: "cache.ttl", Default: "24h", Help: "How long an answer is fresh, at most.",
-		scope: perCaller, bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.Cache.TTL }),
-	}, {
-		Key: "cache.keep", Default: "30d", Help: "How long an answer stays, fresh or not.",
-		scope: bound, guard: larger(ParseDuration), bind: field(positiveDuration, func(s *Settings) *time.Duration { return &s.Cache.Keep }),
-	}, {
-		Key: "cache.max_size", Default: "256MiB", Help: "The size past which the oldest answers go.",
-		scope: bound, guard: larger(size), bind: field(size, func(s *Settings) *int64 { return &s.Cache.MaxSize }),
-	}, {
-		Key: "activity.keep", Default: "30d", Help: "How long seekd log keeps a line, and never past cache.keep; 0 for no log.",
-		scope: bound, guard: larger(ParseDuration), bind: field(ParseDuration, func(s *Settings) *time.Duration { return &s.ActivityKeep }),
-	}, {
-		Key: "log.level", Default: "info", Help: "debug, info, warn or error. Only debug logs queries.",
-		bind: field(expecting(logLevel, "debug, info, warn or error"), func(s *Settings) *slog.Level { return &s.LogLevel }),
-	}}
-	settings = slices.Concat(rulesTable(engines), settings, readTable(), tcpTable(), remoteTable(), valkeyTable())
-	for i, d := range engines {
-		for _, setting := range engineTable(d, func(s *Settings) *Engine { return s.Engines[i] }) {
+// declare returns settings with nothing set, and the table of every setting, whose
+// entries store their values there.
+func (s *Source) declare() (*Settings, []*Setting) {
+	var ids []string
+	for _, d := range s.engines {
+		ids = append(ids, d.ID)
+	}
+	var (
+		to = &Settings{userAgent: s.UserAgent}
+
+		lang   = expecting(search.ParseLang, "a language tag such as en or pt-BR, or auto or all")
+		period = expecting(search.ParsePeriod, "hour, day, week, month or year")
+		domain = expecting(search.ParseDomain, "a name such as example.com, with no port or path")
+		via    = oneOf(ViaDirect, ViaAuto, ViaFastCRW)
+
+		process, request, caller = Setting{}, Setting{scope: perRequest}, Setting{scope: perCaller}
+		path                     = Setting{isPath: true}
+		timeBound, sizeBound     = Setting{scope: bound, guard: larger(ParseDuration)}, Setting{scope: bound, guard: larger(size)}
+		offWins                  = ruleWith(lastOf(boolean, true, false))
+		slowerWins               = ruleWith(highest(rate, func(n float64) float64 { return -cmp.Or(n, math.Inf(1)) }))
+		directWins               = ruleWith(lastOf(via, ViaFastCRW, ViaAuto, ViaDirect))
+	)
+	proxy := func(scope scope, field *string, key string, parse func(string) (string, error), help string) *Setting {
+		return define(Setting{scope: scope, Aliases: []string{strings.ToUpper(key), key}}, field, key, "", parse, help)
+	}
+	table := []*Setting{
+		define(ruleWith(fewerEngines), &to.AllowedEngines, "engines", "", listOf(oneOf(ids...)), "The engines that may be used; empty for any."),
+		define(ruleWith(union), &to.BlockWords, "block_words", "", listOf(anyText), "Text that may not leave the machine, in any case."),
+		define(ruleWith(union), &to.BlockSites, "block_sites", "", listOf(domain), "Domains that are left out of results and cannot be read."),
+
+		define(request, &to.DefaultEngine, "engine", "", oneOf(ids...), "The engine for searches that name none."),
+		define(request, &to.Limit, "limit", strconv.Itoa(search.DefaultLimit), limit, "Rows for searches that do not say, from 1 to 20."),
+		define(request, &to.Lang, "lang", "", lang, "The language for searches that do not say, such as en or pt-BR."),
+		define(request, &to.TBS, "tbs", "", period, "The period for searches that do not say: hour, day, week, month or year."),
+		define(request, &to.AllowStale, "allow_stale", "false", boolean, "Answer with an expired entry when the engine fails."),
+		define(request, &to.Similar, "similar", "false", boolean, "Let a cached rewording of the query answer a miss."),
+		define(request, &to.Offline, "offline", "false", boolean, "Answer every search and read from the cache alone."),
+
+		define(path, &to.Socket, "socket", "", anyText, "The daemon's socket, if not in the usual place. After a change, restart a service or seekd serve."),
+		define(process, &to.Autostart, "autostart", "true", boolean, "Start a daemon when a client finds none."),
+		define(process, &to.IdleExit, "idle_exit", "30m", ParseDuration, "How long a self-started daemon stays with no request; 0 for ever."),
+
+		define(Setting{scope: perOwner}, &to.Network.Proxy, "proxy", "", proxyURL, "The proxy for all engines. It overrides https_proxy and http_proxy."),
+		proxy(perOwner, &to.Network.HTTPSProxy, "https_proxy", proxyURL, "The proxy for engines at an https URL."),
+		proxy(perOwner, &to.Network.HTTPProxy, "http_proxy", proxyURL, "The proxy for engines at an http URL."),
+		proxy(perOwner, &to.Network.AllProxy, "all_proxy", proxyURL, "The proxy where none of those is set."),
+		proxy(perCaller, &to.Network.NoProxy, "no_proxy", hosts, "Hosts to reach without the proxy. Loopback never uses it."),
+		define(Setting{scope: perOwner, isPath: true}, &to.Network.CAFile, "ca_file", "", caFile, "A PEM file of certificates to trust beside the system's."),
+
+		define(Setting{scope: fixed, isPath: true}, &to.Cache.Dir, "cache.dir", "", anyText, "The folder of cache.db."),
+		define(caller, &to.Cache.TTL, "cache.ttl", "24h", ParseDuration, "How long an answer is fresh, at most."),
+		define(timeBound, &to.Cache.Keep, "cache.keep", "30d", positiveDuration, "How long an answer stays, fresh or not."),
+		define(sizeBound, &to.Cache.MaxSize, "cache.max_size", "256MiB", size, "The size past which the oldest answers go."),
+		define(timeBound, &to.ActivityKeep, "activity.keep", "30d", ParseDuration, "How long seekd log keeps a line, and never past cache.keep; 0 for no log."),
+		define(process, &to.LogLevel, "log.level", "info", logLevel, "debug, info, warn or error. Only debug logs queries."),
+
+		define(offWins, &to.Read.Enabled, "read.enabled", "true", boolean, "Let callers read pages."),
+		define(caller, &to.Read.TTL, "read.ttl", "15m", ParseDuration, "How long a page is fresh, unless its site says longer."),
+		define(sizeBound, &to.Read.MaxSize, "read.max_size", "256MiB", size, "The size past which the oldest pages go."),
+		define(slowerWins, &to.Read.Rate, "read.rate", "4", rate, "Requests a second to one host; 0 for no pacing."),
+		define(ruleWith(intersection), &to.Read.AllowPrivate, "read.allow_private", "", listOf(hostOrRange),
+			"Hosts and CIDR ranges that may be read although they are not public."),
+		define(directWins, &to.Read.Via, "read.via", ViaDirect, via, "Who fetches pages: direct, fastcrw, or auto for fastCRW when seekd cannot."),
+		define(offWins, &to.Read.Shared, "read.shared", "false", boolean, "Let TCP callers and the system service's members read public pages."),
+
+		define(process, &to.TCP.Listen, "tcp.listen", "", listenAddress, "An address at which to serve searches too, such as 127.0.0.1:7335. It needs tcp.token."),
+		define(process, &to.TCP.Token, "tcp.token", "", token, "What callers over TCP send as their API key."),
+		define(path, &to.TCP.CertFile, "tcp.cert_file", "", anyText, "The PEM certificate that turns on TLS for tcp.listen."),
+		define(path, &to.TCP.KeyFile, "tcp.key_file", "", anyText, "The PEM private key of tcp.cert_file."),
+		define(process, &to.TCP.TrustedNetwork, "tcp.trusted_network", "false", boolean, "Let tcp.listen go beyond loopback with no TLS."),
+
+		define(process, &to.Remote.URL, "remote.url", "", remoteURL, "Another daemon's tcp.listen, as a URL, for commands to use in place of a local daemon."),
+		define(process, &to.Remote.Token, "remote.token", "", secret, "That daemon's tcp.token."),
+
+		define(process, &to.Valkey.URL, "valkey.url", "", valkeyURL,
+			"A Valkey or Redis server through which to share answers, such as valkeys://cache.example:6379."),
+		define(process, &to.Valkey.Password, "valkey.password", "", secret, "Its password, if that is not in the URL."),
+		define(process, &to.Valkey.Timeout, "valkey.timeout", "80ms", positiveDuration, "How long one search waits for it in all, before going on alone."),
+	}
+	for _, d := range s.engines {
+		e := &Engine{Descriptor: d, Options: map[string]string{}}
+		to.Engines = append(to.Engines, e)
+		for _, setting := range e.declare() {
 			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, perOwner)
 			if d.Pick != nil {
 				setting.scope = perCaller // it only chooses, as a request may
 			}
-			settings = append(settings, setting)
+			table = append(table, setting)
 		}
 	}
-	return settings
+	return to, table
 }
 
-// engineTable declares the settings of the engine that d describes and of locates.
-func engineTable(d search.Descriptor, of func(*Settings) *Engine) (settings []*Setting) {
+func ruleWith(g guard) Setting { return Setting{scope: rule, guard: g} }
+
+// declare returns the settings that e's descriptor calls for.
+func (e *Engine) declare() (table []*Setting) {
+	d, fewerWins := e.Descriptor, ruleWith(highest(count, func(n int) int { return -n }))
 	if d.Pick == nil {
-		settings = append(settings, &Setting{
-			Key: "url", Aliases: strings.Fields(d.URLVar), Default: d.URL, Help: "Where the engine is.",
-			setsUp: true, inCacheKey: true, bind: field(engineURL, func(s *Settings) *string { return &of(s).URL }),
-		}, &Setting{
-			Key: "rate", Default: strconv.FormatFloat(d.Rate, 'g', -1, 64), Help: "Searches a second, at most; 0 for no pacing.",
-			bind: field(rate, func(s *Settings) *float64 { return &of(s).Rate }),
-		}, &Setting{
-			Key: "concurrency", Default: strconv.Itoa(d.Concurrency), Help: "Searches at once, at most; 0 for no bound.",
-			bind: field(count, func(s *Settings) *int { return &of(s).Concurrency }),
-		})
+		table = append(table,
+			define(Setting{Aliases: strings.Fields(d.URLVar), setsUp: true, inCacheKey: true}, &e.URL, "url", d.URL, engineURL, "Where the engine is."),
+			define(Setting{}, &e.Rate, "rate", strconv.FormatFloat(d.Rate, 'g', -1, 64), rate, "Searches a second, at most; 0 for no pacing."),
+			define(Setting{}, &e.Concurrency, "concurrency", strconv.Itoa(d.Concurrency), count, "Searches at once, at most; 0 for no bound."))
 	}
 	if d.Pick == nil && !d.Local {
-		settings = append(settings, &Setting{
-			Key: "cache_id", Help: "A name that stands for the URL in the cache, for one server with two addresses.",
-			inCacheKey: true, bind: field(anyText, func(s *Settings) *string { return &of(s).CacheID }),
-		}, &Setting{
-			Key: "store", Default: strconv.FormatBool(d.MayStore), Help: "Keep its answers on disk.",
-			bind: field(boolean, func(s *Settings) *bool { return &of(s).Store }),
-		},
-			budget("daily_limit", "day", func(s *Settings) **int { return &of(s).DailyLimit }),
-			budget("monthly_limit", "month", func(s *Settings) **int { return &of(s).MonthlyLimit }))
+		table = append(table,
+			define(Setting{inCacheKey: true}, &e.CacheID, "cache_id", "", anyText, "A name that stands for the URL in the cache, for one server with two addresses."),
+			define(Setting{}, &e.Store, "store", strconv.FormatBool(d.MayStore), boolean, "Keep its answers on disk."),
+			define(fewerWins, &e.DailyLimit, "daily_limit", "", budget, "Calls in a calendar day, at most."),
+			define(fewerWins, &e.MonthlyLimit, "monthly_limit", "", budget, "Calls in a calendar month, at most."))
 	}
 	if d.KeyVar != "" {
-		settings = append(settings, &Setting{
-			Key: "key", Aliases: append([]string{d.KeyVar}, d.OtherKeyVars...), Secret: true, Help: "Its API key.",
-			setsUp: true, bind: field(secret, func(s *Settings) *search.Secret { return &of(s).Key }),
-		})
+		table = append(table, define(Setting{Aliases: append([]string{d.KeyVar}, d.OtherKeyVars...), setsUp: true}, &e.Key, "key", "", secret, "Its API key."))
 	}
 	for _, option := range d.Options {
-		settings = append(settings, &Setting{
+		setting := &Setting{
 			Key: option.Name, Aliases: option.Vars, Default: option.Default, Help: option.Help,
-			setsUp: true, inCacheKey: option.ChangesResults,
-			bind: func(s *Settings, text string) (_ string, err error) {
-				if option.Parse != nil && text != "" {
-					text, err = option.Parse(text)
-				}
-				of(s).Options[option.Name] = text
-				return text, err
-			},
-		})
-		if option.PerRequest {
-			settings[len(settings)-1].scope = perRequest
+			setsUp: true, inCacheKey: option.ChangesResults, check: option.Parse,
 		}
+		if option.Parse == nil {
+			setting.check = anyText
+		}
+		if option.PerRequest {
+			setting.scope = perRequest
+		}
+		setting.store = func(text string) { e.Options[option.Name], _ = setting.check(text) }
+		table = append(table, setting)
 	}
-	return settings
+	return table
 }

@@ -22,25 +22,6 @@ type TCP struct {
 	TrustedNetwork    bool
 }
 
-func tcpTable() []*Setting {
-	return []*Setting{{
-		Key: "tcp.listen", Help: "An address at which to serve searches too, such as 127.0.0.1:7335. It needs tcp.token.",
-		bind: field(listenAddress, func(s *Settings) *string { return &s.TCP.Listen }),
-	}, {
-		Key: "tcp.token", Secret: true, Help: "What callers over TCP send as their API key.",
-		bind: field(token, func(s *Settings) *search.Secret { return &s.TCP.Token }),
-	}, {
-		Key: "tcp.cert_file", Help: "The PEM certificate that turns on TLS for tcp.listen.",
-		isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.TCP.CertFile }),
-	}, {
-		Key: "tcp.key_file", Help: "The PEM private key of tcp.cert_file.",
-		isPath: true, bind: field(anyText, func(s *Settings) *string { return &s.TCP.KeyFile }),
-	}, {
-		Key: "tcp.trusted_network", Default: "false", Help: "Let tcp.listen go beyond loopback with no TLS.",
-		bind: field(boolean, func(s *Settings) *bool { return &s.TCP.TrustedNetwork }),
-	}}
-}
-
 // Check says why the listener may not open. That is no error of the files': a
 // daemon that kept its last good settings would keep a token that was removed.
 func (t TCP) Check() error {
@@ -71,10 +52,8 @@ func listenAddress(s string) (string, error) {
 		s = "127.0.0.1:" + s
 	}
 	host, port, err := net.SplitHostPort(strings.ToLower(s))
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return "", errors.New("must be a host and port, such as 127.0.0.1:7335")
-	}
-	return net.JoinHostPort(host, port), nil
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	return net.JoinHostPort(host, port), mustBe(err == nil && portErr == nil, "a host and port, such as 127.0.0.1:7335")
 }
 
 func token(s string) (search.Secret, error) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"seekd/socket/plugins/internal/jsonc"
-	"seekd/socket/plugins/internal/tomledit"
+	"seekd/socket/tomledit"
 )
 
 // A config is one of a host's JSON or TOML files, and what seekd adds to it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"seekd/socket/plugins/internal/tomledit"
+	"seekd/socket/tomledit"
 )
 
 const (

@@ -76,12 +76,26 @@ func (l *Launcher) Start(ctx context.Context) (string, error) {
 	case !l.Autostart:
 		return "", fmt.Errorf("%w at %s, and autostart is off; run seekd start", socket.ErrNoDaemon, path)
 	}
-	return l.withStartLock(ctx, func() (string, error) { return l.start(ctx) })
+	return l.start(ctx, 0)
 }
 
-// start starts a daemon with the caller's variables, unless one runs by now. Where
-// a service is installed, its manager does, if that is running.
-func (l *Launcher) start(ctx context.Context) (string, error) {
+// start starts a daemon with the caller's variables, unless one other than the outdated
+// pid runs by now. Where a service is installed, its manager does, if that is running.
+func (l *Launcher) start(ctx context.Context, outdated int) (string, error) {
+	unlock, err := lockStart(ctx, l.Path())
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if outdated > 0 && socket.ServerPID(l.Path()) == outdated {
+		// No search is served until it has left, so a job that it did not report is cut short.
+		kill := time.AfterFunc(upgradeGrace, func() { _ = syscall.Kill(outdated, syscall.SIGKILL) })
+		_, err := Stop(ctx, l.Path())
+		kill.Stop()
+		if err != nil {
+			return "", err
+		}
+	}
 	path := l.Path()
 	if running, err := isRunning(ctx, path); running || err != nil {
 		return path, err
@@ -111,25 +125,7 @@ func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
 		return err
 	}
 	defer client.Close() // its connections are to the old daemon
-	_, err = l.withStartLock(ctx, func() (string, error) {
-		// Another client may have replaced it meanwhile.
-		if daemon, _ := health(ctx, l.Path()); daemon != nil && daemon.PID == old.PID {
-			if err := stopPromptly(ctx, l.Path(), old.PID); err != nil {
-				return "", err
-			}
-		}
-		return l.start(ctx)
-	})
-	return err
-}
-
-// stopPromptly stops a daemon that said it was idle. No search is served until it
-// has left, so a job that it did not report is cut short.
-func stopPromptly(ctx context.Context, path string, pid int) error {
-	if pid > 0 && socket.ServerPID(path) == pid {
-		defer time.AfterFunc(upgradeGrace, func() { _ = syscall.Kill(pid, syscall.SIGKILL) }).Stop()
-	}
-	_, err := Stop(ctx, path)
+	_, err = l.start(ctx, old.PID)
 	return err
 }
 
@@ -145,13 +141,15 @@ func (l *Launcher) Compare(daemon *socket.Health) int {
 // Stop stops the daemon at path and waits until it has left. It returns who that
 // was, or nil if none was running.
 func Stop(ctx context.Context, path string) (*socket.Health, error) {
-	daemon, err := health(ctx, path)
-	if daemon == nil {
-		return nil, err
-	}
 	client := socket.Client{Path: path, Start: socket.NoStart}
 	defer client.Close()
-	if err := client.Stop(ctx); err != nil && !errors.Is(err, socket.ErrNoDaemon) {
+	daemon, err := client.Health(ctx)
+	if err == nil {
+		err = client.Stop(ctx)
+	}
+	if errors.Is(err, socket.ErrNoDaemon) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
@@ -160,15 +158,6 @@ func Stop(ctx context.Context, path string) (*socket.Health, error) {
 		return nil, fmt.Errorf("the daemon (pid %d) has not left: %w", daemon.PID, err)
 	}
 	return daemon, nil
-}
-
-// health returns who the daemon at path is, or nil if there is none.
-func health(ctx context.Context, path string) (*socket.Health, error) {
-	daemon, err := socket.HealthAt(ctx, path)
-	if errors.Is(err, socket.ErrNoDaemon) {
-		return nil, nil
-	}
-	return daemon, err
 }
 
 func isRunning(ctx context.Context, path string) (bool, error) {

@@ -20,20 +20,19 @@ const startTimeout = socket.DrainTimeout + 10*time.Second
 // LogPath returns where the self-started daemon at the socket path logs.
 func LogPath(path string) string { return path + ".log" }
 
-// withStartLock runs start while no other client of this user starts or replaces the daemon.
-func (l *Launcher) withStartLock(ctx context.Context, start func() (string, error)) (string, error) {
-	name := socket.StartLockPath(l.Path())
+// lockStart keeps this user's other clients from starting or replacing the daemon at path.
+func lockStart(ctx context.Context, path string) (unlock func() error, err error) {
+	name := socket.StartLockPath(path)
 	if err := socket.MakeDir(name); err != nil {
-		return "", err
+		return nil, err
 	}
 	lock := flock.New(name, flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
-	defer lock.Close()
 	ctx, cancel := context.WithTimeout(ctx, 2*startTimeout)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return "", fmt.Errorf("waiting for another client to start the daemon: %w", err)
+		return nil, fmt.Errorf("waiting for another client to start the daemon: %w", err)
 	}
-	return start()
+	return lock.Close, nil
 }
 
 // spawn runs a self-started daemon, and returns once a daemon answers at path.

@@ -55,3 +55,18 @@ func mustSet(t *testing.T, d *Doc, text string, path ...string) {
 		t.Fatal(err)
 	}
 }
+
+func TestUnsetKeepsNeighboursAndComments(t *testing.T) {
+	for original, want := range map[string]string{
+		"a = {k = 1, l = 2}\n":        "a = {l = 2}\n",
+		"a = {l = 2, k = [1, 2] }\n":  "a = {l = 2}\n",
+		"a = {k = {m = 1}}\n":         "a = {}\n",
+		"[a]\n  k = 1 # why\nl = 2\n": "[a]\n# why\nl = 2\n",
+	} {
+		d := mustParse(t, original)
+		d.Unset([]string{"a", "k"})
+		if got := string(d.Bytes()); got != want {
+			t.Errorf("%q became %q, want %q", original, got, want)
+		}
+	}
+}
