@@ -79,7 +79,8 @@ func (c *Client) Import(ctx context.Context, export io.Reader, adopt bool) (*Imp
 func (c *Client) job(ctx context.Context, route string, in any, progress func(Progress)) (*Cleanup, error) {
 	var last JobLine
 	err := eachLine(ctx, c, route, in, func(line JobLine) {
-		if last = line; line.Progress != nil && progress != nil {
+		last = line
+		if line.Progress != nil && progress != nil {
 			progress(*line.Progress)
 		}
 	})

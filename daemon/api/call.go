@@ -79,7 +79,7 @@ func (c *Call) readBody() ([]byte, error) {
 			return nil, errNoRoom
 		}
 		c.held = size
-		c.body.Grow(int(size) - smallBody + bytes.MinRead) // or it would double
+		c.body.Grow(int(size) - smallBody + bytes.MinRead) // ReadFrom alone would double the buffer
 		_, err = c.body.ReadFrom(body)
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -145,7 +145,7 @@ func (c *Call) send(status int, body []byte) {
 	header := c.Writer.Header()
 	header["Content-Type"] = []string{"application/json"}
 	header["Content-Length"] = []string{strconv.Itoa(len(c.out))}
-	header["Date"] = nil // no cache sits between us and a client
+	header["Date"] = nil // only HTTP caches need it, and none sits before the daemon
 	// Not the server's WriteTimeout, which would count the wait for the engine.
 	_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(StallTimeout))
 	c.Writer.WriteHeader(status)

@@ -39,8 +39,8 @@ type Route struct {
 	Method, Path string
 	// OpenTo is the role with the fewest rights that may call it. Left out, it is [caller.Owner].
 	OpenTo caller.Role
-	// Light says that a call for the owner holds little, and loses nothing if the daemon
-	// stops. It is then neither bounded in number nor a reason to put off an upgrade.
+	// Light marks an owner's route that takes little memory, and loses nothing if the daemon
+	// stops. Its calls do not count toward maxOwnerCalls, and do not put off an upgrade.
 	Light bool
 	// Serve replies, or returns the error to reply with.
 	Serve func(*Call) error

@@ -11,17 +11,17 @@ import (
 // briefTTL is for an answer that is not whole.
 const briefTTL = 10 * time.Minute
 
-// Whole reports whether e is neither partial nor thin. One with under half the rows
-// asked for may come from an engine whose sources are blocked.
+// Whole reports whether e is not partial, and has at least half of the rows that were
+// asked for. A shorter answer may come from an engine whose sources are blocked.
 func Whole(e cache.Entry) bool { return !e.Partial && 2*e.Count >= e.Limit }
 
 // Accepts reports whether e is young enough to be a hit for s. That is decided on
 // reading, so a change of cache.ttl applies to what is stored already.
 func (s *Search) Accepts(e cache.Entry) bool { return Fresh(s.Engine, e, s.maxHitAge()) }
 
-// Fresh reports whether an entry of the given engine is fresh, if none is for longer than ttl.
+// Fresh reports whether an entry of the given engine is fresh. None is fresh for longer than ttl.
 func Fresh(engine *caller.Engine, e cache.Entry, ttl time.Duration) bool {
-	// seekd 0.1.0 let engines change some queries, and stored the answers to those others.
+	// seekd 0.1.0 let engines change some queries, and stored the answer to the changed query.
 	altered := e.Legacy && engine.Descriptor.Alters != nil && engine.Descriptor.Alters(search.Query{Text: e.Query, Lang: e.Lang})
 	return e.Age < Lifetime(e, ttl) && !e.Ahead && !altered
 }

@@ -18,13 +18,14 @@ const AnyAge = time.Duration(math.MaxInt64)
 const (
 	// minAgentRefresh is the age under which a model's refresh is ignored.
 	minAgentRefresh = time.Minute
-	// A request that would take an expired answer waits only outageWait for a server
-	// that could not be reached within outageMemory. Its call goes on, and may end the outage.
+	// If a server's last call, within outageMemory, could not reach it, a request that would
+	// take an expired answer waits only outageWait. The call itself goes on, so that the
+	// daemon learns when the server is back.
 	outageMemory = 10 * time.Minute
 	outageWait   = time.Second
 )
 
-// Options are what every request has.
+// Options are the fields that searches and reads share.
 type Options struct {
 	socket.Origin
 	Caller       caller.Caller
@@ -40,7 +41,7 @@ type Options struct {
 	line line
 }
 
-// NewOptions returns the options of a request that says nothing.
+// NewOptions returns the options of a request that sets no field.
 func NewOptions(c caller.Caller) Options {
 	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, line: line{began: time.Now()}}
 	if c.Role == caller.Owner {

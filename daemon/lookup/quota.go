@@ -6,7 +6,7 @@ import (
 	"seekd/search"
 )
 
-// A Quota bounds how many of something are under way.
+// A Quota bounds how many requests of one kind are under way. Unlike a semaphore, it never waits.
 type Quota struct {
 	Limit int
 	What  string // completes the refusal "N ..."

@@ -50,7 +50,7 @@ func (s *Search) resolve() (err error) {
 	} else if err != nil {
 		return err
 	}
-	if s.Engine.Descriptor.Local { // its words go nowhere, so no rule on them applies
+	if s.Engine.Descriptor.Local { // the query stays on this machine, so no rule on its words applies
 		return cmp.Or(s.Caller.Require(caller.Owner, "search local files"), s.Engine.Refusal)
 	}
 	if s.Similar {
@@ -60,7 +60,7 @@ func (s *Search) resolve() (err error) {
 		return err
 	}
 	if !s.Engine.Descriptor.MayShare && s.Caller.Role == caller.Remote {
-		s.bypass() // there is no telling one such caller from another
+		s.bypass() // remote callers cannot be told apart, so none may get another's entry
 	}
 	if text := s.Query.Text; s.Caller.Settings.Secrets.Redact(text) != text {
 		s.bypass() // a key that is too short to be refused must still be in no cache
@@ -90,8 +90,8 @@ type Answer struct {
 	Notes  []string // warnings that are not the entry's own
 }
 
-// tailor leaves out the rows of blocked sites, and cuts the snippets if s asks for that.
-func (a *Answer) tailor(s *Search) error {
+// fitRows leaves out the rows of blocked sites, and cuts the snippets if s asks for that.
+func (a *Answer) fitRows(s *Search) error {
 	if s.SnippetLength == 0 && !s.Caller.Rules.MayFilter(a.Results) {
 		return nil
 	}

@@ -45,13 +45,13 @@ type Searches struct {
 	bypasses atomic.Uint64
 }
 
-// A flightKey has all that must be equal for two searches to share a call. So one
-// caller's bad key or proxy fails no other.
+// A flightKey has all that must be equal for two searches to share a call. It has the server
+// and the network, so that one caller's bad API key or proxy fails no other.
 type flightKey struct {
 	id      cache.ID
 	server  string
 	network config.Network
-	maxAge  time.Duration // set where the answer may be another daemon's, and so be old
+	maxAge  time.Duration // set if the answer may come from the team, and so may be old
 	bypass  uint64        // set for a search that shares with no other
 }
 
@@ -154,7 +154,7 @@ func (l *Searches) flightKey(s *Search) flightKey {
 	return key
 }
 
-// load is a flight. It looks in the cache again, since the flight before it may
+// load is the work of a flight. It looks in the cache again, since the flight before it may
 // have ended after the miss, and then asks the source and stores its answer.
 func (l *Searches) load(ctx context.Context, f *flight.Flight, s *Search) (Answer, error) {
 	if entry, found := l.Cache.Get(s.Key, nil); found && s.Cacheable() && s.Accepts(entry) {
@@ -193,7 +193,7 @@ func (l *Searches) store(s *Search, answer Answer) Answer {
 // finish logs and counts a search that has ended, and returns its outcome as its caller is told it.
 func (l *Searches) finish(s *Search, answer Answer, err error) (Answer, error) {
 	if err == nil {
-		err = answer.tailor(s)
+		err = answer.fitRows(s)
 	}
 	s.logEnd(l.Activity, answer.Status, answer.Count == 0, err)
 	if l.Log.Enabled(context.Background(), slog.LevelDebug) {

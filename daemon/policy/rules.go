@@ -134,11 +134,11 @@ func (r *Rules) withhold(text string) string {
 
 // findings are what a text holds. Credentials are described as an error names them.
 type findings struct {
-	tooLong     bool // and so it was not examined
+	tooLong     bool // the text was too long to examine
 	blockedWord bool
-	credential  string // one that is never sent
+	credential  string // a credential that is never sent
 	signed      bool   // a URL's signature parameter has a value
-	signature   bool   // and that value is long enough to be a real one
+	signature   bool   // that value is long enough to be a real signature
 }
 
 // secret describes what must not go to an engine, or is empty.

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// Lines that were not sent are written after flushDelay, or once flushSize bytes
-	// of them wait. While the disk stalls, those past maxUnwritten are dropped.
+	// The lines of requests that stayed on this machine are written after flushDelay,
+	// or once flushSize bytes of them wait.
+	// While the disk stalls, those past maxUnwritten are dropped.
 	flushDelay   = 200 * time.Millisecond
 	flushSize    = 128 << 10
 	maxUnwritten = 4 << 20
@@ -26,11 +27,11 @@ const (
 )
 
 // An ActivityLog records each search and read, as JSON Lines in a folder of its own.
-// It stores what it is given: the caller takes secrets out first. It is safe for
-// concurrent use within one process.
+// The log stores what it is given, so the caller must take secrets out first. It is safe
+// for concurrent use within one process.
 //
-// Lines that were sent upstream are written at once, to files of their own, so that
-// neither a crash nor a flood of hits loses them. A call in progress also has a file,
+// The line of a request that was sent upstream is written at once, to separate files, so that
+// neither a crash nor a flood of hits loses it. A call in progress also has a file,
 // which becomes a line if the daemon is killed. The other lines are written in the
 // background.
 type ActivityLog struct {
@@ -42,7 +43,7 @@ type ActivityLog struct {
 	sent, local activityFiles
 	inFlight    map[string]socket.Activity // by path
 	calls       int                        // numbers the files of calls in flight
-	spare       []byte                     // the buffer that unwritten takes turns with
+	spare       []byte                     // swapped with unwritten at each flush
 	failing     bool
 
 	mu        sync.Mutex // never held during a file operation

@@ -29,15 +29,15 @@ type Counts struct {
 
 	mu      sync.Mutex
 	meters  map[string]*Meter
-	saved   sums // as last seen in the store, for when that is lost
+	saved   sums // as last seen in the store, in case the store is lost
 	unsaved sums
 }
 
 // sums are counts by engine, and the same again by date.
 type sums struct {
-	Since   time.Time        `json:"since"`
-	Engines map[string]tally `json:"engines"`
-	Days    map[string]tally `json:"days"`
+	Since   time.Time                `json:"since"`
+	Engines map[string]counterValues `json:"engines"`
+	Days    map[string]counterValues `json:"days"`
 }
 
 // NewCounts returns the counts that are kept in store.
@@ -60,11 +60,11 @@ func (c *Counts) Collect() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id, m := range c.meters {
-		if t := m.take(); t != (tally{}) {
+		if t := m.take(); t != (counterValues{}) {
 			now := c.now()
-			counted := sums{Since: now.UTC().Truncate(time.Second), Engines: map[string]tally{id: t}}
+			counted := sums{Since: now.UTC().Truncate(time.Second), Engines: map[string]counterValues{id: t}}
 			if id != Pages {
-				counted.Days = map[string]tally{dateOf(now, 0): t}
+				counted.Days = map[string]counterValues{dateOf(now, 0): t}
 			}
 			c.unsaved.add(counted)
 		}
@@ -78,7 +78,7 @@ func (c *Counts) Stats() socket.Stats {
 	all, now := c.total(), c.now()
 	stats := socket.Stats{Since: all.Since, Engines: map[string]socket.Counts{}, Pages: all.Engines[Pages].counts()}
 	delete(all.Engines, Pages)
-	var total tally
+	var total counterValues
 	for id, t := range all.Engines {
 		stats.Engines[id], total = t.counts(), total.plus(t)
 	}
@@ -100,7 +100,7 @@ func (c *Counts) Save() {
 		return
 	}
 	all, oldest := c.total(), dateOf(c.now(), socket.StatsDays-1)
-	maps.DeleteFunc(all.Days, func(date string, _ tally) bool { return date < oldest })
+	maps.DeleteFunc(all.Days, func(date string, _ counterValues) bool { return date < oldest })
 	data, _ := json.Marshal(all)
 	if c.store.SaveState(countsState, data) == nil {
 		c.saved, c.unsaved = all, sums{}
@@ -120,7 +120,7 @@ func (c *Counts) total() (all sums) {
 
 func (s *sums) add(later sums) {
 	if s.Since.IsZero() {
-		*s = sums{later.Since, map[string]tally{}, map[string]tally{}}
+		*s = sums{later.Since, map[string]counterValues{}, map[string]counterValues{}}
 	}
 	for id, t := range later.Engines {
 		s.Engines[id] = s.Engines[id].plus(t)

@@ -76,24 +76,24 @@ func (m *Meter) Called(took time.Duration, err error) {
 func (m *Meter) HeldBack() { m.counts[localLimited].Add(1) }
 
 // take returns the counts, and begins again from zero.
-func (m *Meter) take() (t tally) {
+func (m *Meter) take() (t counterValues) {
 	for i := range m.counts {
 		t[i] = m.counts[i].Swap(0)
 	}
 	return t
 }
 
-// A tally is a value for each counter.
-type tally [counters]int64
+// counterValues has a value for each counter.
+type counterValues [counters]int64
 
-func (t tally) plus(other tally) tally {
+func (t counterValues) plus(other counterValues) counterValues {
 	for i, n := range other {
 		t[i] += n
 	}
 	return t
 }
 
-func (t tally) counts() socket.Counts {
+func (t counterValues) counts() socket.Counts {
 	return socket.Counts{
 		Hits: t[hits], Similar: t[similar], Shared: t[shared], Stale: t[stale], Misses: t[misses], Bypassed: t[bypassed], Failed: t[failed], Revalidated: t[revalidated],
 		UpstreamCalls: t[calls], UpstreamRateLimited: t[upstreamLimited], UpstreamErrors: t[upstreamErrors],

@@ -74,7 +74,7 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// A Home is one user's world. Its daemon is stopped when the test ends.
+// A Home is one user's home folder and environment. Its daemon is stopped when the test ends.
 type Home struct {
 	Dir    string
 	Socket string // where its daemon listens
@@ -232,7 +232,7 @@ func (d *Daemon) Log() string {
 	return string(log)
 }
 
-// Await waits for what another process does. Its patience is for slow machines,
+// Await waits for what another process does. Its timeout is for slow machines,
 // and is no measure of speed.
 func Await(t testing.TB, what string, done func() bool) {
 	t.Helper()
