@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"os"
-	"runtime"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,15 +43,8 @@ func (a *app) serveMCP(ctx context.Context, options mcp.Options) error {
 		_ = launcher.Upgrade(ctx, client)
 	})
 
-	// A call passes through several goroutines in turn, which is fastest on one
-	// thread. That thread must never block in a read, so stdin is made non-blocking.
 	if term.IsTerminal(os.Stdin) {
 		a.warn("this command is for an MCP host to run, and now waits for one; see seekd connect")
-	} else if syscall.SetNonblock(syscall.Stdin, true) == nil {
-		defer syscall.SetNonblock(syscall.Stdin, false) //nolint:errcheck // a courtesy to whoever shares the pipe
-		runtime.GOMAXPROCS(1)
 	}
-	// NewFile polls a non-blocking descriptor. Stdout may be the same socket as stdin.
-	in, out := os.NewFile(uintptr(syscall.Stdin), "stdin"), os.NewFile(uintptr(syscall.Stdout), "stdout")
-	return mcp.New(client, options).Run(ctx, mcp.NewTransport(in, out))
+	return mcp.New(client, options).Run(ctx, mcp.NewTransport(os.Stdin, os.Stdout))
 }
