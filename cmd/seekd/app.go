@@ -60,6 +60,32 @@ func (a *app) client(ctx context.Context) (*socket.Client, error) {
 	return client, err
 }
 
+// unsaved returns the settings that only this shell has, and names those that are left out.
+func (a *app) unsaved(source *config.Source) ([]config.Value, error) {
+	settings, err := source.Load()
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range settings.Values {
+		a.warnIfLoosens(settings, v)
+	}
+	return source.Unsaved()
+}
+
+// warnIfLoosens reports whether v goes against a rule or bound in the files of
+// settings, and if so says that it is not saved there.
+func (a *app) warnIfLoosens(settings *config.Snapshot, v config.Value) bool {
+	loosens := settings.Loosens(v)
+	if loosens {
+		command := v.Setting.Command()
+		if settings.Paths.Config == config.SystemPaths().Config {
+			command = "sudo " + command + " --system"
+		}
+		a.warn(v.Where + " is not saved, since it would loosen a rule or lower a bound; for that, run " + command)
+	}
+	return loosens
+}
+
 // carry saves settings that were only in the environment into to's files, for
 // programs that will not have it, and says so.
 func (a *app) carry(to *config.Source, values []config.Value) error {

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -109,7 +106,7 @@ func (f *settingsFiles) save(setting *config.Setting, text string) error {
 
 func (a *app) configCommand() *cobra.Command {
 	f := &settingsFiles{app: a}
-	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.withYes(f.setCommand()), f.withYes(f.unsetCommand()), f.editCommand())
+	return f.group("config", "Show and change settings", f.showCommand(), f.pathCommand(), f.withYes(f.setCommand()), f.withYes(f.unsetCommand()), f.withYes(f.editCommand()))
 }
 
 func (f *settingsFiles) withYes(cmd *cobra.Command) *cobra.Command {
@@ -182,27 +179,4 @@ func (f *settingsFiles) completeKey(_ *cobra.Command, args []string, _ string) (
 		}
 	}
 	return keys, cobra.ShellCompDirectiveNoFileComp
-}
-
-func (f *settingsFiles) editCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "edit", Short: "Open config.toml in $VISUAL or $EDITOR, and check it afterwards", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			source := f.source()
-			if err := source.Create(); err != nil {
-				return err
-			}
-			// The variable is a command line, such as "code --wait"; the path is not.
-			editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-			cmd := exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", source.Paths.Config)
-			cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-			if err := cmd.Run(); err != nil {
-				return fmt.Errorf("the editor %s failed (%w); EDITOR names the one to use", editor, err)
-			}
-			if _, err := source.Load(); err != nil {
-				return fmt.Errorf("%w\na running daemon keeps its last good settings until that is put right", err)
-			}
-			return nil
-		},
-	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,23 +23,17 @@ import (
 func (f *settingsFiles) confirmBound(ctx context.Context, setting *config.Setting, text string) error {
 	text = cmp.Or(text, setting.Default)
 	source, noFile := f.source(), config.Paths{Config: filepath.Join(os.DevNull, "none")}
-	current, currentErr := source.Load()
-	proposed, proposedErr := config.New(engines(), noFile, nil, map[string]string{setting.Key: text}).Load()
-	if currentErr != nil || proposedErr != nil {
-		return nil //nolint:nilerr // saving reports them
+	proposed, err := config.New(engines(), noFile, nil, map[string]string{setting.Key: text}).Load()
+	if err != nil {
+		return nil //nolint:nilerr // saving reports it
 	}
-	bounds, isBound := map[string]socket.Bounds{
-		"cache.keep":     {KeepSeconds: proposed.Cache.Keep.Seconds()},
-		"cache.max_size": {MaxSize: proposed.Cache.MaxSize},
-		"read.max_size":  {PagesMaxSize: proposed.Read.MaxSize},
-	}[setting.Key]
-	asked, _ := setting.Check(text)
-	if _, err := os.Stat(filepath.Join(current.Cache.Dir, cache.FileName)); err != nil || !isBound || !current.Loosens(asked) {
-		return nil //nolint:nilerr // there is no cache to lose anything from
+	bounds, isBound := boundsOf(proposed.Settings, setting.Key)
+	if !isBound {
+		return nil
 	}
 
 	what := "the entries past it"
-	switch excess, err := f.excess(ctx, bounds); {
+	switch excess, err := f.excess(ctx, source, proposed.Value(setting.Key), bounds); {
 	case err != nil:
 		f.warn("the entries could not be counted: " + err.Error())
 	case excess.Entries+excess.Pages == 0:
@@ -58,21 +53,56 @@ func (f *settingsFiles) confirmBound(ctx context.Context, setting *config.Settin
 	return nil
 }
 
-// excess asks the daemon that reads these files what it would delete.
-func (f *settingsFiles) excess(ctx context.Context, bounds socket.Bounds) (*socket.Excess, error) {
-	if f.system {
-		return (&socket.Client{Path: socket.SystemPath, Start: socket.NoStart}).Excess(ctx, bounds)
+// boundsOf returns the one bound of s that has the given key, if that bound deletes entries.
+func boundsOf(s *config.Settings, key string) (_ socket.Bounds, isBound bool) {
+	bounds, isBound := map[string]socket.Bounds{
+		"cache.keep":     {KeepSeconds: s.Cache.Keep.Seconds()},
+		"cache.max_size": {MaxSize: s.Cache.MaxSize},
+		"read.max_size":  {PagesMaxSize: s.Read.MaxSize},
+	}[key]
+	return bounds, isBound
+}
+
+// excess returns what the daemon that reads source's files would delete under the
+// bound asked, which bounds repeats.
+func (f *settingsFiles) excess(ctx context.Context, source *config.Source, asked config.Value, bounds socket.Bounds) (*socket.Excess, error) {
+	current, loadErr := source.Load()
+	if loadErr == nil {
+		saved := source.Paths.CacheDir
+		if dir, ok := source.Saved("cache.dir"); ok {
+			saved = dir.Shown()
+		}
+		switch lowers := current.Loosens(asked); {
+		case lowers && saved != current.Cache.Dir && hasCache(saved):
+			return nil, fmt.Errorf("this bounds the cache in %s too, while %s names another", saved, current.Value("cache.dir").Where)
+		case !lowers || !hasCache(current.Cache.Dir):
+			return new(socket.Excess), nil
+		}
 	}
-	launcher, err := f.launcher()
-	if err != nil {
-		return nil, err
+	client := &socket.Client{Path: socket.SystemPath, Start: socket.NoStart}
+	if !f.system {
+		launcher, err := f.launcher()
+		if err != nil {
+			return nil, err
+		}
+		launcher.Remote, launcher.Personal = nil, true
+		client = launcher.Client()
+		if loadErr != nil {
+			client.Start = socket.NoStart // none would start, but one that runs has its last good bounds
+		} else if err := launcher.Upgrade(ctx, client); err != nil {
+			return nil, err
+		}
 	}
-	launcher.Remote, launcher.Personal = nil, true
-	client := launcher.Client()
-	if err := launcher.Upgrade(ctx, client); err != nil {
-		return nil, err
+	excess, err := client.Excess(ctx, bounds)
+	if loadErr != nil && errors.Is(err, socket.ErrNoDaemon) {
+		return new(socket.Excess), nil
 	}
-	return client.Excess(ctx, bounds)
+	return excess, err
+}
+
+func hasCache(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, cache.FileName))
+	return err == nil
 }
 
 // inWords spells out a length of time, since 1m is easily meant as a month.

@@ -171,7 +171,7 @@ func (a *app) connect(ctx context.Context, hosts []plugins.Host, flags *connectF
 		return err
 	}
 	source := a.source()
-	unsaved, err := source.Unsaved()
+	unsaved, err := a.unsaved(source)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func sudoUser() string {
 // carryUserSettings saves all that this shell's environment adds to the user's files.
 func (a *app) carryUserSettings() error {
 	source := a.source()
-	unsaved, err := source.Unsaved()
+	unsaved, err := a.unsaved(source)
 	if err != nil {
 		return err
 	}
@@ -44,6 +44,7 @@ func (a *app) carrySystemSettings(system *config.Source, withKeys bool) error {
 		return err
 	}
 	values, leftOut := shareable(personal.Settings, withKeys)
+	values = slices.DeleteFunc(values, func(v config.Value) bool { return a.warnIfLoosens(current, v) })
 	for _, v := range leftOut {
 		a.out.Printf("Left out your %s (%s); --with-keys lets the whole group use it.\n", v.Setting.Key, v.Where)
 	}

@@ -48,6 +48,10 @@ func TestWhatTheSystemServiceTakes(t *testing.T) {
 			env:  []string{mine, key, "HTTPS_PROXY=http://me:password@proxy.test", "SEEKD_CACHE_DIR=/mine", "SEEKD_SOCKET=/mine/s"},
 			want: []string{mine},
 		},
+		"no looser rule or lower bound": {
+			env:    []string{"SEEKD_CACHE_KEEP=1h", "SEEKD_READ_SHARED=true", "SEEKD_BLOCK_WORDS=mine"},
+			system: []string{"SEEKD_BLOCK_WORDS=theirs"}, want: []string{"SEEKD_BLOCK_WORDS=mine,theirs"},
+		},
 		"nothing saved, unasked": {saved: []string{mine, key}, want: []string{}},
 		"a saved key, with its URL": {
 			saved: []string{mine, key, "SEEKD_LANG=de"}, withKeys: true, want: []string{mine, key, "SEEKD_ENGINE=fastcrw"},
@@ -65,7 +69,8 @@ func TestWhatTheSystemServiceTakes(t *testing.T) {
 		"their key does not go to my URL": {env: []string{mine}, system: []string{theirs, theirKey}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a := &app{out: &term.Writer{Writer: io.Discard}, configFlag: savedSettings(t, tt.saved).Paths.Config}
+			quiet := &term.Writer{Writer: io.Discard}
+			a := &app{out: quiet, errOut: quiet, configFlag: savedSettings(t, tt.saved).Paths.Config}
 			t.Setenv("SUDO_USER", "")
 			for _, setting := range a.source().Table() {
 				for _, variable := range setting.Variables() {

@@ -62,7 +62,7 @@ func (a *app) warnIfBareClientsDiffer(ctx context.Context, client *socket.Client
 	for i, e := range own.Engines[:min(len(own.Engines), len(bare.Engines))] {
 		if e.ID == own.Engine && (e.URL != bare.Engines[i].URL || e.Configured != bare.Engines[i].Configured) {
 			a.warn("curl and other clients that send no variables do not get this shell's for " + e.ID +
-				"; save them with seekd config set, or run seekd stop first")
+				"; save them with seekd config set, or send them in the " + socket.ValuesHeader + " header")
 		}
 	}
 }

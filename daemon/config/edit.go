@@ -75,8 +75,8 @@ func (s *Source) Carry(values []Value) ([]Value, error) {
 	return values, s.save(values, "")
 }
 
-// ToCarry returns what [Source.Carry] would save: values, and if those could change
-// the default engine, the one in effect.
+// ToCarry returns what [Source.Carry] would save: values, each rule joined with the
+// saved one, and if those could change the default engine, the one in effect.
 func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	snapshot, err := s.Load()
 	if err != nil {
@@ -84,7 +84,11 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	}
 	var hasEngineKey bool
 	carried, secrets := layer{}, map[string]bool{}
-	for _, v := range values {
+	values = slices.Clone(values)
+	for i, v := range values {
+		if v.Setting.scope == rule {
+			values[i].text = v.Setting.guard(snapshot.saved(v.Setting).text, v.text)
+		}
 		carried[v.Setting.Key] = v
 		secrets[v.Setting.Section()] = secrets[v.Setting.Section()] || v.Setting.Secret
 		hasEngineKey = hasEngineKey || v.Setting.Secret && v.Setting.Engine != ""
@@ -96,7 +100,7 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 		}
 	}
 	if engine := snapshot.Value("engine"); hasEngineKey && cmp.Or(carried["engine"], snapshot.files["engine"]).Setting == nil {
-		values = append(slices.Clip(values), Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
+		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
 	}
 	return values, nil
 }
