@@ -15,6 +15,10 @@ var ErrTooLarge = fmt.Errorf("it is over the limit of %d MiB", MaxValueSize>>20)
 // key could never be deleted.
 const errOutOfPlace = damageError("a key is out of place")
 
+// largeValue is the size past which reading or writing a value releases the file's
+// mapping. Otherwise a few dozen such values would keep the whole file resident.
+const largeValue = 1 << 20
+
 // A Tx is a transaction. After its first error its methods do nothing and return
 // zero values, and [Store.View] or [Store.Update] returns that error.
 type Tx struct {
@@ -71,6 +75,9 @@ func (tx *Tx) Put(b Bucket, key, value []byte) {
 	if len(value) > MaxValueSize && tx.err == nil {
 		tx.err = ErrTooLarge
 	}
+	if len(value) > largeValue {
+		tx.releaseMapping()
+	}
 	tx.set(b, key, withChecksum(key, value))
 }
 
@@ -100,6 +107,9 @@ func (tx *Tx) copy(buf, mapped []byte) (stored []byte) {
 		stored = append(buf, mapped...)[len(buf):]
 		return nil
 	})
+	if len(mapped) > largeValue {
+		tx.releaseMapping()
+	}
 	return stored
 }
 
