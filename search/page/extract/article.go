@@ -10,7 +10,7 @@ import (
 func (p *page) articleBody(content *html.Node) *html.Node {
 	all := p.sizes[content]
 	// Manuals and listings are not articles, but not every article says that it is one.
-	if !p.isArticle() && (all.prose < minArticle || all.prose*2 < all.text || find(content, isCode) != nil || find(p.root, isMain) != nil) {
+	if !p.isArticle() && (all.prose < minArticle || all.prose*2 < all.text || find(content, isCode) != nil || p.main != nil) {
 		return content
 	}
 	// As in Readability, a paragraph counts for its parent, and less for the elements around that.

@@ -63,7 +63,9 @@ func (p *page) removeChrome() {
 	weights := map[string]int{}
 	walk(p.root, func(n *html.Node) bool {
 		s := p.sizes[n]
-		if s.code > 0 || !p.isChrome(n) || p.weight(n)*5 > weight*3 && (s.prose > 0 || !p.scripts) || s.prose*5 > total.prose && contains(n, p.headline) {
+		isMargin := (n.DataAtom == atom.Aside || n.DataAtom == atom.Nav) && s.prose == 0 && total.prose > minArticle
+		isMost := !isMargin && (p.weight(n)*5 > weight*3 && (s.prose > 0 || !p.scripts) || s.headings > 4 && s.headings*2 > p.sizes[p.main].headings && contains(p.main, n))
+		if s.code > 0 || !p.isChrome(n) || isMost || contains(n, p.main) || s.prose*5 > total.prose && contains(n, p.headline) {
 			return !isHeading(n) && !isCode(n)
 		}
 		chrome = append(chrome, n)
@@ -75,25 +77,6 @@ func (p *page) removeChrome() {
 	for _, n := range chrome {
 		class := attr(n, "class")
 		if !mayBeListing || class == "" || weights[class] == p.weight(n) || weights[class]*10 <= weight*3 {
-			p.discard(n)
-		}
-	}
-}
-
-// removeAboveHeadline removes what comes before the headline, unless that is much of the page.
-func (p *page) removeAboveHeadline() {
-	if !contains(p.root, p.headline) || p.sizes[p.root].code > 0 && !p.isArticle() {
-		return
-	}
-	var above []*html.Node
-	var code, prose int
-	for n := p.headline; n != p.root; n = n.Parent {
-		for sibling := n.PrevSibling; sibling != nil; sibling = sibling.PrevSibling {
-			above, code, prose = append(above, sibling), code+p.sizes[sibling].code, prose+p.sizes[sibling].prose
-		}
-	}
-	if code == 0 && prose*5 < p.sizes[p.root].prose {
-		for _, n := range above {
 			p.discard(n)
 		}
 	}
@@ -118,7 +101,7 @@ func (p *page) removeExtras(content *html.Node) {
 		}
 		return !isHeading(n) && (n.DataAtom != atom.Table || s.headings == 0)
 	})
-	if rest := total.prose - prose; rest > 3*text || isArticle && rest > 2*text {
+	if rest := total.prose - prose; rest > max(3*text, minArticle/2) || isArticle && rest > 2*text {
 		for _, n := range extras {
 			detach(n)
 		}

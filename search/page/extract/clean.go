@@ -40,10 +40,10 @@ func (p *page) clean() {
 	})
 	p.placeStreamed(hidden)
 	p.measure()
-	total := p.sizes[p.root]
+	slices.SortStableFunc(hidden, func(a, b *html.Node) int { return p.sizes[a].prose - p.sizes[b].prose })
 	for _, n := range hidden {
-		// Text that a script will reveal is the page itself if there is little else.
-		if s := p.sizes[n]; !p.isRevealed(n) && (s.prose*3 <= total.prose*2 || total.prose-s.prose > 200 || find(n, isHeading) == nil) {
+		// Text that a script will reveal is the page itself if little else is left.
+		if s, total := p.sizes[n], p.sizes[p.root]; !p.isRevealed(n) && (s.prose*3 <= total.prose*2 || total.prose-s.prose > 200 || find(n, isHeading) == nil) {
 			p.discard(n)
 		}
 	}
@@ -55,7 +55,7 @@ func (p *page) clean() {
 		return n.DataAtom != atom.Header && n.DataAtom != atom.Nav && n.DataAtom != atom.Aside
 	})
 	p.removeOverlays()
-	total = p.sizes[p.root]
+	total := p.sizes[p.root]
 	for _, n := range fallbacks {
 		if s := p.sizes[n]; s.text > 300 && s.prose*2 > total.prose {
 			rename(n, atom.Div)
@@ -72,9 +72,6 @@ func isStreamed(n *html.Node) bool { return strings.HasPrefix(attr(n, "id"), "S:
 
 // placeStreamed moves streamed parts from the end of the page to the end of its main landmark.
 func (p *page) placeStreamed(hidden []*html.Node) {
-	if !slices.ContainsFunc(hidden, isStreamed) {
-		return
-	}
 	main := find(p.root, isMain)
 	for _, n := range hidden {
 		if main != nil && n.Parent == p.root && isStreamed(n) && !contains(n, main) {
@@ -98,7 +95,9 @@ func applyRole(n *html.Node, tabs map[string]*html.Node) {
 		id := attr(n, "aria-labelledby")
 		if tab := tabs[id]; tab != nil && !contains(tab, n) {
 			delete(tabs, id)
-			n.Parent.InsertBefore(element(atom.P, element(atom.Strong, textNode(plainText(detach(tab))))), n)
+			rename(tab, atom.Strong)
+			tab.Attr = nil
+			n.Parent.InsertBefore(element(atom.P, tab), n)
 		}
 	case "table":
 		rename(n, atom.Table)
@@ -119,7 +118,7 @@ func (p *page) removeOverlays() {
 		if role != "dialog" && role != "alertdialog" && (n.DataAtom != atom.Div || !p.has(n, hintOverlay)) {
 			return false
 		}
-		return s.code == 0 && total.text-s.text > 200 && find(n, func(n *html.Node) bool { return isMain(n) || n.DataAtom == atom.H1 }) == nil
+		return s.code == 0 && total.text-s.text > 200 && find(n, func(n *html.Node) bool { return isMain(n) || n.DataAtom == atom.H1 && role == "" }) == nil
 	})
 }
 

@@ -10,12 +10,11 @@ import (
 // content returns the part of the page to keep. Whatever else it leaves out, it keeps
 // every code block.
 func (p *page) content() *html.Node {
-	p.headline, p.isThread = p.findHeadline(), p.declaresThread()
+	p.headline, p.main, p.isThread = p.findHeadline(), find(p.root, isMain), p.declaresThread()
 	if thread := p.thread(); thread != nil {
 		return thread
 	}
 	p.removeChrome()
-	p.removeAboveHeadline()
 	content := p.narrow(p.root)
 	if p.sizes[content].code == 0 {
 		content = p.articleBody(content)
@@ -112,6 +111,7 @@ func (p *page) continuesBeside(n *html.Node) bool {
 		case sibling == n:
 		case s.prose > 0 && (sibling.DataAtom == atom.P || class != "" && attr(sibling, "class") == class),
 			s.prose > minIntroduction && s.links*4 < s.text && contains(sibling, p.headline),
+			contains(sibling, p.main) && p.sizes[p.main].headings > 0,
 			isText && (sibling.DataAtom == atom.Table || isManual && s.headings > 0),
 			sibling.Type == html.TextNode && visibleLength(sibling.Data) >= minSentence:
 			return true

@@ -89,6 +89,7 @@ type page struct {
 	sizes     map[*html.Node]size
 	hints     map[string]hint // by class attribute
 	headline  *html.Node      // the heading that names the page, or nil
+	main      *html.Node      // the main landmark, or nil
 	isThread  bool            // whether it says that it is a discussion
 	fields    map[string]bool // the types of the input fields that it shows
 	codeLines int             // lines of code so far

@@ -31,7 +31,9 @@ const (
 	hintBody // the text of something
 	hintPostBody
 	hintSignature
+	hintTrimming // a control or a note in a post
 	hintNote
+	hintPreview // a card that describes a link's target
 )
 
 func (p *page) has(n *html.Node, wanted hint) bool {
@@ -132,13 +134,13 @@ func wordHint(word string) hint {
 		"pagination", "pager", "sidebar":
 		return hintNavigation
 	case "newsletter", "subscribe", "share", "sharing",
-		"social", "advert", "advertisement", "ad", "ads", "promo", "popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
+		"social", "advert", "advertisement", "ad", "ads", "sponsored", "promo", "popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
 		return hintChrome
 	case "cookie", "cookies", "consent", "gdpr", "onetrust", "modal", "popup":
 		return hintOverlay
 	case "menu", "header", "widget", "tags", "meta", "banner", "actions":
 		return hintAside
-	case "related", "recommended":
+	case "related", "recommended", "recommendations", "upsell", "upsells":
 		return hintRelated
 	case "comments", "disqus", "respond":
 		return hintComment
@@ -152,22 +154,22 @@ func wordHint(word string) hint {
 		return hintCode
 	case "tab", "tabs", "tabbed", "tabpanel", "accordion", "collapse", "faq", "spoiler":
 		return hintTab
-	case "author", "username", "user", "creator", "poster", "hnuser", "nickname":
+	case "author", "username", "bigusername", "user", "creator", "poster", "hnuser", "nickname":
 		return hintAuthor
 	case "date", "time", "age", "timestamp", "postdate":
 		return hintDate
-	case "post", "reply", "answer", "question", "msg", "topic", "issue":
+	case "post", "reply", "answer", "question", "msg", "topic", "issue", "rich":
 		return hintPost
 	case "caption", "credit", "gallery", "carousel", "bio", "byline":
 		return hintCredit
+	case "onebox", "unfurl":
+		return hintPreview
 	case "toc":
 		return hintContents
 	case "invisible":
 		return hintUndisplayed
-	case "rich":
-		return hintPost
 	case "expand", "edited", "lastedit", "reactions":
-		return hintSignature
+		return hintTrimming
 	case "message":
 		return hintPost | hintBody
 	case "body", "content", "text", "copy":
@@ -176,7 +178,7 @@ func wordHint(word string) hint {
 		return hintPost | hintPostBody
 	case "note", "callout", "admonition", "warning", "tip", "caution", "footnote", "footnotes":
 		return hintNote
-	case "signature", "sig":
+	case "signature", "postsignature", "sig":
 		return hintSignature
 	}
 	return 0

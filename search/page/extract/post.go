@@ -55,18 +55,25 @@ func (p *page) findPosts(declared bool) []post {
 func (p *page) groups() (groups []*group) {
 	const maxClasses, maxGroups = 5, 5000
 	byClass := map[string]*group{}
-	walk(p.root, func(n *html.Node) bool {
+	within := p.root
+	if p.sizes[p.main].prose*2 > p.sizes[p.root].prose {
+		within = p.main // A sidebar may be marked up like a post.
+	}
+	walk(within, func(n *html.Node) bool {
 		s := p.sizes[n]
 		switch n.DataAtom {
 		case atom.Aside, atom.Nav, atom.Blockquote, atom.P, atom.Pre:
 			return false
 		}
-		if !isBlock(n) {
+		if !isBlock(n) || p.has(n, hintSignature) {
 			return s.text > 0
 		}
 		count := 0
-		for _, key := range []string{"itemprop", "data-testid", "class"} {
+		for _, key := range []string{"itemprop", "data-testid", "id", "class"} {
 			for class := range strings.FieldsSeq(attr(n, key)) {
+				if key == "id" { // post_message_1 and post_message_2 are of a kind.
+					class = strings.TrimRight(class, "0123456789")
+				}
 				count++
 				g := byClass[class]
 				if count > maxClasses || g == nil && len(groups) == maxGroups {
@@ -111,11 +118,19 @@ func (p *page) signedPosts(bodies []*html.Node, declared bool) []post {
 	signed := 0
 	for i, body := range bodies {
 		post := post{body: body, frame: body}
+		isAbove := func(a *html.Node) bool {
+			return find(post.frame, func(n *html.Node) bool { return n == a || n == body }) == a
+		}
 		for post.frame.Parent != nil && held[post.frame.Parent] == 1 {
 			inner := post.frame
 			post.frame = inner.Parent
 			if post.author == nil {
 				post.author = p.author(post.frame, inner)
+			} else if len(bodies) > 1 && !p.has(post.author, hintAuthor) && !isAbove(post.author) {
+				// A mere link to a profile, below the text, may name someone who liked the post.
+				if outer := p.author(post.frame, inner); outer != nil && p.has(outer, hintAuthor) && isAbove(outer) {
+					post.author = outer
+				}
 			}
 		}
 		if post.author == nil && len(bodies) > 1 && p.has(body, hintPostBody) {

@@ -31,7 +31,7 @@ func (p *page) discard(n *html.Node) {
 		for around := n.Parent; around != nil; around = around.Parent {
 			rest := p.sizes[around].plus(-1, s)
 			// Inline text counts as links or prose only in the elements around it.
-			rest.links, rest.prose, rest.titles = min(rest.links, rest.text), min(rest.prose, rest.text), min(rest.titles, rest.text)
+			rest.links, rest.prose, rest.titles = min(rest.links, rest.text), min(max(rest.prose, 0), rest.text), min(rest.titles, rest.text)
 			p.sizes[around] = rest
 		}
 	}

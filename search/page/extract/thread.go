@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -41,15 +42,15 @@ func (p *page) thread() *html.Node {
 	return thread
 }
 
-// declaresThread reports whether the page's schema.org type or URL is that of a discussion.
+// declaresThread reports whether the page's schema.org type, title or URL is that of a discussion.
 func (p *page) declaresThread() bool {
-	if p.types["DiscussionForumPosting"] || p.types["QAPage"] {
+	if p.types["DiscussionForumPosting"] || p.types["QAPage"] || !p.isArticle() && strings.HasSuffix(strings.TrimSuffix(p.meta["title"], "s"), " Forum") {
 		return true
 	}
 	location := strings.ToLower(p.url.Host + p.url.Path + "/" + p.meta["og:url"])
 	for word := range strings.FieldsFuncSeq(location, func(r rune) bool { return r == '/' || r == '.' }) {
 		switch word {
-		case "forum", "forums", "bbs", "thread", "threads", "viewtopic", "showthread", "discuss", "discussion", "discussions",
+		case "forum", "forums", "bbs", "thread", "threads", "viewtopic", "showtopic", "showthread", "discuss", "discussion", "discussions",
 			"comments", "questions", "issues", "pull":
 			return true
 		}
@@ -123,6 +124,7 @@ func (p *page) openingPost(opening []*html.Node) (parts []*html.Node) {
 		if p.isChrome(n) && p.sizes[n].code == 0 {
 			continue
 		}
+		p.remove(n, func(n *html.Node) bool { return n.DataAtom == atom.Button })
 		if s := p.sizes[n]; s.code > 0 || s.prose > minProse && s.prose*4 > s.text {
 			parts = append(parts, n)
 		} else if len(parts) == 0 && first.author == nil {
@@ -166,7 +168,15 @@ func (p *page) comments(post post) (quotes []*html.Node) {
 func (p *page) removeTrimmings(body *html.Node) {
 	p.remove(body, func(n *html.Node) bool {
 		s := p.sizes[n]
-		return s.code == 0 && s.text < p.sizes[body].text && (n.DataAtom == atom.Button || p.has(n, hintSignature) ||
+		if p.has(n, hintPreview) && s.code == 0 {
+			// The text of a link's preview is another page's.
+			if link := find(cmp.Or(find(n, isHeading), n), is(atom.A)); link != nil {
+				setChildren(n, link)
+			}
+			return false
+		}
+		isControl := n.DataAtom == atom.P && s.text <= maxName && s.links*2 > s.text && find(n, func(n *html.Node) bool { return attr(n, "href") == "#" }) != nil
+		return s.code == 0 && s.text < p.sizes[body].text && (n.DataAtom == atom.Button || p.has(n, hintSignature|hintTrimming) || isControl ||
 			s.prose == 0 && s.headings == 0 && n.DataAtom == atom.Div && p.has(n, hintChrome|hintNavigation|hintAside|hintDate))
 	})
 }
