@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ type scrapeReply struct {
 // serveScrape reads a whole page for a client of fastCRW.
 func (h *Handler) serveScrape(c *Call) error {
 	body, err := c.readJSON()
-	if err != nil {
+	if err := cmp.Or(c.Caller.MayRead(), err); err != nil {
 		return err
 	}
 	r := lookup.NewRead(c.Caller)

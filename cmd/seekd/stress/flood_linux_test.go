@@ -217,7 +217,9 @@ func TestRunningOutOfDescriptorsIsSurvived(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	s.Must("config", "set", "cache.max_size", "7MiB")
+	// Not config set, which would wait to ask the daemon what the new bound deletes.
+	s.must(os.MkdirAll(s.Dir+"/.config/seekd", 0o700))
+	s.must(os.WriteFile(s.Dir+"/.config/seekd/config.toml", []byte(`cache.max_size = "7MiB"`), 0o600))
 	if s.want(socket.Hit, "before"); served.Load() {
 		t.Error("the daemon had a descriptor left")
 	}
