@@ -72,6 +72,9 @@ func TestSoakLeavesNothingBehind(t *testing.T) {
 	s.Engine.Respond(moodyEngine)
 	d := s.Serve()
 	s.wantStored("popular")
+	// The index and the encoders build tables of a fixed size when they are first used.
+	s.must(s.load(numbered("first", 50)))
+	s.Must("recall", "first")
 	before := s.footprint(d)
 
 	length := quickOrLong(time.Second, 10*time.Minute)
