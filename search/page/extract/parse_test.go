@@ -18,14 +18,15 @@ func TestParseLosesNoText(t *testing.T) {
 		"p hidden,li hidden,dd hidden,span hidden,div hidden", ",")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
-		source := "<!doctype html>"
-		for i := range 3 {
+		var pieces [3]string
+		for i := range pieces {
 			tag := tags[random.IntN(len(tags))]
 			if random.IntN(3) == 0 {
 				tag = "/" + strings.Fields(tag)[0]
 			}
-			source += fmt.Sprintf("<%s> w%d ", tag, i)
+			pieces[i] = fmt.Sprintf("<%s> w%d ", tag, i)
 		}
+		source := "<!doctype html>" + strings.Join(pieces[:], "")
 		reference, err := html.Parse(strings.NewReader(source))
 		p := &page{root: element(atom.Body)}
 		if err != nil || p.parse(t.Context(), []byte(source)) != nil {
