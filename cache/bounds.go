@@ -40,9 +40,9 @@ func (c *Collection[T]) maintain(ctx context.Context) error {
 }
 
 func (c *Collection[T]) compact(ctx context.Context, progress func(done int64)) error {
-	c.upkeep.Lock()
+	c.maintaining.Lock()
 	err := c.index.Purge(ctx)
-	c.upkeep.Unlock()
+	c.maintaining.Unlock()
 	if err != nil {
 		return err
 	}
@@ -64,8 +64,8 @@ func (c *Collection[T]) makeRoom(tx *store.Tx, size int64) {
 
 // trim deletes the oldest items until the bounds are met, and returns their number.
 func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
-	c.upkeep.Lock()
-	defer c.upkeep.Unlock()
+	c.maintaining.Lock()
+	defer c.maintaining.Unlock()
 	for batchSize := 0; ; {
 		// The index shrinks first, or items would be evicted to make room for stale parts of it.
 		if err := cmp.Or(ctx.Err(), c.tidyIndex(ctx)); err != nil {

@@ -36,8 +36,8 @@ type Options struct {
 	Bounds Bounds
 	Now    func() time.Time // time.Now if nil
 	Log    *slog.Logger     // told of lost files and large evictions; may be nil
-	// Patience is how long to wait for another daemon to release the folder.
-	Patience time.Duration
+	// LockTimeout is how long to wait for another daemon to release the folder.
+	LockTimeout time.Duration
 	// WatchCrashes takes over the process's crash output and memory profile, so that
 	// a file that kills the process, or would use up its memory, is set aside at the
 	// next start.
@@ -67,8 +67,8 @@ func Open(o Options) *Cache {
 		c.crashes.watch(&searches, &pages)
 	}
 	// The searches come first, since their lock guards the crash report.
-	c.Collection = openCollection[Entry](searches, c.clock, o.Patience)
-	c.Pages = openCollection[Page](pages, c.clock, o.Patience/8)
+	c.Collection = openCollection[Entry](searches, c.clock, o.LockTimeout)
+	c.Pages = openCollection[Page](pages, c.clock, o.LockTimeout/8)
 	c.SetBounds(o.Bounds)
 	return c
 }
@@ -172,8 +172,8 @@ func Remove(dir string, others ...string) error {
 type Summary struct {
 	Usage // of the searches
 	Pages Usage
-	// Trouble is why answers or pages are not being stored, or nil.
-	Trouble error
+	// Err is why answers or pages are not being stored, or nil.
+	Err error
 	// SetAside is the path of a damaged file that is still kept, or empty.
 	SetAside   string
 	SetAsideAt time.Time
@@ -188,7 +188,7 @@ func (c *Cache) Summary() (s Summary) {
 	var searchesErr, pagesErr error
 	s.Usage, searchesErr = c.usage()
 	s.Pages, pagesErr = c.Pages.usage()
-	s.Trouble = cmp.Or(searchesErr, pagesErr)
+	s.Err = cmp.Or(searchesErr, pagesErr)
 	for _, path := range []string{c.Pages.Path() + store.AsideSuffix, c.Path() + store.AsideSuffix} {
 		if info, err := os.Stat(path); err == nil {
 			s.SetAside, s.SetAsideAt = path, info.ModTime()

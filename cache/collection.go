@@ -31,18 +31,18 @@ type Collection[T Item[T]] struct {
 	log    *slog.Logger
 	bounds atomic.Pointer[bounds]
 
-	// upkeep is held to evict in bulk, or to tidy or rebuild the index.
-	upkeep sync.Mutex
-	// checkedDates is set once markMisdated has run in the clock's present steady spell.
+	// maintaining is held to evict in bulk, or to tidy or rebuild the index.
+	maintaining sync.Mutex
+	// checkedDates is set once markMisdated has run since the clock last became steady.
 	checkedDates atomic.Bool
 
 	stopIndexing context.CancelFunc
 	indexed      chan struct{} // closed when the rebuild that began at opening has ended
 }
 
-func openCollection[T Item[T]](o store.Options, clock *clock, patience time.Duration) *Collection[T] {
+func openCollection[T Item[T]](o store.Options, clock *clock, lockTimeout time.Duration) *Collection[T] {
 	s := store.Open(o)
-	for end := time.Now().Add(patience); errors.Is(s.Err(), store.ErrLocked) && time.Now().Before(end); {
+	for end := time.Now().Add(lockTimeout); errors.Is(s.Err(), store.ErrLocked) && time.Now().Before(end); {
 		time.Sleep(10 * time.Millisecond)
 		_ = s.Reopen()
 	}
@@ -119,9 +119,9 @@ func (c *Collection[T]) Put(items ...T) (stored int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	// Writes can outrun Maintain, so each does its share unless upkeep is under way.
-	if c.upkeep.TryLock() {
-		defer c.upkeep.Unlock()
+	// Writes can outrun Maintain, so each does its share unless maintenance is under way.
+	if c.maintaining.TryLock() {
+		defer c.maintaining.Unlock()
 		_ = c.tidyIndex(context.Background()) // Maintain tries again, and reports the error
 	}
 	return len(merged.Stored), nil
@@ -210,8 +210,9 @@ func (c *Collection[T]) write(tx *store.Tx, b *Batch, replaceEqual bool) (merged
 }
 
 // supersedes reports whether an item of one fetch time replaces an item of another.
-// One from the future is replaced by any. But the present may be the time that is
-// wrong, and then the replacement must not turn out to be past the age bound.
+// An item that is dated in the future is replaced too. But it may be today's clock
+// that is wrong, so unless the clock is steady, the two dates must be within the age
+// bound of each other: otherwise the new item would expire once the clock was put right.
 func (c *Collection[T]) supersedes(fetched, old time.Time) bool {
 	return fetched.After(old) ||
 		old.After(fetched) && old.After(c.clock.now()) && (old.Sub(fetched) <= c.bounds.Load().keep || c.clock.isSteady())

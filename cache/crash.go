@@ -71,7 +71,7 @@ func (w *crashWatch) takeReport() string {
 		// The report overwrites these blanks, so that a full disk cannot lose it.
 		_ = f.Truncate(crashReserve)
 		_, _ = f.WriteAt(bytes.Repeat([]byte(" "), crashReserve), 0)
-		_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // it keeps a descriptor of its own
+		_ = debug.SetCrashOutput(f, debug.CrashOptions{}) // the runtime keeps a descriptor of its own
 		f.Close()
 	}
 	return string(report)

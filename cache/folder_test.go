@@ -53,7 +53,7 @@ func TestBadFileIsSetAside(t *testing.T) {
 					t.Error("a hit from a ruined file")
 				}
 				b.put("new")
-				if s := b.Summary(); !b.has("new") || s.SetAside == "" || s.Trouble != nil {
+				if s := b.Summary(); !b.has("new") || s.SetAside == "" || s.Err != nil {
 					t.Errorf("%+v", s)
 				}
 			})
@@ -69,7 +69,7 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 		before = b.fileContents()
 	})
 	_, putErr := b.Put(b.entry("q"))
-	for _, err := range []error{putErr, b.Clear(), b.Compact(t.Context(), nil), b.Summary().Trouble} {
+	for _, err := range []error{putErr, b.Clear(), b.Compact(t.Context(), nil), b.Summary().Err} {
 		if err == nil || !strings.Contains(err.Error(), "format 9, from a newer seekd") {
 			t.Errorf("got %v", err)
 		}

@@ -45,7 +45,7 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 		b.putPage("small", "text")
 		err := b.PutPage(cache.Page{URL: "large", Markdown: strings.Repeat("x", size), FetchedAt: b.now()})
 		must(t, b.Compact(t.Context(), nil))
-		if s := b.Summary(); err == nil || s.Pages.Entries != 1 || s.Trouble != nil || s.SetAside != "" {
+		if s := b.Summary(); err == nil || s.Pages.Entries != 1 || s.Err != nil || s.SetAside != "" {
 			t.Errorf("%v, %+v", err, s)
 		}
 	}

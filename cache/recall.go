@@ -15,7 +15,8 @@ const (
 	// maxCandidates is how many entries a recall reads at most. If the caller's filter
 	// refuses most of them, it reads as many again, up to maxRounds times.
 	maxCandidates, maxRounds = 128, 32
-	// minShare of the best score keeps out what has only the query's commonest words.
+	// minShare is the least part of the best score that a result must have. It keeps out
+	// results that have only the query's commonest words.
 	minShare = 0.25
 	// indexWait is how long a recall waits for the index to be rebuilt.
 	indexWait = 5 * time.Second

@@ -103,7 +103,7 @@ func TestRecallKeepsOwnersApart(t *testing.T) {
 func TestWhatIsGoneIsNotRecalled(t *testing.T) {
 	for name, lose := range map[string]func(*testCache) error{
 		"replaced": func(b *testCache) error { _, err := b.Put(b.entry("k8s probes")); return err },
-		"too old":  func(b *testCache) error { b.move(31 * 24 * time.Hour); return b.Summary().Trouble },
+		"too old":  func(b *testCache) error { b.move(31 * 24 * time.Hour); return b.Summary().Err },
 		"evicted":  func(b *testCache) error { b.put(numbered("filler", 400)...); return b.Maintain(b.t.Context()) },
 		"cleared":  func(b *testCache) error { return b.Clear() },
 		"removed": func(b *testCache) error {

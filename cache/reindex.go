@@ -22,8 +22,8 @@ func (c *Collection[T]) backlog() (before store.Key, err error) {
 // reindex indexes the items that the index lacks, newest first. It can be stopped
 // at any point, and resumes there.
 func (c *Collection[T]) reindex(ctx context.Context) error {
-	c.upkeep.Lock()
-	defer c.upkeep.Unlock()
+	c.maintaining.Lock()
+	defer c.maintaining.Unlock()
 	before, err := c.backlog()
 	if err != nil || before == (store.Key{}) {
 		return err

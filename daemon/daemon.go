@@ -75,7 +75,7 @@ func New(o Options) (*Daemon, error) {
 	settings, _ := watcher.Current()
 	d.cache = cache.Open(cache.Options{
 		Dir: settings.Cache.Dir, Bounds: bounds(settings), Now: o.Now, Log: d.log, WatchCrashes: o.WatchCrashes,
-		Patience: 2 * tasksEvery, // time for an earlier daemon to notice that it has lost its socket, and exit
+		LockTimeout: 2 * tasksEvery, // time for an earlier daemon to notice that it has lost its socket, and exit
 	})
 	d.wire(settings)
 	d.services.Callers.Refresh()

@@ -78,7 +78,7 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 	}
 	defer lines.Close()
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	_, err = io.Copy(buffered, io.TeeReader(lines, watcher(func(chunk []byte) {
+	_, err = io.Copy(buffered, io.TeeReader(lines, writerFunc(func(chunk []byte) {
 		count += bytes.Count(chunk, []byte("\n"))
 		progress.Set(int64(count), total)
 	})))
@@ -117,7 +117,7 @@ func writePrivately(path string, write func(io.Writer) error) error {
 	}
 	f, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
 	if refusal, ok := errors.AsType[*os.PathError](err); ok {
-		refusal.Path = path // and not the draft's
+		refusal.Path = path // and not the temporary file's
 	}
 	if err != nil {
 		return err
@@ -129,10 +129,10 @@ func writePrivately(path string, write func(io.Writer) error) error {
 	return f.CloseAtomicallyReplace()
 }
 
-// A watcher is told of the bytes that are written to it.
-type watcher func([]byte)
+// A writerFunc passes the bytes that are written to it to a function.
+type writerFunc func([]byte)
 
-func (w watcher) Write(chunk []byte) (int, error) {
+func (w writerFunc) Write(chunk []byte) (int, error) {
 	w(chunk)
 	return len(chunk), nil
 }
@@ -187,7 +187,7 @@ func (a *app) importFile(ctx context.Context, file *os.File, adopt bool) (*socke
 	progress := a.errOut.Progress("Importing")
 	defer progress.Stop()
 	var sent, lines int64
-	return client.Import(ctx, io.TeeReader(file, watcher(func(chunk []byte) {
+	return client.Import(ctx, io.TeeReader(file, writerFunc(func(chunk []byte) {
 		sent, lines = sent+int64(len(chunk)), lines+int64(bytes.Count(chunk, []byte("\n")))
 		if info.Mode().IsRegular() {
 			progress.Set(sent, info.Size())

@@ -41,7 +41,7 @@ func importKey(c caller.Caller, r *looseRecord, engine *caller.Engine, adopt boo
 		return cache.Key{}, fmt.Errorf("source %s is not one that seekd wrote", search.Quote(r.Source))
 	case r.Source != "" && !adopt:
 		key.Namespace = r.Source
-	case engine.Refusal != nil: // the caller has another address in mind than ours
+	case engine.Refusal != nil: // the caller's URL for the engine is not the daemon's
 		return cache.Key{}, engine.Refusal
 	}
 	return key, nil
@@ -55,7 +55,7 @@ func importEntry(c caller.Caller, r *looseRecord, rows search.Results, adopt boo
 	case err != nil:
 		return cache.Entry{}, err
 	case engine.Descriptor.Pick != nil:
-		return cache.Entry{}, standsForOthers(engine)
+		return cache.Entry{}, aliasError(engine)
 	case engine.Descriptor.Local:
 		return cache.Entry{}, fmt.Errorf("answers from %s are never kept on disk", engine.Descriptor.ID)
 	case !engine.Stored():

@@ -55,13 +55,13 @@ func NewFilter(c caller.Caller, f socket.Filter) (Filter, error) {
 		}
 		checked.Engine = engine.Descriptor.ID
 		if engine.Descriptor.Pick != nil {
-			return Filter{}, standsForOthers(engine)
+			return Filter{}, aliasError(engine)
 		}
 	}
 	return checked, nil
 }
 
-func standsForOthers(engine *caller.Engine) error {
+func aliasError(engine *caller.Engine) error {
 	return search.Errorf(search.InvalidRequest, "%s stands for other engines, and has no entries of its own", engine.Descriptor.ID)
 }
 
@@ -127,7 +127,7 @@ func (f Filter) inContent(it item) bool {
 		return f.hasText(it.page.Markdown)
 	}
 	if !strings.Contains(fold(string(it.Results)), f.wordInJSON) {
-		return false // as most entries are, at a small part of the cost of decoding
+		return false // this rules out most entries, far more cheaply than decoding them
 	}
 	rows, _ := it.Rows()
 	return slices.ContainsFunc(rows, func(row search.Result) bool {

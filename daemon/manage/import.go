@@ -40,20 +40,20 @@ type importer struct {
 	adopt  bool
 
 	// The rest belongs to the batch that is being stored.
-	tally
+	lineCounts
 	searches destination[cache.Entry]
 	pages    destination[cache.Page]
 }
 
-// A tally counts the lines that need a mention in the report.
-type tally struct {
+// lineCounts are the lines that need a mention in the report.
+type lineCounts struct {
 	bad                                       []socket.BadLine // the first few
 	badCount                                  int
 	tooOld, otherUsers, droppedRows, badDates int
 	elsewhere                                 map[string]int // entries from another URL or options, by engine
 }
 
-func (t *tally) add(other tally) {
+func (t *lineCounts) add(other lineCounts) {
 	t.bad = append(t.bad, other.bad[:min(len(other.bad), socket.MaxNamedBadLines-len(t.bad))]...)
 	t.badCount += len(other.bad)
 	t.tooOld += other.tooOld
@@ -72,7 +72,7 @@ type destination[T cache.Item[T]] struct {
 	stored     map[cache.ID]struct{}
 	offered    int // items that were given to the collection
 	tooLarge   int
-	expected   int // items that it would have, had none been evicted
+	expected   int // items that the collection would have if none had been evicted
 }
 
 func newDestination[T cache.Item[T]](c *cache.Collection[T], entries int) destination[T] {
@@ -93,9 +93,9 @@ func (d *destination[T]) store(b *cache.Batch) error {
 	return err
 }
 
-// settle adds to r what has stayed in the collection, which now has so many
-// entries, and returns how many of the older ones made way.
-func (d *destination[T]) settle(r *socket.ImportReport, entries int) (displaced int) {
+// addToReport adds to r what has stayed in the collection, which now has so many
+// entries, and returns how many of the older ones were evicted for them.
+func (d *destination[T]) addToReport(r *socket.ImportReport, entries int) (displaced int) {
 	evicted := 0
 	if entries != d.expected {
 		for id := range d.stored {
@@ -113,8 +113,8 @@ func (d *destination[T]) settle(r *socket.ImportReport, entries int) (displaced 
 // Import stores the searches and pages of an export, of any length. With adopt,
 // answers from another URL or other options count as the engine's here.
 func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.ImportReport, error) {
-	// While every processor is busy, Go looks at the network only every 10 ms. With
-	// one to spare, the kernel runs a hit at once.
+	// While all of Go's processors are busy, it polls the network only every 10 ms. With
+	// more of them than there are workers, one is free to answer a hit at once.
 	if procs := runtime.GOMAXPROCS(0); procs <= importWorkers && m.importing.TryLock() {
 		defer m.importing.Unlock()
 		defer runtime.GOMAXPROCS(procs)
@@ -122,7 +122,7 @@ func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.
 	}
 	before := m.Cache.Summary()
 	im := &importer{
-		Manager: m, caller: c, adopt: adopt, tally: tally{elsewhere: map[string]int{}},
+		Manager: m, caller: c, adopt: adopt, lineCounts: lineCounts{elsewhere: map[string]int{}},
 		searches: newDestination(m.Cache.Collection, before.Entries), pages: newDestination(m.Cache.Pages, before.Pages.Entries),
 	}
 	if line, err := im.run(export); err != nil {
@@ -137,7 +137,7 @@ func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.
 // run imports the lines of export, and says how many it read.
 func (im *importer) run(export io.Reader) (count int, err error) {
 	input := bufio.NewReaderSize(transform.NewReader(export, unicode.BOMOverride(transform.Nop)), 64<<10)
-	// A batch is small beside the cache, which is over its bound by as much for a moment.
+	// The cache is over its bound by one batch for a moment, so a batch is small beside that bound.
 	size := min(importBatchSize, int(min(im.caller.Settings.Cache.MaxSize, im.caller.Settings.Read.MaxSize)/64))
 	workers, ctx := errgroup.WithContext(context.Background())
 	workers.SetLimit(importWorkers)
@@ -187,22 +187,22 @@ func readBatch(input *bufio.Reader, size int) (lines [][]byte, err error) {
 
 // A batch is the entries and pages of some lines.
 type batch struct {
-	tally
+	lineCounts
 	entries []cache.Entry
 	pages   []cache.Page
 }
 
 // decode does all the work for lines that needs no lock, and returns the function that stores them.
 func (im *importer) decode(lines [][]byte, firstNumber int) (store func() error) {
-	b := batch{tally: tally{elsewhere: map[string]int{}}}
+	b := batch{lineCounts: lineCounts{elsewhere: map[string]int{}}}
 	for i, line := range lines {
 		if err := im.add(&b, line); err != nil {
 			b.bad = append(b.bad, socket.BadLine{Line: firstNumber + i, Reason: im.caller.Settings.Secrets.Scrub(err.Error())})
 		}
 	}
-	searches, pages, counts := im.Cache.Prepare(b.entries), im.Cache.Pages.Prepare(b.pages), b.tally
+	searches, pages, counts := im.Cache.Prepare(b.entries), im.Cache.Pages.Prepare(b.pages), b.lineCounts
 	return func() error {
-		im.tally.add(counts)
+		im.lineCounts.add(counts)
 		return cmp.Or(im.searches.store(searches), im.pages.store(pages))
 	}
 }
@@ -256,7 +256,7 @@ func (im *importer) add(b *batch, line []byte) error {
 
 func (im *importer) report() socket.ImportReport {
 	r, after := socket.ImportReport{TooOld: im.tooOld, Bad: im.badCount, BadLines: im.bad}, im.Cache.Summary()
-	displacedSearches, displacedPages := im.searches.settle(&r, after.Entries), im.pages.settle(&r, after.Pages.Entries)
+	displacedSearches, displacedPages := im.searches.addToReport(&r, after.Entries), im.pages.addToReport(&r, after.Pages.Entries)
 	warn := func(n int, format string, args ...any) {
 		if n > 0 {
 			r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))

@@ -35,7 +35,7 @@ type Manager struct {
 // Lines are JSON objects, each valid until the next. An error ends them.
 type Lines = iter.Seq2[[]byte, error]
 
-// An item is a search's entry, unless it has a page.
+// An item is a search's entry or, if page is set, a page.
 type item struct {
 	cache.Entry
 	page *cache.Page
@@ -95,7 +95,7 @@ func appendLine(line []byte, fields any, it item, withRows bool) []byte {
 	line = socket.AppendJSON(line, fields)
 	if withRows && it.page == nil {
 		line = append(line[:len(line)-len("}")], `,"results":`...)
-		line = append(append(line, it.Results...), '}') // they are JSON already
+		line = append(append(line, it.Results...), '}') // the rows are JSON already
 	}
 	return line
 }
@@ -109,7 +109,7 @@ func (m *Manager) lines(f Filter, newestFirst bool, limit int, encode func(line 
 		var count int
 		for it, err := range interleave(searches, pages, newestFirst) {
 			if err != nil {
-				yield(nil, Unavailable(err))
+				yield(nil, unavailable(err))
 				return
 			}
 			if !f.matches(it) {
@@ -179,5 +179,5 @@ func state(c caller.Caller, it item) socket.EntryState {
 	return socket.Expired
 }
 
-// Unavailable classifies an error of the cache's.
-func Unavailable(err error) error { return search.Classify(err, search.CacheUnavailable) }
+// unavailable classifies an error of the cache's.
+func unavailable(err error) error { return search.Classify(err, search.CacheUnavailable) }

@@ -77,8 +77,8 @@ func (r *removal) eraseFrom(ctx context.Context, c *cache.Cache) error {
 	if err != nil && removed == 0 {
 		return fmt.Errorf("nothing was removed: %w; seekd cache clear needs no free space", err)
 	}
-	// Even if nothing matched: an entry that was evicted or replaced has left its text.
-	// And even if the caller has left, who would not know that any was left.
+	// Compact even if nothing matched, since evicted and replaced entries leave their text in
+	// the file. Finish even if the caller has gone, who would not learn that text remains.
 	if err := compact(context.WithoutCancel(ctx), c, r.report); err != nil {
 		r.done.Remains = append(r.done.Remains, fmt.Sprintf("removed text may remain in the file: %v; "+
 			"seekd cache compact tries again, and seekd cache clear needs no free space", err))
@@ -123,7 +123,7 @@ func (m *Manager) Excess(c caller.Caller, b socket.Bounds) (excess socket.Excess
 		Keep: cmp.Or(seconds(b.KeepSeconds, math.MaxInt64/2), c.Settings.Cache.Keep),
 	})
 	if err != nil {
-		return excess, Unavailable(err)
+		return excess, unavailable(err)
 	}
 	return excess, nil
 }
@@ -134,7 +134,7 @@ func (m *Manager) measured(event string, job Job) Job {
 		before := m.Cache.Summary()
 		done, err := job(ctx, report)
 		if err != nil {
-			return done, Unavailable(err)
+			return done, unavailable(err)
 		}
 		after := m.Cache.Summary()
 		done.BytesBefore, done.BytesAfter = before.FileSize+before.Pages.FileSize, after.FileSize+after.Pages.FileSize

@@ -60,7 +60,7 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	page.gauge("seekd_cache_pages", "Pages in the cache.", int64(summary.Pages.Entries))
 	page.gauge("seekd_cache_pages_used_bytes", "Bytes that count toward read.max_size.", summary.Pages.Used)
 	var failing int64
-	if summary.Trouble != nil {
+	if summary.Err != nil {
 		failing = 1
 	}
 	page.gauge("seekd_cache_failing", "1 while answers cannot be stored.", failing)

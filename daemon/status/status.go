@@ -73,15 +73,15 @@ func (r *Reporter) cacheSummary(c caller.Caller, s cache.Summary) socket.CacheSu
 		Path: r.Cache.Path(), Entries: s.Entries, Bytes: s.Used, MaxBytes: c.Settings.Cache.MaxSize,
 		Pages: s.Pages.Entries, PagesBytes: s.Pages.Used, PagesMaxBytes: c.Settings.Read.MaxSize,
 	}
-	if s.Trouble != nil {
-		summary.Trouble = s.Trouble.Error()
+	if s.Err != nil {
+		summary.Trouble = s.Err.Error()
 	}
 	return summary
 }
 
 func (r *Reporter) cacheNotes(s cache.Summary) (notes []string) {
-	if s.Trouble != nil {
-		notes = append(notes, "answers are not being cached: "+s.Trouble.Error())
+	if s.Err != nil {
+		notes = append(notes, "answers are not being cached: "+s.Err.Error())
 	}
 	if s.CrashReport != "" { // not its first line, which could hold another user's query
 		notes = append(notes, fmt.Sprintf("the daemon crashed %s; its trace is in %s", r.ago(s.CrashedAt), s.CrashReport))

@@ -33,8 +33,8 @@ func New(s *store.Store) *Index {
 	return &Index{store: s, stems: sync.OnceValue(func() *stemCache { return &stemCache{seed: maphash.MakeSeed()} })}
 }
 
-// A survey is what Tidy and Purge go by.
-type survey struct {
+// An inventory is the state of the index, from which Tidy and Purge decide what to do.
+type inventory struct {
 	headers  []header
 	surplus  int // records in the index beyond those in the store
 	records  int // in the store
@@ -42,12 +42,12 @@ type survey struct {
 	obsolete bool // there are obsolete segments
 }
 
-func (x *Index) survey() (s survey, err error) {
+func (x *Index) inventory() (s inventory, err error) {
 	err = x.store.View(func(tx *store.Tx) {
 		m := readManifest(tx, 0)
 		headers, whole := m.headers(tx)
 		first, _ := tx.Seek(store.Index, nil)
-		s = survey{headers, -tx.Count(), tx.Count(), !whole, isSegmentKey(first) && order.Uint64(first) < m.First}
+		s = inventory{headers, -tx.Count(), tx.Count(), !whole, isSegmentKey(first) && order.Uint64(first) < m.First}
 	})
 	for _, h := range s.headers {
 		s.surplus += int(h.Records)
@@ -58,7 +58,7 @@ func (x *Index) survey() (s survey, err error) {
 // Tidy merges small segments into ones of at most maxSize bytes, and purges the
 // index once an eighth of it is stale. It writes only if there is such work.
 func (x *Index) Tidy(ctx context.Context, maxSize int64) error {
-	s, err := x.survey()
+	s, err := x.inventory()
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func rewrite(tx *store.Tx, group []header) (size int) {
 	merged, whole := &segment{}, true
 	for _, h := range group {
 		if h.ID < m.First || h.ID >= m.Next {
-			continue // the file was replaced after the survey
+			continue // the file was replaced after the inventory was taken
 		}
 		whole = merged.take(tx, h) && whole
 	}
@@ -114,7 +114,7 @@ func rewrite(tx *store.Tx, group []header) (size int) {
 
 // Purge deletes every trace of the records that are no longer in the store.
 func (x *Index) Purge(ctx context.Context) error {
-	s, err := x.survey()
+	s, err := x.inventory()
 	var stale []header
 	for _, h := range s.headers {
 		err = cmp.Or(err, ctx.Err(), x.store.View(func(tx *store.Tx) {
@@ -132,7 +132,7 @@ func (x *Index) Purge(ctx context.Context) error {
 		}))
 	}
 	for err == nil {
-		s, err = x.survey()
+		s, err = x.inventory()
 		if err != nil || !s.damaged && !s.obsolete {
 			break
 		}

@@ -24,28 +24,28 @@ const (
 func (s *Store) Compact(ctx context.Context, progress func(done int64)) error {
 	s.replacing.Lock()
 	defer s.replacing.Unlock()
-	old, draft, err := s.beginCompaction()
+	old, pending, err := s.beginCompaction()
 	if err != nil {
 		return err
 	}
-	err = copyBuckets(ctx, old, draft, progress)
-	if err := s.endCompaction(old, draft, err); err != nil {
+	err = copyBuckets(ctx, old, pending, progress)
+	if err := s.endCompaction(old, pending, err); err != nil {
 		return fmt.Errorf("compacting %s: %w", s.Path(), err)
 	}
 	return old.close()
 }
 
-func (s *Store) beginCompaction() (old, draft *file, err error) {
+func (s *Store) beginCompaction() (old, pending *file, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if old, err = s.ready(); err != nil {
 		return nil, nil, err
 	}
-	if draft, err = s.openDraft(); err != nil {
+	if pending, err = s.openPending(); err != nil {
 		return nil, nil, err
 	}
 	s.changed = map[location]bool{}
-	return old, draft, nil
+	return old, pending, nil
 }
 
 // A change is the stored bytes for a location, or nil if there are none.
@@ -54,24 +54,24 @@ type change struct {
 	stored []byte
 }
 
-// transfer writes to draft the changes that read finds in old.
-func transfer(old, draft *file, read func(*Tx) []change) error {
+// transfer writes to pending the changes that read finds in old.
+func transfer(old, pending *file, read func(*Tx) []change) error {
 	var changes []change
 	if err := old.view(func(tx *Tx) { changes = read(tx) }); err != nil {
 		return err
 	}
-	return draft.update(func(tx *Tx) {
+	return pending.update(func(tx *Tx) {
 		for _, c := range changes {
 			tx.set(c.bucket, []byte(c.key), c.stored)
 		}
 	})
 }
 
-func copyBuckets(ctx context.Context, old, draft *file, progress func(done int64)) error {
+func copyBuckets(ctx context.Context, old, pending *file, progress func(done int64)) error {
 	var done, synced int64
 	for b := entries; b < bucketCount; b++ {
 		for from := []byte{}; from != nil; {
-			err := transfer(old, draft, func(tx *Tx) (changes []change) {
+			err := transfer(old, pending, func(tx *Tx) (changes []change) {
 				start, end := from, done+copyChunk
 				from = nil
 				for key, mapped := range tx.walk(b, start, false) {
@@ -86,7 +86,7 @@ func copyBuckets(ctx context.Context, old, draft *file, progress func(done int64
 				return changes
 			})
 			if err == nil && done-synced >= syncEvery {
-				synced, err = done, draft.db.Sync()
+				synced, err = done, pending.db.Sync()
 			}
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
@@ -96,12 +96,12 @@ func copyBuckets(ctx context.Context, old, draft *file, progress func(done int64
 			}
 		}
 	}
-	return draft.db.Sync()
+	return pending.db.Sync()
 }
 
-// endCompaction brings the draft up to date and makes it the file, unless the
+// endCompaction brings the pending file up to date and publishes it, unless the
 // copy failed with err.
-func (s *Store) endCompaction(old, draft *file, err error) error {
+func (s *Store) endCompaction(old, pending *file, err error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	defer func() { s.changed = nil }()
@@ -109,7 +109,7 @@ func (s *Store) endCompaction(old, draft *file, err error) error {
 		err = errors.New("the file was deleted or replaced meanwhile")
 	}
 	if err == nil {
-		err = transfer(old, draft, func(tx *Tx) (changes []change) {
+		err = transfer(old, pending, func(tx *Tx) (changes []change) {
 			for at := range s.changed {
 				changes = append(changes, change{at, tx.get(at.bucket, []byte(at.key), nil)})
 			}
@@ -120,12 +120,12 @@ func (s *Store) endCompaction(old, draft *file, err error) error {
 		err = errors.New("the file was deleted or replaced meanwhile")
 	}
 	if err == nil {
-		err = s.publish(draft)
+		err = s.publish(pending)
 	}
 	if err != nil {
-		return errors.Join(err, s.discard(draft))
+		return errors.Join(err, s.discard(pending))
 	}
-	s.file.Store(draft)
+	s.file.Store(pending)
 	return nil
 }
 

@@ -13,8 +13,8 @@ import (
 
 // The files beside the database have these suffixes.
 const (
-	lockSuffix  = ".lock" // bbolt's own lock would be lost when the file is replaced
-	draftSuffix = ".new"  // a file being built
+	lockSuffix    = ".lock" // bbolt's own lock would be lost when the file is replaced
+	pendingSuffix = ".new"  // a file being built
 	// AsideSuffix marks the latest file that was set aside as damaged.
 	AsideSuffix = ".damaged"
 )
@@ -61,7 +61,7 @@ func (s *Store) acquire() (_ *file, err error) {
 		return nil, err
 	}
 	suspected := s.options.Suspect != nil && s.options.Suspect()
-	if err := RemoveFile(s.Path() + draftSuffix); err != nil {
+	if err := RemoveFile(s.Path() + pendingSuffix); err != nil {
 		return nil, err
 	}
 	switch info, err := os.Stat(s.Path()); {
@@ -135,43 +135,43 @@ func (s *Store) setAside() error {
 
 // create makes a database that is empty but for the given values of [State].
 func (s *Store) create(state map[string][]byte) (*file, error) {
-	draft, err := s.openDraft()
+	pending, err := s.openPending()
 	if err != nil {
 		return nil, err
 	}
-	err = draft.update(func(tx *Tx) {
+	err = pending.update(func(tx *Tx) {
 		for name, value := range state {
 			tx.Put(State, []byte(name), value)
 		}
 	})
 	if err == nil {
-		err = s.publish(draft)
+		err = s.publish(pending)
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.discard(draft))
+		return nil, errors.Join(err, s.discard(pending))
 	}
-	return draft, nil
+	return pending, nil
 }
 
-// openDraft begins a file that replaces the database only once it is complete.
-func (s *Store) openDraft() (*file, error) {
-	draft, err := s.openFile(s.Path() + draftSuffix)
+// openPending begins a file that replaces the database only once it is complete.
+func (s *Store) openPending() (*file, error) {
+	pending, err := s.openFile(s.Path() + pendingSuffix)
 	if err != nil {
-		return nil, errors.Join(err, RemoveFile(s.Path()+draftSuffix))
+		return nil, errors.Join(err, RemoveFile(s.Path()+pendingSuffix))
 	}
-	draft.db.NoSync = true
-	return draft, nil
+	pending.db.NoSync = true
+	return pending, nil
 }
 
-func (s *Store) publish(draft *file) error {
-	draft.db.NoSync = false
-	if !isAt(draft.info, s.Path()+draftSuffix) {
+func (s *Store) publish(pending *file) error {
+	pending.db.NoSync = false
+	if !isAt(pending.info, s.Path()+pendingSuffix) {
 		return errors.New("the new file was deleted while it was being written")
 	}
-	if err := draft.db.Sync(); err != nil {
+	if err := pending.db.Sync(); err != nil {
 		return err
 	}
-	if err := os.Rename(s.Path()+draftSuffix, s.Path()); err != nil {
+	if err := os.Rename(s.Path()+pendingSuffix, s.Path()); err != nil {
 		return err
 	}
 	// Without this, a power cut could bring back the old file. It is too late to fail.
@@ -181,9 +181,9 @@ func (s *Store) publish(draft *file) error {
 	return nil
 }
 
-func (s *Store) discard(draft *file) error {
-	_ = draft.close()
-	return RemoveFile(s.Path() + draftSuffix)
+func (s *Store) discard(pending *file) error {
+	_ = pending.close()
+	return RemoveFile(s.Path() + pendingSuffix)
 }
 
 // Destroy deletes the files of the store at path, unless a process is using it.
@@ -193,7 +193,7 @@ func Destroy(path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	defer lock.Close()
-	return errors.Join(RemoveFile(path), RemoveFile(path+draftSuffix), RemoveFile(path+AsideSuffix), RemoveFile(path+lockSuffix))
+	return errors.Join(RemoveFile(path), RemoveFile(path+pendingSuffix), RemoveFile(path+AsideSuffix), RemoveFile(path+lockSuffix))
 }
 
 func isAt(file fs.FileInfo, path string) bool {

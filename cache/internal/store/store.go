@@ -135,7 +135,7 @@ func (s *Store) update(write func(*Tx)) error {
 		return err // the store is healthy
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // the file is named as it was opened, perhaps as a draft
+		err = pathErr.Err // the file is named as it was opened, perhaps with pendingSuffix
 	}
 	if err != nil {
 		err = fmt.Errorf("writing to %s: %w", s.Path(), err)
