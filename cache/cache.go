@@ -154,16 +154,13 @@ func (c *Cache) Close() error {
 	return errors.Join(c.Pages.close(), c.close()) // a successor waits for the searches' lock
 }
 
-// Remove deletes the files of the cache in dir, the others that are named, and dir
-// too if nothing else is in it. It refuses if a daemon has that cache open.
-func Remove(dir string, others ...string) error {
+// Remove deletes the files of the cache in dir, and dir too if nothing else is in it.
+// It refuses if a daemon has that cache open.
+func Remove(dir string) error {
 	if err := cmp.Or(store.Destroy(filepath.Join(dir, FileName)), store.Destroy(filepath.Join(dir, PagesFileName))); err != nil {
 		return err
 	}
-	var err error
-	for _, name := range append(others, crashName, lastCrashName) {
-		err = errors.Join(err, store.RemoveFile(filepath.Join(dir, name)))
-	}
+	err := errors.Join(store.RemoveFile(filepath.Join(dir, crashName)), store.RemoveFile(filepath.Join(dir, lastCrashName)))
 	_ = syscall.Rmdir(dir) // refused for a folder that is in other use, or a link to one
 	return err
 }
@@ -177,10 +174,9 @@ type Summary struct {
 	// SetAside is the path of a damaged file that is still kept, or empty.
 	SetAside   string
 	SetAsideAt time.Time
-	// Crash is the first line of the report, if the previous process crashed.
-	// CrashReport is the path of the whole report.
-	Crash, CrashReport string
-	CrashedAt          time.Time
+	// CrashReport is the path of the report, if the previous process crashed.
+	CrashReport string
+	CrashedAt   time.Time
 }
 
 // Summary describes the cache as it is now.
@@ -195,7 +191,7 @@ func (c *Cache) Summary() (s Summary) {
 		}
 	}
 	if last := c.crashes.last.Load(); last != nil {
-		s.Crash, s.CrashReport, s.CrashedAt = last.summary, last.path, last.at
+		s.CrashReport, s.CrashedAt = last.path, last.at
 	}
 	return s
 }

@@ -31,8 +31,8 @@ type crashWatch struct {
 }
 
 type crash struct {
-	summary, path string
-	at            time.Time
+	path string
+	at   time.Time
 }
 
 // inPagesFile runs every call into the database of pages, so that a stack trace
@@ -62,8 +62,7 @@ func (w *crashWatch) takeReport() string {
 	report, _ := os.ReadFile(path)
 	report = bytes.Trim(report, " \n\x00")
 	if info, err := os.Stat(path); err == nil && len(report) > 0 {
-		summary, _, _ := strings.Cut(string(report), "\n")
-		last := &crash{prefix(summary, 200), filepath.Join(*w.dir.Load(), lastCrashName), info.ModTime()}
+		last := &crash{filepath.Join(*w.dir.Load(), lastCrashName), info.ModTime()}
 		_ = os.WriteFile(last.path, append(report, '\n'), 0o600) // a full disk costs only the copy
 		w.last.Store(last)
 	}

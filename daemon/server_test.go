@@ -94,9 +94,8 @@ func TestClientThatClosesItsSideIsToldWhy(t *testing.T) {
 }
 
 // post returns the bytes of a request, with more lines in its head.
-func post(path, body string, lines ...string) string {
-	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: seekd\r\n%sContent-Length: %d\r\n\r\n%s",
-		path, strings.Join(append(lines, ""), "\r\n"), len(body), body)
+func post(path, body string) string {
+	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: seekd\r\nContent-Length: %d\r\n\r\n%s", path, len(body), body)
 }
 
 // A wire is a client that sends bytes as they are.

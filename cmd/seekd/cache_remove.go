@@ -184,9 +184,7 @@ func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe
 	} else {
 		a.out.Printf("%s\n%s", describe(done), describeSharedCleanup(done))
 	}
-	for _, warning := range done.Warnings {
-		a.warn(warning)
-	}
+	a.warn(done.Warnings...)
 	if len(done.Remains) > 0 {
 		return errors.New(strings.Join(done.Remains, "\n"))
 	}

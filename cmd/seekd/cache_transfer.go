@@ -211,9 +211,7 @@ func (a *app) printImport(r *socket.ImportReport) {
 			a.out.Printf("Left out %s: %s.\n", countEntries(left.count), left.why)
 		}
 	}
-	for _, warning := range r.Warnings {
-		a.warn(warning)
-	}
+	a.warn(r.Warnings...)
 }
 
 func badLines(r *socket.ImportReport) (err error) {

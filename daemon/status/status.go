@@ -83,7 +83,7 @@ func (r *Reporter) cacheNotes(s cache.Summary) (notes []string) {
 	if s.Err != nil {
 		notes = append(notes, "answers are not being cached: "+s.Err.Error())
 	}
-	if s.CrashReport != "" { // not its first line, which could hold another user's query
+	if s.CrashReport != "" { // only the path: the report could hold another user's query
 		notes = append(notes, fmt.Sprintf("the daemon crashed %s; its trace is in %s", r.ago(s.CrashedAt), s.CrashReport))
 	}
 	if s.SetAside != "" {
