@@ -11,6 +11,7 @@ import (
 
 	"seekd/cache"
 	"seekd/daemon/caller"
+	"seekd/daemon/usage"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -48,9 +49,9 @@ func (m *Manager) remove(ctx context.Context, f Filter, report func(socket.Progr
 	m.eraseTraces(&r.done, func(dir string) error {
 		other := cache.Open(cache.Options{Dir: dir, Bounds: cache.Unbounded(), Now: m.Now})
 		return errors.Join(r.eraseFrom(ctx, other), other.DropSetAside(), other.Close())
-	}, func() error {
+	}, func(log *usage.ActivityLog) error {
 		now := m.Now()
-		_, err := m.Activity.Erase(func(a socket.Activity) bool {
+		_, err := log.Erase(func(a socket.Activity) bool {
 			return r.names[logName(a.Engine, a.Query, a.URL)] || f.matchesLine(a, now)
 		})
 		return err
@@ -97,7 +98,7 @@ func (m *Manager) Clear(c caller.Caller, shared bool) (Job, error) {
 		if err := m.Cache.Clear(); err != nil {
 			return socket.Cleanup{}, fmt.Errorf("the cache was not cleared, and its text remains: %w", err)
 		}
-		m.eraseTraces(&done, func(dir string) error { return cache.Remove(dir) }, m.Activity.Clear)
+		m.eraseTraces(&done, cache.Remove, (*usage.ActivityLog).Clear)
 		return done, nil
 	}))
 }
@@ -177,16 +178,20 @@ func (m *Manager) withTier(c caller.Caller, f Filter, shared bool, job Job) (Job
 
 // eraseTraces gets rid of the text that is kept outside the database, and says
 // in done where it could not.
-func (m *Manager) eraseTraces(done *socket.Cleanup, inOtherCache func(dir string) error, inActivityLog func() error) {
+func (m *Manager) eraseTraces(done *socket.Cleanup, inOtherCache func(dir string) error, inActivityLog func(*usage.ActivityLog) error) {
 	for _, dir := range m.OtherCaches() {
 		if _, err := os.Stat(filepath.Join(dir, cache.FileName)); errors.Is(err, os.ErrNotExist) {
 			continue
 		}
-		if err := inOtherCache(dir); err != nil {
+		err := inOtherCache(dir)
+		if err == nil { // so no other daemon is using the folder
+			err = inActivityLog(usage.OpenActivityLog(filepath.Join(dir, usage.ActivityFolder), m.Now, func(error) {}))
+		}
+		if err != nil {
 			done.Remains = append(done.Remains, fmt.Sprintf("removed text may remain in the cache in %s: %v", dir, err))
 		}
 	}
-	if err := inActivityLog(); err != nil {
+	if err := inActivityLog(m.Activity); err != nil {
 		done.Remains = append(done.Remains, "removed text may remain in the activity log: "+err.Error())
 	}
 	if err := m.Cache.DropSetAside(); err != nil {
