@@ -88,10 +88,10 @@ func (d *Daemon) cacheTask(ctx context.Context) func() {
 	}
 }
 
-// keepCacheDir records the cache's folder once it has entries, so that a daemon
+// keepCacheDir records the cache's folder once it has searches or pages, so that a daemon
 // started with other XDG variables uses it too.
 func (d *Daemon) keepCacheDir() {
-	if d.cache.Summary().Entries > 0 {
+	if s := d.cache.Summary(); s.Entries+s.Pages.Entries > 0 {
 		d.watcher.KeepCacheDir()
 	}
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -124,6 +126,7 @@ func TestSecondCacheIsToldOfAndErased(t *testing.T) {
 	h := rig.NewHome(t)
 	second := filepath.Join(h.Dir, "xdg/seekd")
 	runWith(t, h, []string{"SEEKD_CACHE_DIR=" + second}, "search", "my illness")
+	runWith(t, h, []string{"SEEKD_CACHE_DIR=" + second}, "search", "my debts")
 	h.Must("stop")
 	h.Must("search", "tide tables")
 	h.Must("stop")
@@ -134,9 +137,32 @@ func TestSecondCacheIsToldOfAndErased(t *testing.T) {
 	if data, err := os.ReadFile(second + "/cache.db"); strings.Contains(string(data), "illness") {
 		t.Errorf("the second cache still has the query (%v)", err)
 	}
+	log := second + "/activity/sent.jsonl"
+	if data, err := os.ReadFile(log); strings.Contains(string(data), "illness") || !strings.Contains(string(data), "debts") {
+		t.Errorf("after the removal, the second cache's log has %s (%v)", data, err)
+	}
 	h.Must("cache", "clear", "--yes")
 	if status := h.Must("status"); strings.Contains(status, "second cache") {
 		t.Error(status)
+	}
+	if data, err := os.ReadFile(log); err == nil {
+		t.Errorf("after clearing, the second cache's log has %s", data)
+	}
+}
+
+func TestFolderWithOnlyPagesStaysInUse(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "darwin" {
+		return // it has no XDG variables
+	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "Tide tables") }))
+	defer site.Close()
+	h := rig.NewHome(t)
+	h.Must("config", "set", "read.allow_private", "127.0.0.1")
+	runWith(t, h, []string{"XDG_CACHE_HOME=" + h.Dir + "/xdg"}, "read", site.URL)
+	h.Must("stop")
+	if page := h.Must("read", "--cached", site.URL); !strings.Contains(page, "Tide tables") {
+		t.Error(page)
 	}
 }
 
