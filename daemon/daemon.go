@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -107,6 +108,7 @@ func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
 	d.options.LogLevel.Set(s.LogLevel)
 	d.loggedQueries.CompareAndSwap(false, s.LogLevel <= slog.LevelDebug)
 	d.cache.Configure(s.Cache.Dir, bounds(s))
+	d.services.Activity.SetDir(filepath.Join(s.Cache.Dir, usage.ActivityFolder))
 	d.team.Configure(s.Settings)
 }
 

@@ -35,11 +35,11 @@ const (
 // which becomes a line if the daemon is killed. The other lines are written in the
 // background.
 type ActivityLog struct {
-	dir     string
 	now     func() time.Time
 	onError func(error)
 
 	diskMu      sync.Mutex // held during file operations, and taken before mu
+	dir         string
 	sent, local activityFiles
 	inFlight    map[string]socket.Activity // by path
 	calls       int                        // numbers the files of calls in flight
@@ -57,15 +57,23 @@ type ActivityLog struct {
 // never fails a look-up: it calls onError when writing begins to fail.
 func OpenActivityLog(dir string, now func() time.Time, onError func(error)) *ActivityLog {
 	l := &ActivityLog{
-		dir: dir, now: now, onError: onError,
-		sent:     activityFiles{filepath.Join(dir, sentName), maxSentFileSize},
-		local:    activityFiles{filepath.Join(dir, localName), maxLocalFileSize},
-		inFlight: map[string]socket.Activity{}, followers: map[chan socket.Activity]bool{},
+		now: now, onError: onError, inFlight: map[string]socket.Activity{}, followers: map[chan socket.Activity]bool{},
 	}
 	l.flusher = time.AfterFunc(time.Hour, l.Flush)
 	l.flusher.Stop()
+	l.SetDir(dir)
 	l.report(l.recoverCalls())
 	return l
+}
+
+// SetDir makes the log the one in dir. The lines so far stay where they are.
+func (l *ActivityLog) SetDir(dir string) {
+	l.diskMu.Lock()
+	defer l.diskMu.Unlock()
+	l.write(l.takeUnwritten(nil))
+	l.dir = dir
+	l.sent = activityFiles{filepath.Join(dir, sentName), maxSentFileSize}
+	l.local = activityFiles{filepath.Join(dir, localName), maxLocalFileSize}
 }
 
 // Record adds a line, and sets its time. It waits for the disk only if a was sent.
