@@ -272,3 +272,22 @@ func TestMCPStartsADaemonAfterItsFolderIsRemoved(t *testing.T) {
 	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"web_search","arguments":{"query":"q"}}}`)
 	rig.Await(t, "the search", func() bool { return h.Engine.Calls() == 1 })
 }
+
+func TestUpgradeKeepsABoundThatOnlyTheOldDaemonKnew(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		return // it does not show another process's variables
+	}
+	h := rig.NewHome(t) // not parallel: a fork elsewhere would keep the copy open for writing
+	newer := filepath.Join(h.Dir, "newer/seekd")
+	copyOfSeekd(t, newer)
+	runWith(t, h, []string{"SEEKD_CACHE_KEEP=365d"}, "start")
+	record := filepath.Join(h.Dir, ".local/state/seekd/remembered.json") // which 0.1.0 did not write
+	if err := errors.Join(os.Remove(record), os.Chtimes(newer, time.Time{}, time.Now().Add(time.Hour))); err != nil {
+		t.Fatal(err)
+	}
+	cmd := h.Command("search", "q")
+	cmd.Path = newer
+	if r, shown := rig.Run(t, cmd), h.Must("config", "show"); r.Status != 0 || !strings.Contains(shown, "365d") {
+		t.Errorf("%+v\n%s", r, shown)
+	}
+}

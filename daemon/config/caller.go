@@ -24,7 +24,7 @@ type Caller struct {
 	Variables string
 	// Values are for [socket.ValuesHeader], and so for the user's own daemon alone.
 	Values url.Values
-	// Environ is the flags and variables, for a daemon that runs in another folder.
+	// Environ is the paths in flags and variables, made absolute for a daemon that runs in another folder.
 	Environ []string
 	// Personal says that the user has settings of their own, in files or variables.
 	Personal bool
@@ -52,10 +52,9 @@ func (s *Source) Caller() (Caller, error) {
 	header := url.Values{}
 	for _, v := range sn.env {
 		setting, name := v.Setting, v.Where
-		if v.Origin == Flag {
-			name = setting.Variable()
+		if setting.isPath {
+			c.Environ = append(c.Environ, setting.Variable()+"="+v.text)
 		}
-		c.Environ = append(c.Environ, name+"="+v.text)
 		c.Personal = c.Personal || setting.Key == s.engines[0].ID+".url" || setting.scope == fixed
 		switch {
 		case setting.scope == perProcess:

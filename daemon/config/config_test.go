@@ -163,6 +163,7 @@ func TestSetKeepsTheRest(t *testing.T) {
 		{"cache.ttl = '2h'", "cache.keep", "1d", "cache.ttl = '2h'\ncache.keep = \"1d\"\n"},
 		{"cache = {ttl = '2h'}\n", "cache.ttl", "1h", "cache = {ttl = \"1h\"}\n"},
 		{"no_proxy = [\n 'a', # x\n 'b']\nlimit = 2", "no_proxy", "c", "no_proxy = \"c\"\nlimit = 2"},
+		{"cache.max-size = '1GB'\ncache.max_size = '2GB' # why\n", "cache.max_size", "", "# why\n"},
 		{"limit = 2\n  lang = 'en'\n# end\n", "lang", "", "limit = 2\n# end\n"},
 	} {
 		h := newHome(t, test.before, "")

@@ -108,8 +108,8 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 // save writes checked values to the files, and nothing unless all fit. A new
 // config.toml begins as blank, and gets the rules and bounds of a missing one.
 func (s *Source) save(values []Value, blank string) error {
-	if len(values) == 0 && blank == "" {
-		return nil
+	if len(values) == 0 && blank == "" || s.Paths.refused != nil {
+		return s.Paths.refused
 	}
 	before, _, _ := s.read()
 	if stat(s.Paths.Config) == nil {
@@ -168,13 +168,15 @@ func (s *Source) editConfig(text string, setting *Setting, value string) (string
 	}
 	path, literal := strings.Split(setting.Key, "."), setting.literal(value)
 	for _, pair := range doc.Statements {
-		if variableOf(strings.Join(pair.Path, ".")) == setting.Variable() || slices.Contains(setting.Variables(), pair.Path[0]) {
-			path = pair.Path // as the user spelt it
+		if found, _ := s.Lookup(strings.Join(pair.Path, ".")); found != nil && found.Key == setting.Key {
+			path = pair.Path // as the user spelt it, perhaps in two ways
+		}
+		if value == "" {
+			doc.Unset(path)
 		}
 	}
 	switch {
 	case value == "":
-		doc.Unset(path)
 		return string(doc.Bytes()), nil
 	case len(path) > 1 && doc.Value(path[:1]) == nil:
 		doc.AddTable(path[:1])

@@ -138,3 +138,13 @@ func TestPathsExpandHomeOrAreRefused(t *testing.T) {
 		t.Errorf("a cache that is in a folder of that name was left behind (%v)", err)
 	}
 }
+
+func TestUnexpandedSettingsPathIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	source := home{t, config.Paths{}.WithConfig("$XDG_CONFIG_HOME/seekd/config.toml")}.source()
+	_, callerErr := source.Caller()
+	_, setErr := source.Set("limit", "3")
+	if made, _ := os.ReadDir("."); callerErr == nil || setErr == nil || len(made) > 0 {
+		t.Errorf("%v, %v, and %v was made", callerErr, setErr, made)
+	}
+}

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -29,6 +30,7 @@ type Paths struct {
 	OtherCaches []string
 
 	withoutXDG *Paths // nil unless XDG variables could move the paths
+	refused    error  // why the Config that the user named cannot be used
 }
 
 // folders are those of one daemon, whichever XDG variables its clients have.
@@ -47,8 +49,11 @@ func (p Paths) Exist() bool { return stat(p.Config) != nil || stat(p.Secrets()) 
 // WithConfig returns p with the config.toml that the user named, if path is not empty.
 func (p Paths) WithConfig(path string) Paths {
 	if path != "" {
-		p.Config, _ = absolute(path, "")
 		p.Named = true
+		p.Config, p.refused = absolute(path, "")
+	}
+	if p.refused != nil {
+		p.refused = fmt.Errorf("the settings file's path, %s, %w", path, p.refused)
 	}
 	return p
 }

@@ -126,8 +126,7 @@ func (s *Source) defaultOf(setting *Setting) Value {
 
 // environment returns what the flags and variables say.
 func (s *Source) environment() (layer, error) {
-	l := layer{}
-	var errs []error
+	l, errs := layer{}, []error{s.Paths.refused}
 	for _, setting := range s.table {
 		v, text := Value{Setting: setting, Origin: Flag}, s.flags[setting.Key]
 		if text != "" {

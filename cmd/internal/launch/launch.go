@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -87,7 +89,9 @@ func (l *Launcher) start(ctx context.Context, outdated int) (string, error) {
 		return "", err
 	}
 	defer unlock()
+	environ := append(os.Environ(), l.Environ...)
 	if outdated > 0 && socket.ServerPID(l.Path()) == outdated {
+		environ = append(environ, storageVariables(outdated)...)
 		// No search is served until it has left, so a job that it did not report is cut short.
 		kill := time.AfterFunc(upgradeGrace, func() { _ = syscall.Kill(outdated, syscall.SIGKILL) })
 		_, err := Stop(ctx, l.Path())
@@ -110,7 +114,17 @@ func (l *Launcher) start(ctx context.Context, outdated int) (string, error) {
 			return served, err
 		}
 	}
-	return path, spawn(ctx, path, append(os.Environ(), l.Environ...))
+	return path, spawn(ctx, path, environ)
+}
+
+// storageVariables returns a daemon's variables for its folders and bounds, where the
+// system shows them. Version 0.1.0 did not record them, so its successor must.
+func storageVariables(pid int) []string {
+	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+	return slices.DeleteFunc(strings.Split(string(environ), "\x00"), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return !slices.Contains([]string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "SEEKD_CACHE_KEEP", "SEEKD_CACHE_MAX_SIZE"}, name)
+	})
 }
 
 // Upgrade replaces a self-started daemon of an older build than this one. While

@@ -21,7 +21,7 @@ const startTimeout = socket.DrainTimeout + 10*time.Second
 func LogPath(path string) string { return path + ".log" }
 
 // lockStart keeps this user's other clients from starting or replacing the daemon at path.
-func lockStart(ctx context.Context, path string) (unlock func() error, err error) {
+func lockStart(ctx context.Context, path string) (unlock func(), err error) {
 	name := socket.StartLockPath(path)
 	if err := socket.MakeDir(name); err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func lockStart(ctx context.Context, path string) (unlock func() error, err error
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("waiting for another client to start the daemon: %w", err)
 	}
-	return lock.Close, nil
+	return func() { _ = lock.Close() }, nil
 }
 
 // spawn runs a self-started daemon, and returns once a daemon answers at path.
