@@ -83,15 +83,15 @@ func (d Descriptor) Clean(a Answer, limit int, secrets Secrets) Answer {
 		allowed = isFileURL
 	}
 	a.Results = a.Results.clean(limit, allowed, secrets)
-	a.Warnings = cleanWarnings(a.Warnings, secrets)
+	a.Warnings = secrets.CleanWarnings(a.Warnings)
 	return a
 }
 
-// cleanWarnings returns warnings as a few short lines of [Plain] text.
-func cleanWarnings(warnings []string, secrets Secrets) []string {
+// CleanWarnings returns warnings as a few short lines of [Plain] text without the secrets.
+func (ss Secrets) CleanWarnings(warnings []string) []string {
 	var kept []string
 	for _, warning := range warnings {
-		if text := secrets.Scrub(warning); text != "" && len(kept) < maxWarnings {
+		if text := ss.Scrub(warning); text != "" && len(kept) < maxWarnings {
 			kept = append(kept, Truncate(text, maxMessageLength))
 		}
 	}

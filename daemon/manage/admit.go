@@ -82,7 +82,7 @@ func importPage(c caller.Caller, r *looseRecord) (cache.Page, error) {
 	oneLine := func(text string) string { return search.Truncate(secrets.Scrub(text), 500) }
 	p := cache.Page{
 		URL: url, FinalURL: finalURL, Title: oneLine(r.Title), Markdown: secrets.Redact(search.StripControls(r.Markdown)), Plain: r.Plain,
-		Via: config.ViaDirect, Warnings: search.Descriptor{}.Clean(search.Answer{Warnings: r.Warnings}, 0, secrets).Warnings,
+		Via: config.ViaDirect, Warnings: secrets.CleanWarnings(r.Warnings),
 		ETag: oneLine(r.ETag), LastModified: oneLine(r.LastModified), MaxAge: seconds(r.MaxAgeSeconds, 365*24*time.Hour), NoCache: r.NoCache,
 		Anchors: make(map[string]string, len(r.Anchors)), Took: seconds(r.TookSeconds, time.Minute),
 	}

@@ -68,14 +68,11 @@ func scrape(ctx context.Context, c search.Config, url string) (search.Scraped, e
 	if page.Truncated {
 		warnings = append(warnings, "fastCRW cut the page short")
 	}
-	for i, warning := range warnings {
-		warnings[i] = c.Secrets.Scrub(warning)
-	}
 	return search.Scraped{
 		Title:    c.Secrets.Scrub(page.Metadata.Title),
 		Markdown: c.Secrets.Redact(*page.Markdown),
 		Status:   page.Metadata.Status,
-		Warnings: warnings,
+		Warnings: c.Secrets.CleanWarnings(warnings),
 	}, nil
 }
 

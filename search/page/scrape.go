@@ -35,12 +35,7 @@ func FromScrape(pageURL string, s search.Scraped) (Page, error) {
 	if len(s.Markdown) < maxMarkupLine && lettersAndDigits(s.Markdown) == lettersAndDigits(s.Title) { // a shell that was not noticed
 		return Page{}, search.Errorf(search.Unreadable, "%s: the page has no text but its title; it may need a browser", u.Host)
 	}
-	page := Page{URL: pageURL, Title: s.Title, Document: Document{Markdown: s.Markdown}}
-	for _, warning := range s.Warnings[:min(len(s.Warnings), 10)] {
-		if warning := search.Plain(warning); warning != "" {
-			page.Warnings = append(page.Warnings, search.Truncate(warning, 1000))
-		}
-	}
+	page := Page{URL: pageURL, Title: s.Title, Document: Document{Markdown: s.Markdown}, Warnings: search.Secrets{}.CleanWarnings(s.Warnings)}
 	if err := page.clean(u); err != nil {
 		return Page{}, err
 	}
