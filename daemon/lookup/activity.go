@@ -12,16 +12,16 @@ import (
 	"seekd/socket"
 )
 
-// A line is a request's line in the activity log. It is written once: by the call
+// A logLine is a request's line in the activity log. It is written once: by the call
 // that the request began, if there is one, or else when the request ends.
-type line struct {
+type logLine struct {
 	socket.Activity
 	began   time.Time
 	written *atomic.Bool // shared with the flight, which may outlive the request; nil on a hit
 }
 
-// describe sets who asked for what. The request's text must be left out if it is not to be stored.
-func (o *Options) describe(a socket.Activity) {
+// setLogLine records who asked for what. The request's text must be left out if it is not to be stored.
+func (o *Options) setLogLine(a socket.Activity) {
 	if o.Caller.Role != caller.Member {
 		a.Client, a.Project = o.Client, o.Project
 	}

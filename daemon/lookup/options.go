@@ -38,20 +38,20 @@ type Options struct {
 	// Warnings are about the request itself, and go with its answer.
 	Warnings []string
 
-	line line
+	line logLine
 }
 
 // NewOptions returns the options of a request that sets no field.
 func NewOptions(c caller.Caller) Options {
-	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, line: line{began: time.Now()}}
+	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, line: logLine{began: time.Now()}}
 	if c.Role == caller.Owner {
 		o.Warnings = append(o.Warnings, c.Warnings...)
 	}
 	return o
 }
 
-// goOffline applies the setting offline, and checks the right to ask for nothing but the cache.
-func (o *Options) goOffline() error {
+// applyOffline applies the setting offline, and checks the right to ask for nothing but the cache.
+func (o *Options) applyOffline() error {
 	if o.Caller.Settings.Offline {
 		o.Mode = socket.Only
 	}

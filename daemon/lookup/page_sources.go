@@ -19,6 +19,7 @@ import (
 	"seekd/socket"
 )
 
+// minRedactedLength keeps a short key from matching a page's own words.
 const minRedactedLength = 16
 
 // siteOf returns the server of a URL, which is its host.
@@ -39,7 +40,7 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 		return answer, err
 	}
 	var signed bool
-	req := page.Request{URL: r.URL, Holder: ctx, AllowPrivate: r.Caller.Role == caller.Owner, Vet: func(next string) error {
+	req := page.Request{URL: r.URL, Lifetime: ctx, AllowPrivate: r.Caller.Role == caller.Owner, CheckURL: func(next string) error {
 		nextSigned, err := r.Caller.Rules.CheckURL(next, r.confidential && r.AllowSecrets)
 		signed = signed || nextSigned
 		if err != nil {
@@ -87,7 +88,7 @@ func (l *Pages) AskScraper(ctx context.Context, call *source.Call[*Read]) (answe
 }
 
 func (l *Pages) newAnswer(r *Read, p page.Page, via string, began time.Time) PageAnswer {
-	// A page may show one of the user's keys. A short one would also match the page's own words.
+	// A page may show one of the user's keys.
 	redact := slices.DeleteFunc(slices.Clone(r.Caller.Settings.Secrets), func(s search.Secret) bool { return len(s) < minRedactedLength }).Redact
 	return PageAnswer{Status: r.fetchedStatus(), noStore: p.NoStore, Page: cache.Page{
 		URL: r.URL, FinalURL: p.URL, Title: redact(p.Title), Markdown: redact(p.Markdown), Plain: p.Plain, Anchors: p.Anchors, Via: via, Warnings: p.Warnings,

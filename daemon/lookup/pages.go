@@ -33,7 +33,7 @@ type Pages struct {
 	Health        *usage.Health
 	Activity      *usage.ActivityLog
 	Now           func() time.Time
-	// Turns has room for [PageTurns] reads.
+	// Turns is a semaphore with room for [PageTurns] reads.
 	Turns chan struct{}
 
 	Flights  flight.Group[pageFlightKey, PageAnswer]
@@ -44,7 +44,7 @@ type Pages struct {
 type pageFlightKey struct {
 	url     string
 	network config.Network
-	rules   string // those that decide where the fetch may go
+	rules   string // the settings that decide where the fetch may go
 	bypass  uint64 // set for a read that shares with no other
 }
 
@@ -76,7 +76,7 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 	case r.Mode == socket.Only:
 		return PageAnswer{}, r.notCached("the cache does not have this page")
 	}
-	<-l.Turns // a read that waits for a site holds up no other
+	<-l.Turns // the turn is given up while the read waits for its site
 	defer func() { l.Turns <- struct{}{} }()
 	r.beginMiss()
 	wait, cancel := r.waitContext(ctx, hasOld, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now())
@@ -120,7 +120,7 @@ func (l *Pages) join(ctx context.Context, r Read) (PageAnswer, error) {
 	return answer, err
 }
 
-// load is a flight. It looks in the cache again, fetches the page, and stores it.
+// load is the work of a flight. It looks in the cache again, fetches the page, and stores it.
 func (l *Pages) load(ctx context.Context, f *flight.Flight, r *Read) (PageAnswer, error) {
 	old, hasOld := l.stored(r)
 	if hasOld && r.accepts(old) {
@@ -135,7 +135,7 @@ func (l *Pages) load(ctx context.Context, f *flight.Flight, r *Read) (PageAnswer
 	if !answer.noStore {
 		err = l.Cache.PutPage(answer.Page)
 	} else if hasOld {
-		err = l.Cache.DeletePage(r.URL) // or the copy that the site has replaced would still be served
+		err = l.Cache.DeletePage(r.URL) // otherwise the outdated copy would still be served
 	}
 	if err != nil {
 		answer.Notes = []string{"this page was not cached: " + search.Plain(err.Error())}

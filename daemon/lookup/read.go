@@ -30,7 +30,7 @@ func NewRead(c caller.Caller) *Read { return &Read{Options: NewOptions(c)} }
 
 // resolve checks the read against the caller's rights and the user's rules.
 func (r *Read) resolve() (err error) {
-	r.describe(socket.Activity{Kind: socket.ReadActivity})
+	r.setLogLine(socket.Activity{Kind: socket.ReadActivity})
 	if err := r.Caller.MayRead(); err != nil {
 		return err
 	}
@@ -38,9 +38,9 @@ func (r *Read) resolve() (err error) {
 		return err
 	}
 	if r.Mode != socket.Bypass && !r.AllowSecrets {
-		r.describe(socket.Activity{Kind: socket.ReadActivity, URL: r.URL})
+		r.setLogLine(socket.Activity{Kind: socket.ReadActivity, URL: r.URL})
 	}
-	return cmp.Or(r.goOffline(), r.checkText(func(allowSecrets bool) error {
+	return cmp.Or(r.applyOffline(), r.checkText(func(allowSecrets bool) error {
 		signed, err := r.Caller.Rules.CheckURL(r.URL, allowSecrets)
 		r.confidential = signed || allowSecrets || r.Caller.Settings.Secrets.Redact(r.URL) != r.URL
 		if r.confidential {
@@ -79,7 +79,7 @@ type PageAnswer struct {
 
 // reply returns the part of the page that r asks for.
 func (a *PageAnswer) reply(r *Read) (*socket.ReadReply, error) {
-	if r.Caller.Rules.BlocksURL(a.FinalURL) { // it may have been stored before the site was blocked
+	if r.Caller.Rules.BlocksURL(a.FinalURL) { // the page may have been stored before the site was blocked
 		return nil, search.Errorf(search.Blocked, "this URL redirects to a site in block_sites")
 	}
 	part, err := page.Select(page.Document{Markdown: a.Markdown, Anchors: a.Anchors, Plain: a.Plain}, r.Part)

@@ -56,7 +56,7 @@ func (s *Search) resolve() (err error) {
 	if s.Similar {
 		err = s.Caller.Require(caller.Owner, `search the history (with "similar")`)
 	}
-	if err := cmp.Or(err, s.goOffline(), s.Engine.Refusal, s.Caller.Rules.CheckSites(s.Query.Sites)); err != nil {
+	if err := cmp.Or(err, s.applyOffline(), s.Engine.Refusal, s.Caller.Rules.CheckSites(s.Query.Sites)); err != nil {
 		return err
 	}
 	if !s.Engine.Descriptor.MayShare && s.Caller.Role == caller.Remote {

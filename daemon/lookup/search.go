@@ -66,7 +66,7 @@ func (l *Searches) Search(ctx context.Context, s *Search, buf []byte) (Answer, e
 // Cached is the part of Search that needs no waiting. If done is false, Fetch must follow.
 func (l *Searches) Cached(s *Search, buf []byte) (answer Answer, done bool, err error) {
 	err = s.resolve()
-	s.describe(s.activity())
+	s.setLogLine(s.activity())
 	if err == nil {
 		answer, done = l.fromCache(s, buf)
 	}

@@ -45,15 +45,15 @@ type Request struct {
 	// CachedURL, ETag and LastModified are those of a stored copy, if there is
 	// one. The validators go only to CachedURL, since they mean nothing elsewhere.
 	CachedURL, ETag, LastModified string
-	// Vet, if set, is asked about each other URL before it is fetched. Its error
+	// CheckURL, if set, is asked about each other URL before it is fetched. Its error
 	// is returned unchanged.
-	Vet func(url string) error
+	CheckURL func(url string) error
 	// AllowPrivate lets this caller use [Config.AllowPrivate].
 	AllowPrivate bool
-	// Holder, if set, ends when the caller is done with the page. Until then a large
+	// Lifetime, if set, ends when the caller is done with the page. Until then a large
 	// page keeps its turn in the [Limiter], so that such pages cannot pile up while
 	// they wait to be stored.
-	Holder context.Context
+	Lifetime context.Context
 }
 
 // A Page is a fetched page.
@@ -78,8 +78,8 @@ type Page struct {
 type Fetcher struct {
 	config Config
 	guard  *guard
-	// Each has its own connections, so that none made under one rule is reused
-	// under another.
+	// Each transport has its own connections, so that one that was made to a private
+	// address is never reused for a caller who may not read there.
 	public, private, proxied *http.Transport
 }
 
@@ -110,7 +110,7 @@ func NewFetcher(c Config) *Fetcher {
 }
 
 // Fetch downloads a page and converts it. A file on GitHub is read from its raw
-// form. The error is ctx's own, Vet's or a [*search.Error].
+// form. The error is ctx's own, CheckURL's or a [*search.Error].
 func (f *Fetcher) Fetch(ctx context.Context, req Request) (Page, error) {
 	u, err := resolve(new(url.URL), req.URL)
 	if err != nil {
@@ -136,8 +136,8 @@ func (f *Fetcher) follow(ctx context.Context, u *url.URL, req Request) (Page, er
 	for range maxRedirects + 1 {
 		raw := rawForm(u)
 		for _, hop := range slices.Compact([]string{u.String(), raw.String()}) {
-			if req.Vet != nil && hop != req.URL {
-				if err := req.Vet(hop); err != nil {
+			if req.CheckURL != nil && hop != req.URL {
+				if err := req.CheckURL(hop); err != nil {
 					return Page{}, err
 				}
 			}

@@ -76,7 +76,7 @@ func TestFetchFollowsRedirectsAndRevalidates(t *testing.T) {
 		}
 	})
 	var vetted []string
-	got, err := fetchLocal(t, Request{URL: site + "/old", Vet: func(u string) error { vetted = append(vetted, u); return nil }})
+	got, err := fetchLocal(t, Request{URL: site + "/old", CheckURL: func(u string) error { vetted = append(vetted, u); return nil }})
 	want := Page{URL: site + "/new", Title: "New", Document: Document{Markdown: "# New\n\nText.\n"}, ETag: `"v1"`, MaxAge: 9 * time.Minute, Private: true}
 	if diff := cmp.Diff(want, got) + cmp.Diff([]string{site + "/forward", site + "/new"}, vetted); diff != "" || err != nil {
 		t.Error(err, diff)
@@ -88,8 +88,8 @@ func TestFetchFollowsRedirectsAndRevalidates(t *testing.T) {
 	}
 
 	refusal := errors.New("a rule forbids it")
-	if _, err := fetchLocal(t, Request{URL: site + "/old", Vet: func(string) error { return refusal }}); !errors.Is(err, refusal) {
-		t.Errorf("with a redirect that Vet refuses: %v", err)
+	if _, err := fetchLocal(t, Request{URL: site + "/old", CheckURL: func(string) error { return refusal }}); !errors.Is(err, refusal) {
+		t.Errorf("with a redirect that CheckURL refuses: %v", err)
 	}
 }
 
@@ -255,7 +255,7 @@ func TestALargePageKeepsItsTurnUntilItsHolderIsDone(t *testing.T) {
 	holder, done := context.WithCancel(t.Context())
 	defer done()
 	large := newSite(t, reply(200, strings.Repeat("a", smallPage+1)))
-	if _, err := f.Fetch(t.Context(), Request{URL: large, AllowPrivate: true, Holder: holder}); err != nil {
+	if _, err := f.Fetch(t.Context(), Request{URL: large, AllowPrivate: true, Lifetime: holder}); err != nil {
 		t.Fatal(err)
 	}
 	if f.config.Limiter.large.TryAcquire(maxLargePages) {

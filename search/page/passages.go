@@ -57,7 +57,7 @@ func answer(text string, blocks []block, question string, budget int) string {
 		return ""
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
-	const maxMisses = 20 // what fits after so many is short and of little worth
+	const maxMisses = 20 // after so many passages that do not fit, those that still do are worth little
 	misses := 0
 	for _, i := range order {
 		// A heading comes with the text under it, or not at all.

@@ -36,8 +36,8 @@ func (f *Fetcher) read(ctx context.Context, resp *http.Response, req Request) (p
 
 	body, release, err := f.config.Limiter.download(ctx, resp)
 	defer func() {
-		if req.Holder != nil && page.Markdown != "" {
-			context.AfterFunc(req.Holder, release)
+		if req.Lifetime != nil && page.Markdown != "" {
+			context.AfterFunc(req.Lifetime, release)
 		} else {
 			release()
 		}

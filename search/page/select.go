@@ -17,9 +17,9 @@ const (
 	charsPerToken = 4
 	// QuestionTokens is the default of [Query.MaxTokens] with a question.
 	QuestionTokens = 2000
-	// positions is more than any page's length. An offset is a position in bytes
-	// plus a multiple of this number, the checksum of the text that it was made
-	// for. So a changed page is noticed with no memory of who read what.
+	// positions is more than any page's length. An offset is checksum*positions plus a
+	// position in bytes, where checksum is that of the text. So a changed page is noticed
+	// without the daemon remembering who read what.
 	positions = 100_000_000
 )
 

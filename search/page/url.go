@@ -53,7 +53,7 @@ func hasScheme(typed string) bool {
 }
 
 // resolve returns ref, taken relative to base, as a canonical URL that may be
-// fetched. Its error reads on from the word "url".
+// fetched. Its error completes a sentence that begins with "url".
 func resolve(base *url.URL, ref string) (*url.URL, error) {
 	if len(ref) > maxURLLength {
 		return nil, errors.New("is longer than " + strconv.Itoa(maxURLLength) + " bytes")

@@ -74,7 +74,7 @@ func (p *page) hint(names string) hint {
 		result |= nameHint(name)
 	}
 	if mentions(names, ":", "-block", "-flex", "-inline", "-table") {
-		result &^= hintUndisplayed // It is displayed at some widths of screen.
+		result &^= hintUndisplayed // The element is displayed at some widths of screen.
 	}
 	if len(p.hints) < 10_000 {
 		p.hints[names] = result
