@@ -63,6 +63,7 @@ func TestCallersWhoLeave(t *testing.T) {
 
 	w.WantVerdicts(stayer(), map[string]int{"shared": 1})
 	w.WantCalls(2)
+	w.Await("both answers to be stored", func() bool { return w.Cache.Summary().Entries == 2 })
 	w.Want("hit", `{"query": "sent"}`)
 	w.Want("not_cached", `{"query": "queued", "cache": "only"}`)
 }
