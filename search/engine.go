@@ -2,8 +2,10 @@ package search
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -103,6 +105,17 @@ type Option struct {
 	// PerRequest says that the option is only the default of a request's field, so a
 	// caller's variable applies to that caller alone.
 	PerRequest bool
+}
+
+// ParseSwitch reads the value of a setting that is on or off. Its error is that of [Option.Parse].
+func ParseSwitch(s string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(s)) {
+	case "true", "1", "yes", "on":
+		return true, nil
+	case "false", "0", "no", "off":
+		return false, nil
+	}
+	return false, errors.New("must be true or false")
 }
 
 // A Config is the settings of one engine.

@@ -47,9 +47,7 @@ func (a *app) dial(ctx context.Context) (*socket.Client, *launch.Launcher, error
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, note := range launcher.Notes {
-		a.warn(note)
-	}
+	a.warn(launcher.Notes...)
 	client := launcher.Client()
 	return client, launcher, launcher.Upgrade(ctx, client)
 }

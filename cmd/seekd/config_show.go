@@ -69,9 +69,7 @@ func (f *settingsFiles) printSettingsJSON(settings *config.Snapshot) error {
 }
 
 func (f *settingsFiles) warnOfSettings(settings *config.Snapshot) {
-	for _, note := range settings.Notes {
-		f.warn(note)
-	}
+	f.warn(settings.Notes...)
 	for _, v := range settings.Values {
 		if settings.Loosens(v) {
 			f.warn(v.Where + " would loosen a rule or lower a bound, so it counts only for seekd serve; to apply it, run " + v.Setting.Command())

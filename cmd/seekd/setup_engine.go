@@ -82,9 +82,8 @@ func (s *setup) findEngines(ctx context.Context, settings *config.Settings) []*e
 	var looking sync.WaitGroup
 	for _, e := range settings.Engines {
 		d := e.Descriptor
-		allowed := len(settings.AllowedEngines) == 0 || slices.Contains(settings.AllowedEngines, d.ID)
 		offered := d.Pick == nil || d.ID == cmp.Or(s.engine, settings.DefaultEngine)
-		if allowed && offered && !d.Local && cmp.Or(s.engine, d.ID) == d.ID {
+		if settings.Allows(e) && offered && !d.Local && cmp.Or(s.engine, d.ID) == d.ID {
 			choice := &engineChoice{Engine: e, url: e.URL}
 			choices = append(choices, choice)
 			looking.Go(func() { choice.state, choice.problem = s.examine(ctx, settings, choice) })

@@ -70,11 +70,9 @@ func (r *Resolver) newConfig(all *configs, s *config.Settings) *Config {
 
 func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts) *Engine {
 	e, id := &Engine{Engine: settings, Config: s.Config(settings), inherited: s.Inheritance(settings)}, settings.Descriptor.ID
-	listed := slices.Contains(s.AllowedEngines, id)
-	allowed := listed || len(s.AllowedEngines) == 0
+	listed, allowed := slices.Contains(s.AllowedEngines, id), s.Allows(settings)
 	// A model searches local files only through AnyTXT's own tools, for which hosts ask first.
 	e.Offered = id == s.DefaultEngine || allowed && (listed || e.SetUp) && !e.Descriptor.Local
-	e.Config.Allowed = s.AllowedEngines
 	if e.Descriptor.Pick != nil {
 		return e
 	}

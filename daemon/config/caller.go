@@ -48,7 +48,7 @@ func (s *Source) Caller() (Caller, error) {
 	if text("remote.url") != "" && s.flags["socket"] == "" && (s.environ[socket.PathVar] == "" || s.environ["SEEKD_REMOTE_URL"] != "") {
 		return sn.remoteCaller()
 	}
-	c.Autostart, _ = boolean(cmp.Or(text("autostart"), "true"))
+	c.Autostart, _ = search.ParseSwitch(cmp.Or(text("autostart"), "true"))
 	header := url.Values{}
 	for _, v := range sn.env {
 		setting, name := v.Setting, v.Where

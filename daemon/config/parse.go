@@ -33,16 +33,6 @@ func mustBe(ok bool, expected string) error {
 
 func anyText(s string) (string, error) { return s, nil }
 
-func boolean(s string) (bool, error) {
-	switch strings.ToLower(s) {
-	case "true", "1", "yes", "on":
-		return true, nil
-	case "false", "0", "no", "off":
-		return false, nil
-	}
-	return false, errors.New("must be true or false")
-}
-
 func count(s string) (int, error) {
 	n, err := strconv.Atoi(s)
 	return n, mustBe(err == nil && n >= 0, "a whole number, 0 or more")

@@ -115,11 +115,16 @@ func (s *Settings) Engine(id string) (*Engine, error) {
 		search.Quote(id), strings.Join(ids, ", "))
 }
 
+// Allows reports whether the setting engines lets e be used.
+func (s *Settings) Allows(e *Engine) bool {
+	return len(s.AllowedEngines) == 0 || slices.Contains(s.AllowedEngines, e.Descriptor.ID)
+}
+
 // Config returns what e's descriptor needs to open or probe the engine.
 func (s *Settings) Config(e *Engine) search.Config {
 	return search.Config{
 		URL: e.URL, Key: e.Key, Options: e.Options,
-		Client: s.client, UserAgent: s.userAgent, Secrets: s.Secrets,
+		Client: s.client, UserAgent: s.userAgent, Secrets: s.Secrets, Allowed: s.AllowedEngines,
 	}
 }
 

@@ -19,10 +19,11 @@ func (s *Source) declare() (*Settings, []*Setting) {
 	var (
 		to = &Settings{userAgent: s.UserAgent}
 
-		lang   = expecting(search.ParseLang, "a language tag such as en or pt-BR, or auto or all")
-		period = expecting(search.ParsePeriod, "hour, day, week, month or year")
-		domain = expecting(search.ParseDomain, "a name such as example.com, with no port or path")
-		via    = oneOf(ViaDirect, ViaAuto, ViaFastCRW)
+		lang    = expecting(search.ParseLang, "a language tag such as en or pt-BR, or auto or all")
+		period  = expecting(search.ParsePeriod, "hour, day, week, month or year")
+		domain  = expecting(search.ParseDomain, "a name such as example.com, with no port or path")
+		boolean = search.ParseSwitch
+		via     = oneOf(ViaDirect, ViaAuto, ViaFastCRW)
 
 		process, request, caller = Setting{}, Setting{scope: perRequest}, Setting{scope: perCaller}
 		path                     = Setting{isPath: true}
@@ -116,7 +117,7 @@ func (e *Engine) declare() (table []*Setting) {
 	if d.Pick == nil && !d.Local {
 		table = append(table,
 			define(Setting{inCacheKey: true}, &e.CacheID, "cache_id", "", anyText, "A name that stands for the URL in the cache, for one server with two addresses."),
-			define(Setting{}, &e.Store, "store", strconv.FormatBool(d.MayStore), boolean, "Keep its answers on disk."),
+			define(Setting{}, &e.Store, "store", strconv.FormatBool(d.MayStore), search.ParseSwitch, "Keep its answers on disk."),
 			define(fewerWins, &e.DailyLimit, "daily_limit", "", budget, "Calls in a calendar day, at most."),
 			define(fewerWins, &e.MonthlyLimit, "monthly_limit", "", budget, "Calls in a calendar month, at most."))
 	}

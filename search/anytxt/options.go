@@ -130,13 +130,8 @@ func parseSeconds(s string) (string, error) {
 }
 
 func parseSwitch(s string) (string, error) {
-	switch strings.ToLower(strings.TrimSpace(s)) {
-	case "true", "1", "yes", "on":
-		return "true", nil
-	case "false", "0", "no", "off":
-		return "false", nil
-	}
-	return "", errors.New("must be true or false")
+	on, err := search.ParseSwitch(s)
+	return strconv.FormatBool(on), err
 }
 
 func parseEnabled(s string) (string, error) {

@@ -95,8 +95,8 @@ func flag(name, engine string) search.Option {
 		Default: "false",
 		Help:    "A flag of opencode's that chooses " + engine + " when no provider is set.",
 		Parse: func(s string) (string, error) {
-			s = strings.ToLower(strings.TrimSpace(s))
-			return strconv.FormatBool(s == "true" || s == "1" || s == "yes" || s == "on"), nil
+			on, _ := search.ParseSwitch(s)
+			return strconv.FormatBool(on), nil
 		},
 	}
 }

@@ -24,7 +24,7 @@ func (d *doctor) checkEngines(ctx context.Context, id string) {
 		return
 	}
 	chosen := d.chosenEngine(id)
-	if !d.allowed(chosen) {
+	if !d.settings.Allows(chosen) {
 		d.add(chosen.Descriptor.ID, Failed, "the setting engines rules it out",
 			"add it to that list, or choose another: "+d.command("seekd config set engine NAME"))
 	}
@@ -33,7 +33,7 @@ func (d *doctor) checkEngines(ctx context.Context, id string) {
 		hasSetting := slices.ContainsFunc(d.settings.Values, func(v config.Value) bool {
 			return v.Setting.Engine == e.Descriptor.ID && v.Origin != config.Default
 		})
-		if d.allowed(e) && (e == chosen || hasSetting && e.Descriptor.Pick == nil) {
+		if d.settings.Allows(e) && (e == chosen || hasSetting && e.Descriptor.Pick == nil) {
 			toProbe = append(toProbe, e)
 		}
 	}
@@ -70,11 +70,6 @@ func (d *doctor) checkEngines(ctx context.Context, id string) {
 			d.add(id, Passed, verified[i]+" ("+d.settings.Config(e).ShownURL()+")", "")
 		}
 	}
-}
-
-// allowed reports whether the setting engines lets e be contacted.
-func (d *doctor) allowed(e *config.Engine) bool {
-	return len(d.settings.AllowedEngines) == 0 || slices.Contains(d.settings.AllowedEngines, e.Descriptor.ID)
 }
 
 // chosenEngine returns the engine that answers a search that names id, which may be empty.

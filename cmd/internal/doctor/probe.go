@@ -33,9 +33,7 @@ func Probe(ctx context.Context, settings *config.Settings, id string) (string, e
 func answeringEngine(settings *config.Settings, id string) (*config.Engine, error) {
 	e, err := settings.Engine(id)
 	if err == nil && e.Descriptor.Pick != nil {
-		engineConfig := settings.Config(e)
-		engineConfig.Allowed = settings.AllowedEngines
-		return answeringEngine(settings, e.Descriptor.Pick(engineConfig, search.Query{}))
+		return answeringEngine(settings, e.Descriptor.Pick(settings.Config(e), search.Query{}))
 	}
 	return e, err
 }

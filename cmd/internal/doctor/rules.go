@@ -52,7 +52,7 @@ func (d *doctor) checkBudgets() {
 		return
 	}
 	for _, e := range d.settings.Engines {
-		if id := e.Descriptor.ID; e.Descriptor.PaidKey && d.settings.Config(e).Key != "" && d.allowed(e) && !hasLimit(e) {
+		if id := e.Descriptor.ID; e.Descriptor.PaidKey && d.settings.Config(e).Key != "" && d.settings.Allows(e) && !hasLimit(e) {
 			d.add("budget", Warned, id+" has a paid key and no limit, so an agent in a loop can spend all its credit",
 				d.command("seekd config set "+id+".monthly_limit 1000"))
 		}
