@@ -45,7 +45,7 @@ type Client struct {
 	once         sync.Once
 	transport    *http.Transport
 	dialed       atomic.Pointer[string] // the socket of the last connection
-	unwatched    bool                   // it is the watchdog's own
+	unwatched    bool                   // set for the client that sends the watchdog's pings
 	pingInterval time.Duration          // for tests
 }
 

@@ -28,7 +28,7 @@ var ErrRunning = errors.New("a seekd daemon is already running")
 // [Listener.Release], decides who the daemon is: without one, daemons that start
 // together unlink each other's sockets.
 type Listener struct {
-	usual bool // it was bound at [DefaultPath], and follows that
+	usual bool // the socket was bound at [DefaultPath], and moves if that does
 
 	mu       sync.Mutex
 	path     string

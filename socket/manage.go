@@ -113,7 +113,7 @@ type EntryState string
 const (
 	Fresh   EntryState = "fresh"
 	Expired EntryState = "expired"
-	Unused  EntryState = "unused" // its engine now has another address or options, or is not stored
+	Unused  EntryState = "unused" // the entry's engine now has another address or options, or is not stored
 )
 
 // A JobLine is one line of the reply to a long job: any number with Progress,

@@ -19,8 +19,8 @@ const (
 	// SystemGroup is the group whose members may use the socket at [SystemPath].
 	SystemGroup = "seekd"
 
-	fileName     = "seekd.sock"
-	signpostName = "socket"
+	fileName       = "seekd.sock"
+	socketLinkName = "socket"
 )
 
 // DefaultPath returns the socket of the user's own daemon.
@@ -31,7 +31,7 @@ const (
 func DefaultPath() string {
 	home := StateDir()
 	if home != "" {
-		if path, err := os.Readlink(filepath.Join(home, signpostName)); err == nil && isOwnSocket(path) {
+		if path, err := os.Readlink(filepath.Join(home, socketLinkName)); err == nil && isOwnSocket(path) {
 			return path
 		}
 	}
@@ -57,7 +57,7 @@ func Advertise(path string) error {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return err
 	}
-	return renameio.Symlink(path, filepath.Join(home, signpostName))
+	return renameio.Symlink(path, filepath.Join(home, socketLinkName))
 }
 
 // Home returns the user's home folder, also when HOME is not set, or "".

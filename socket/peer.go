@@ -16,7 +16,7 @@ func PeerUID(conn net.Conn) (uid int, err error) {
 }
 
 // ServerPID returns the process that listens at path, as this process would name
-// it, or 0. A daemon's own word on that is wrong inside a container.
+// it, or 0. The PID that a daemon reports is of no use if it runs in a container.
 func ServerPID(path string) int {
 	conn, err := net.Dial("unix", path)
 	if err != nil {

@@ -23,7 +23,7 @@ func (c *Client) watch(ctx context.Context) (_ context.Context, stop func()) {
 	interval := cmp.Or(c.pingInterval, defaultPingInterval)
 	timer := time.AfterFunc(interval, func() {
 		for ctx.Err() == nil {
-			// One ping may time out because it was this process that was suspended.
+			// Two pings must time out, since the first may have met a suspension of this process.
 			if path := c.dialed.Load(); path != nil && isSilent(ctx, *path, 2*interval) && isSilent(ctx, *path, 2*interval) {
 				cancel(fmt.Errorf("the daemon at %s does not answer; its process, seekd serve, may be suspended or frozen: resume it or kill it", *path))
 			}

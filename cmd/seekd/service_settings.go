@@ -75,7 +75,7 @@ func shareable(personal *config.Settings, withKeys bool) (values, leftOut []conf
 		switch {
 		case v.Origin == config.Default, !inEnvironment && !savedKeyOrURL:
 		case slices.Contains([]string{"socket", "autostart", "cache.dir", "remote.url", "remote.token"}, setting.Key):
-		case setting.Secret && setting.Engine != "" && !hasKey: // it is for another URL than the one in effect
+		case setting.Secret && setting.Engine != "" && !hasKey: // the key is for another URL than the one in effect
 		case v.Confidential() && !withKeys:
 			leftOut = append(leftOut, v)
 		default:

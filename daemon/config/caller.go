@@ -44,7 +44,7 @@ func (s *Source) Caller() (Caller, error) {
 	}
 	text := func(key string) string { return cmp.Or(sn.env[key], sn.files[key]).text }
 	c := Caller{Socket: text("socket"), Notes: s.misspeltVariables(), Values: url.Values{}, Personal: s.Paths.Named || s.Paths.Exist()}
-	// Of the two ways to name a daemon, the one from the stronger place counts.
+	// remote.url and socket both name a daemon. A flag beats a variable, and a variable a file.
 	if text("remote.url") != "" && s.flags["socket"] == "" && (s.environ[socket.PathVar] == "" || s.environ["SEEKD_REMOTE_URL"] != "") {
 		return sn.remoteCaller()
 	}
@@ -97,7 +97,7 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 	}
 	sent, sentErr := url.ParseQuery(caller.Variables)
 	values, valuesErr := url.ParseQuery(caller.Values)
-	if sentErr != nil || valuesErr != nil { // which could quote a key
+	if sentErr != nil || valuesErr != nil { // neither error is shown, since it could quote a key
 		return nil, search.Errorf(search.InvalidRequest, "the headers %s and %s must be URL queries", socket.VariablesHeader, socket.ValuesHeader)
 	}
 	for _, name := range []string{PathVar, ownFiles} {

@@ -7,5 +7,5 @@
 // One daemon serves many callers, each with an environment of its own. So a
 // [Snapshot] of the files gives each caller its own [Settings]: see
 // [Snapshot.For]. The folders in use, the last good rules and the highest bounds
-// are kept in a record, so that they hold whoever starts the daemon.
+// are kept in a record, so that they do not depend on who starts the daemon.
 package config

@@ -147,7 +147,7 @@ func (s *Source) write(values []Value, blank string, files layer) error {
 			config, err = s.editConfig(config, v.Setting, open)
 		}
 		if err == nil {
-			secrets, err = editSecrets(secrets, v.Setting, secret, siteOf(files[v.Setting.Section()+".url"].canonical))
+			secrets, err = editSecrets(secrets, v.Setting, secret, serverOf(files[v.Setting.Section()+".url"].canonical))
 		}
 	}
 	// A URL goes first, so that a new key is never in effect with the old one.
@@ -207,15 +207,15 @@ func (s *Setting) literal(value string) string {
 }
 
 // editSecrets returns secrets.env with the setting's value, or without the setting.
-func editSecrets(text string, setting *Setting, value, site string) (_ string, err error) {
+func editSecrets(text string, setting *Setting, value, server string) (_ string, err error) {
 	var replacement string
 	if value != "" {
 		// The variable that people know reads best.
 		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
 			return "", err
 		}
-		if setting.Secret && site != "" {
-			replacement += siteMark + site
+		if setting.Secret && server != "" {
+			replacement += serverMark + server
 		}
 		replacement += "\n"
 	}

@@ -7,9 +7,9 @@ import (
 
 const isMissing = ", which is missing"
 
-// recall adds to the files' values the rules and bounds of a settings file that is
+// addRemembered adds to the files' values the rules and bounds of a settings file that is
 // missing, and the higher bounds that the cache has had from variables or another file.
-func (sn *Snapshot) recall() {
+func (sn *Snapshot) addRemembered() {
 	r := sn.source.record.read()
 	for _, path := range []string{sn.Paths.Secrets(), sn.Paths.Config} {
 		for key, v := range sn.source.kept(r, path, path+isMissing) {

@@ -95,7 +95,7 @@ func xdgDir(variable, fallback string) string {
 // locate returns the paths in use, and records the folders that hold anything. A
 // cacheInUse that is not empty is known to hold entries.
 func (s *Source) locate(cacheInUse string) Paths {
-	p := s.offered
+	p := s.envPaths
 	if p.withoutXDG == nil {
 		return p
 	}
@@ -139,10 +139,10 @@ func (s *Source) locate(cacheInUse string) Paths {
 }
 
 // notes names the files that a user might wrongly take to be in use.
-func (p Paths) notes(offered Paths) (notes []string) {
-	if used, other := filepath.Dir(p.Config), filepath.Dir(offered.Config); p.Named && !p.Exist() {
+func (p Paths) notes(envPaths Paths) (notes []string) {
+	if used, other := filepath.Dir(p.Config), filepath.Dir(envPaths.Config); p.Named && !p.Exist() {
 		notes = append(notes, p.Config+" does not exist")
-	} else if offered.Exist() && !os.SameFile(stat(other), stat(used)) {
+	} else if envPaths.Exist() && !os.SameFile(stat(other), stat(used)) {
 		notes = append(notes, "the settings in "+other+" are not read, since "+used+" had some first; move them there, or delete "+p.Record)
 	}
 	for _, dir := range p.OtherCaches {

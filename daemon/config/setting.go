@@ -16,8 +16,8 @@ type Setting struct {
 	Aliases []string // variables that people already use for it
 	Default string
 	Help    string
-	Secret  bool   // it is kept in secrets.env, and never shown
-	IsList  bool   // it holds several items
+	Secret  bool   // the value is kept in secrets.env, and never shown
+	IsList  bool   // the value holds several items
 	Engine  string // the ID of the engine that it belongs to, if any
 
 	scope      scope
@@ -40,8 +40,8 @@ const (
 	perProcess scope = iota
 	// perRequest settings apply to the caller's searches alone.
 	perRequest
-	// perCaller settings do too, and a self-started daemon keeps its starter's as
-	// the default for callers and files that say nothing.
+	// perCaller settings do too. In addition, a self-started daemon keeps the value from
+	// the command that started it, and uses that if neither the caller nor the files have one.
 	perCaller
 	// perOwner settings are perCaller for the owner. Others must agree with the daemon.
 	perOwner
@@ -125,7 +125,7 @@ type Value struct {
 
 	text      string
 	canonical string
-	site      string // of the URL that a secret was saved with, if one was set then
+	server    string // of the URL that a secret was saved with, if one was set then
 }
 
 // Shown returns the value as text, without any key or password.
@@ -139,7 +139,7 @@ func (v Value) Shown() string {
 	if base, _, ok := strings.Cut(v.text, "?"); ok && strings.Contains(base, "://") {
 		v.text = base + "?" + search.Redacted
 	}
-	// This goes by the look of it, since a URL that is refused may not parse.
+	// The password is found without parsing, since a URL that is refused may not parse.
 	if at := strings.LastIndexByte(v.text, '@'); at >= 0 && !v.Setting.isPath {
 		if scheme, _, ok := strings.Cut(v.text[:at], "://"); ok {
 			return scheme + "://" + search.Redacted + v.text[at:]

@@ -23,7 +23,7 @@ type Source struct {
 	// SelfStarted says that the environment is that of one client among many.
 	SelfStarted bool
 
-	offered    Paths // by the environment
+	envPaths   Paths // as the environment gives them, before locate
 	record     *recordFile
 	engines    []search.Descriptor
 	table      []*Setting
@@ -36,7 +36,7 @@ type Source struct {
 // default. environ is as from [os.Environ], and flags are values by key.
 func New(engines []search.Descriptor, paths Paths, environ []string, flags map[string]string) *Source {
 	s := &Source{
-		UserAgent: "seekd", offered: paths, record: &recordFile{path: paths.Record}, engines: engines,
+		UserAgent: "seekd", envPaths: paths, record: &recordFile{path: paths.Record}, engines: engines,
 		byVariable: map[string]*Setting{}, environ: map[string]string{}, flags: flags,
 	}
 	_, s.table = s.declare()
@@ -81,7 +81,7 @@ func nearest(word string, names []string) (near string) {
 	best := 3
 	for _, name := range names {
 		if strings.HasSuffix(name, "."+word) {
-			return name // its section was left out
+			return name // the word lacks only its section
 		}
 		if d := levenshtein.ComputeDistance(search.Truncate(word, 100), name); d < best {
 			near, best = name, d
@@ -149,7 +149,7 @@ func (s *Source) read() (_ *Snapshot, envErr, filesErr error) {
 	sn.env, envErr = s.environment()
 	configErr := s.readConfig(sn.files)
 	sn.notes, filesErr = s.readSecrets(sn.files)
-	sn.recall()
+	sn.addRemembered()
 	return sn, envErr, errors.Join(configErr, filesErr)
 }
 
@@ -194,7 +194,7 @@ func (s *Source) readSecrets(l layer) (notes []string, err error) {
 		where := fmt.Sprintf("%s:%d", path, i+1)
 		name, value, err := parseAssignment(line)
 		if setting := s.byVariable[name]; setting != nil {
-			err = l.put(Value{Setting: setting, Origin: SecretsFile, Where: where, site: siteOfLine(line)}, value, filepath.Dir(path))
+			err = l.put(Value{Setting: setting, Origin: SecretsFile, Where: where, server: serverOfLine(line)}, value, filepath.Dir(path))
 		} else if err != nil {
 			err = fmt.Errorf("%s: %w", where, err)
 		} else if note := s.misspelt(name); note != "" {
@@ -239,7 +239,7 @@ func (s *Source) Load() (*Snapshot, error) {
 	if sn.cacheDir() != s.Paths.CacheDir {
 		sn.Paths.OtherCaches = nil
 	}
-	sn.notes = slices.Concat(sn.notes, s.misspeltVariables(), sn.Paths.notes(s.offered))
+	sn.notes = slices.Concat(sn.notes, s.misspeltVariables(), sn.Paths.notes(s.envPaths))
 	sn.Settings, err = sn.resolve(nil, nil)
 	return sn, err
 }

@@ -95,7 +95,7 @@ func (s *Source) declare() (*Settings, []*Setting) {
 		for _, setting := range e.declare() {
 			setting.Key, setting.Engine, setting.scope = d.ID+"."+setting.Key, d.ID, cmp.Or(setting.scope, perOwner)
 			if d.Pick != nil {
-				setting.scope = perCaller // it only chooses, as a request may
+				setting.scope = perCaller // an alias only chooses an engine, which any request may do
 			}
 			table = append(table, setting)
 		}

@@ -22,7 +22,7 @@ type TCP struct {
 	TrustedNetwork    bool
 }
 
-// Check says why the listener may not open. That is no error of the files': a
+// Check says why the listener may not open. The files still count as good: a
 // daemon that kept its last good settings would keep a token that was removed.
 func (t TCP) Check() error {
 	host, _, _ := net.SplitHostPort(t.Listen)

@@ -25,25 +25,25 @@ type reading struct {
 	source   Source
 	snapshot *Snapshot
 	problem  error
-	marks    marks
+	stats    fileStats
 	at       time.Time
 }
 
 // isOutdated reports whether the files have changed since r, or r failed for want of
 // a descriptor a while ago.
 func (r *reading) isOutdated() bool {
-	return marksOf(r.source.Paths) != r.marks ||
+	return statFiles(r.source.Paths) != r.stats ||
 		(errors.Is(r.problem, unix.EMFILE) || errors.Is(r.problem, unix.ENFILE)) && time.Since(r.at) > time.Second
 }
 
-// marks change whenever config.toml, secrets.env or the record does.
-type marks [3]struct {
+// fileStats change whenever config.toml, secrets.env or the record does.
+type fileStats [3]struct {
 	inode   uint64
 	size    int64
 	changed unix.Timespec
 }
 
-func marksOf(p Paths) (m marks) {
+func statFiles(p Paths) (m fileStats) {
 	for i, path := range [...]string{p.Config, p.Secrets(), p.Record} {
 		var stat unix.Stat_t
 		if unix.Stat(path, &stat) == nil {
@@ -56,8 +56,8 @@ func marksOf(p Paths) (m marks) {
 // Watch reads the settings, which must be good.
 func Watch(source *Source) (*Watcher, error) {
 	_, _ = source.Caller() // to record the bounds that it raises; any error comes again below
-	w, first := new(Watcher), reading{source: *source, marks: marksOf(source.Paths)}
-	w.current.Store(first.again())
+	w, first := new(Watcher), reading{source: *source, stats: statFiles(source.Paths)}
+	w.current.Store(first.reread())
 	return w, w.current.Load().problem
 }
 
@@ -69,7 +69,7 @@ func (w *Watcher) Current() (*Snapshot, error) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if latest := w.current.Load(); latest.isOutdated() { // another caller may have read them by now
-			w.current.Store(latest.again())
+			w.current.Store(latest.reread())
 		}
 	}
 	r := w.current.Load()
@@ -80,15 +80,15 @@ func (w *Watcher) Current() (*Snapshot, error) {
 func (w *Watcher) Reload() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.current.Store(w.current.Load().again())
+	w.current.Store(w.current.Load().reread())
 }
 
-// again returns the reading that follows r.
-func (r reading) again() *reading {
+// reread returns the reading that follows r.
+func (r reading) reread() *reading {
 	for range 10 {
-		last := r.marks
-		r.marks = marksOf(r.source.Paths)
-		if r.marks[0] == last[0] && r.marks[1] == last[1] { // the record is written in one step
+		last := r.stats
+		r.stats = statFiles(r.source.Paths)
+		if r.stats[0] == last[0] && r.stats[1] == last[1] { // the record is written in one step
 			break
 		}
 		time.Sleep(settleFor)

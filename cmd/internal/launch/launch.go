@@ -92,7 +92,7 @@ func (l *Launcher) start(ctx context.Context, outdated int) (string, error) {
 	environ := append(os.Environ(), l.Environ...)
 	if outdated > 0 && socket.ServerPID(l.Path()) == outdated {
 		environ = append(environ, storageVariables(outdated)...)
-		// No search is served until it has left, so a job that it did not report is cut short.
+		// No search is served until the old daemon has exited, so it is killed if it turns out to be busy.
 		kill := time.AfterFunc(upgradeGrace, func() { _ = syscall.Kill(outdated, syscall.SIGKILL) })
 		_, err := Stop(ctx, l.Path())
 		kill.Stop()
@@ -138,7 +138,7 @@ func (l *Launcher) Upgrade(ctx context.Context, client *socket.Client) error {
 	if err != nil || !l.Autostart || old.Mode != socket.SelfStarted || old.Busy || l.Compare(old) <= 0 {
 		return err
 	}
-	defer client.Close() // its connections are to the old daemon
+	defer client.Close() // the client's connections are to the old daemon
 	_, err = l.start(ctx, old.PID)
 	return err
 }

@@ -7,22 +7,22 @@ import (
 	"strings"
 )
 
-// siteMark follows a secret in secrets.env, before the server that it was saved
+// serverMark follows a secret in secrets.env, before the server that it was saved
 // for. So a later change of the URL does not take the secret along.
-const siteMark = " # for "
+const serverMark = " # for "
 
-// siteOf returns the server in a URL, or "".
-func siteOf(address string) string {
+// serverOf returns the server in a URL, or "".
+func serverOf(address string) string {
 	if u, _ := serverURL(address); u.Host != "" {
 		return u.Scheme + "://" + u.Host
 	}
 	return ""
 }
 
-// siteOfLine returns the server that a line of secrets.env is for, or "".
-func siteOfLine(line string) string {
-	_, address, _ := strings.Cut(line, siteMark)
-	return siteOf(strings.TrimSpace(address))
+// serverOfLine returns the server that a line of secrets.env is for, or "".
+func serverOfLine(line string) string {
+	_, address, _ := strings.Cut(line, serverMark)
+	return serverOf(strings.TrimSpace(address))
 }
 
 // fitsURL reports whether v, a secret or cache_id, was given for the URL that a
@@ -35,7 +35,7 @@ func (sn *Snapshot) fitsURL(v Value, own layer) bool {
 	url, given := sn.choose(setting, own).canonical, sn.saved(setting).canonical
 	switch {
 	case v.Origin == SecretsFile && v.Setting.Secret:
-		return url == setting.Default || url == given && (v.site == "" || v.site == siteOf(url))
+		return url == setting.Default || url == given && (v.server == "" || v.server == serverOf(url))
 	case v.Origin == Inherited || !sn.source.SelfStarted:
 		given = cmp.Or(sn.env[setting.Key].canonical, given)
 	}
