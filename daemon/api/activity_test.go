@@ -25,7 +25,7 @@ func TestActivityFollowsTodaysSettings(t *testing.T) {
 		t.Errorf("%+v", clients)
 	}
 	for _, body := range []string{`{"since": -1}`, `{"since": "1h"}`, `{"project": "app"}`} {
-		if r := w.Call(http.MethodPost, "/v1/activity", body); r.Verdict() != "invalid_request" {
+		if r := w.Call(http.MethodPost, "/v1/activity", body); r.StatusOrCode() != "invalid_request" {
 			t.Errorf("%s: %s", body, r.Body)
 		}
 	}

@@ -45,7 +45,7 @@ func TestBadRequestsNameTheCause(t *testing.T) {
 		t.Error(r.Status)
 	}
 	for _, route := range [][2]string{{"GET", "/v1/search"}, {"POST", "/v2/search"}} {
-		if r := w.Call(route[0], route[1], ""); r.Verdict() != "not_found" {
+		if r := w.Call(route[0], route[1], ""); r.StatusOrCode() != "not_found" {
 			t.Error(r.Body)
 		}
 	}
@@ -111,7 +111,7 @@ func TestBatch(t *testing.T) {
 	}
 	var got []string
 	for i, outcome := range batch.Responses {
-		got = append(got, testbed.Response{Outcome: outcome}.Verdict())
+		got = append(got, testbed.Response{Outcome: outcome}.StatusOrCode())
 		query := []string{"new", "old", "", "", "newer", "old"}[i]
 		if query != "" && outcome.Reply.Data.Results[0].URL != searchtest.Rows(search.Query{Text: query, Limit: 8})[0].URL {
 			t.Errorf("response %d is not for %q", i, query)

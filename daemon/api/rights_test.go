@@ -35,8 +35,8 @@ func TestRightsWithinASearch(t *testing.T) {
 	w := testbed.New(t, "SEEKD_SIMILAR=true")
 	first, second, remote := caller.Identity{Role: caller.Member, UID: "1001"}, caller.Identity{Role: caller.Member, UID: "1002"}, caller.Identity{Role: caller.Remote}
 	for i, step := range []struct {
-		caller          caller.Identity
-		fields, verdict string
+		caller         caller.Identity
+		fields, status string
 	}{
 		{first, ``, "miss"},
 		{second, ``, "hit"},
@@ -50,7 +50,7 @@ func TestRightsWithinASearch(t *testing.T) {
 		{remote, `, "engine": "private"`, "bypass"},
 		{remote, `, "engine": "private", "cache": "only"`, "forbidden"},
 	} {
-		if r := w.CallAs(step.caller, http.MethodPost, "/v1/search", `{"query": "q"`+step.fields+`}`); r.Verdict() != step.verdict {
+		if r := w.CallAs(step.caller, http.MethodPost, "/v1/search", `{"query": "q"`+step.fields+`}`); r.StatusOrCode() != step.status {
 			t.Errorf("step %d: %.200s", i, r.Body)
 		}
 	}

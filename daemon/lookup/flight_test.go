@@ -23,12 +23,12 @@ func leaver(w *testbed.World, query string) (leave func()) {
 func TestIdenticalMissesShareOneCall(t *testing.T) {
 	w := testbed.New(t)
 	release := w.Hold()
-	verdicts := w.Together(100, testbed.Same(`{"query": "q"}`))
+	statuses := w.Together(100, testbed.Same(`{"query": "q"}`))
 	bypassed := w.Together(2, testbed.Same(`{"query": "q", "cache": "bypass"}`))
 	w.AwaitWaiters(102)
 	release()
-	w.WantVerdicts(verdicts(), map[string]int{"miss": 1, "shared": 99})
-	w.WantVerdicts(bypassed(), map[string]int{"bypass": 2})
+	w.WantStatuses(statuses(), map[string]int{"miss": 1, "shared": 99})
+	w.WantStatuses(bypassed(), map[string]int{"bypass": 2})
 	w.WantCalls(3)
 }
 
@@ -61,7 +61,7 @@ func TestCallersWhoLeave(t *testing.T) {
 	w.AwaitWaiters(1)
 	release()
 
-	w.WantVerdicts(stayer(), map[string]int{"shared": 1})
+	w.WantStatuses(stayer(), map[string]int{"shared": 1})
 	w.WantCalls(2)
 	w.Await("both answers to be stored", func() bool { return w.Cache.Summary().Entries == 2 })
 	w.Want("hit", `{"query": "sent"}`)
@@ -72,7 +72,7 @@ func TestBurstStaysUnderFastCRWsLimiter(t *testing.T) {
 	t.Parallel()
 	w := testbed.New(t)
 	w.Engine.Limit(10)
-	w.WantVerdicts(w.Together(40, testbed.Different)(), map[string]int{"miss": 40})
+	w.WantStatuses(w.Together(40, testbed.Different)(), map[string]int{"miss": 40})
 	if refused := w.Engine.Refused(); refused != 0 {
 		t.Errorf("%d calls were refused", refused)
 	}
@@ -85,10 +85,10 @@ func TestHoldOffAnswersTheQueue(t *testing.T) {
 		<-queued
 		searchtest.RateLimited(time.Minute)(rw, r, q)
 	})
-	verdicts := w.Together(10, testbed.Different)
+	statuses := w.Together(10, testbed.Different)
 	w.AwaitWaiters(10)
 	close(queued)
-	w.WantVerdicts(verdicts(), map[string]int{"rate_limited": 10})
+	w.WantStatuses(statuses(), map[string]int{"rate_limited": 10})
 	w.WantCalls(1)
 }
 
@@ -96,7 +96,7 @@ func TestStoppingFinishesWhatIsInFlight(t *testing.T) {
 	w := testbed.New(t)
 	release := w.Hold()
 	leave := leaver(w, "left")
-	verdicts := w.Together(1, testbed.Different)
+	statuses := w.Together(1, testbed.Different)
 	w.Await("both calls", func() bool { return w.Engine.Calls() == 2 })
 	leave()
 	w.Call(http.MethodPost, "/v1/stop", "")
@@ -106,7 +106,7 @@ func TestStoppingFinishesWhatIsInFlight(t *testing.T) {
 		return err != nil
 	})
 	release()
-	w.WantVerdicts(verdicts(), map[string]int{"miss": 1})
+	w.WantStatuses(statuses(), map[string]int{"miss": 1})
 	w.Start()
 	w.Want("hit", `{"query": "left"}`)
 }

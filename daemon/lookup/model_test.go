@@ -44,7 +44,7 @@ type modelEntry struct {
 	wall       time.Duration
 }
 
-// search returns the verdict on req, and the entry that answers it.
+// search returns the status on req, and the entry that answers it.
 func (m *lookupModel) search(req socket.Request) (string, modelEntry) {
 	key := modelKey{req.Query, req.TBS}
 	old, stored := m.entries[key]
@@ -125,8 +125,8 @@ func (m *lookupModel) step(w *testbed.World, rng *rand.Rand) {
 		if rng.IntN(4) == 0 {
 			req.MaxAge = new(modelMaxAge.Seconds())
 		}
-		verdict, want := m.search(req)
-		r := w.Want(verdict, string(socket.AppendJSON(nil, req)))
+		status, want := m.search(req)
+		r := w.Want(status, string(socket.AppendJSON(nil, req)))
 		if w.WantCalls(m.calls); r.Err != nil {
 			return
 		}

@@ -63,7 +63,7 @@ func TestSecretIsSentOnlyByTheOwnersWish(t *testing.T) {
 	w.Want("not_cached", query+`, "allowSecrets": true, "cache": "only"}`)
 	w.Want("blocked", `{"query": "q", "session": "`+key+`"}`)
 	w.Want("blocked", `{"query": "about zanzibar", "allowSecrets": true}`)
-	if r := w.CallAs(caller.Identity{Role: caller.Member, UID: "7"}, http.MethodPost, "/v1/search", query+`, "allowSecrets": true}`); r.Verdict() != "forbidden" {
+	if r := w.CallAs(caller.Identity{Role: caller.Member, UID: "7"}, http.MethodPost, "/v1/search", query+`, "allowSecrets": true}`); r.StatusOrCode() != "forbidden" {
 		t.Error(r.Body)
 	}
 	w.WantCalls(0)
@@ -95,7 +95,7 @@ func TestBudgetCountsOnlyCallsThatConnected(t *testing.T) {
 	w.Want("engine_unreachable", `{"query": "q"}`)
 	w.Environ = reachable
 	w.Start()
-	w.WantVerdicts(w.Together(20, testbed.Different)(), map[string]int{"miss": 2, "budget_exhausted": 18})
+	w.WantStatuses(w.Together(20, testbed.Different)(), map[string]int{"miss": 2, "budget_exhausted": 18})
 	w.WantCalls(2)
 	if s := w.Status(); s.Available || s.Engines[0].Budgets[0].Used != 2 {
 		t.Errorf("%+v", s)
@@ -114,7 +114,7 @@ func TestOfflineSendsNothing(t *testing.T) {
 	if r := w.Want("not_cached", `{"query": "other", "cache": "bypass"}`); !strings.Contains(r.Body, "offline is on") {
 		t.Error(r.Body)
 	}
-	if r := w.CallAs(caller.Identity{Role: caller.Remote}, http.MethodPost, "/v1/search", `{"query": "q"}`); r.Verdict() != "stale" {
+	if r := w.CallAs(caller.Identity{Role: caller.Remote}, http.MethodPost, "/v1/search", `{"query": "q"}`); r.StatusOrCode() != "stale" {
 		t.Error(r.Body)
 	}
 	w.WantCalls(1)

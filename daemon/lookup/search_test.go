@@ -38,12 +38,12 @@ func TestMissThenHit(t *testing.T) {
 
 func TestEachPartOfTheKey(t *testing.T) {
 	w := testbed.New(t, testbed.NoPacing)
-	for _, verdict := range []string{"miss", "hit"} {
+	for _, status := range []string{"miss", "hit"} {
 		for _, body := range []string{
 			`{"query": "a OR b"}`, `{"query": "a or b"}`, `{"query": "a OR b", "lang": "en"}`,
 			`{"query": "a OR b", "tbs": "qdr:y"}`, `{"query": "a OR b", "limit": 7}`, `{"query": "a OR b", "engine": "private"}`,
 		} {
-			w.Want(verdict, body)
+			w.Want(status, body)
 		}
 		w.Start()
 	}
@@ -54,7 +54,7 @@ func TestNamespace(t *testing.T) {
 	w := testbed.New(t)
 	other := searchtest.NewFastCRW()
 	defer other.Close()
-	for _, step := range []struct{ url, cacheID, verdict string }{
+	for _, step := range []struct{ url, cacheID, status string }{
 		{w.Engine.URL, "", "miss"},
 		{strings.Replace(w.Engine.URL, "//", "//me:password@", 1) + "/", "", "hit"},
 		{other.URL, "", "miss"},
@@ -63,7 +63,7 @@ func TestNamespace(t *testing.T) {
 	} {
 		w.Environ = []string{"CRW_API_URL=" + step.url, "SEEKD_FASTCRW_CACHE_ID=" + step.cacheID}
 		w.Start()
-		w.Want(step.verdict, `{"query": "q"}`)
+		w.Want(step.status, `{"query": "q"}`)
 	}
 }
 
@@ -129,7 +129,7 @@ func TestCacheModes(t *testing.T) {
 }
 
 func TestErrorsAndEmptyAnswersAreNeverStored(t *testing.T) {
-	for verdict, respond := range map[string]searchtest.Responder{
+	for status, respond := range map[string]searchtest.Responder{
 		"miss":         searchtest.Reply(200, `{"success": true, "data": []}`),
 		"engine_error": searchtest.Reply(500, `{"success": false, "error": "oops"}`),
 		"rate_limited": searchtest.RateLimited(0),
@@ -138,11 +138,11 @@ func TestErrorsAndEmptyAnswersAreNeverStored(t *testing.T) {
 		w := testbed.New(t)
 		w.Want("miss", `{"query": "old"}`)
 		w.Engine.Respond(respond)
-		w.Want(verdict, `{"query": "new"}`)
-		w.Want(verdict, `{"query": "new"}`)
-		w.Want(verdict, `{"query": "old", "cache": "refresh"}`)
+		w.Want(status, `{"query": "new"}`)
+		w.Want(status, `{"query": "new"}`)
+		w.Want(status, `{"query": "old", "cache": "refresh"}`)
 		if r := w.Want("hit", `{"query": "old"}`); len(r.Reply.Data.Results) != 8 {
-			t.Errorf("after %s: %s", verdict, r.Body)
+			t.Errorf("after %s: %s", status, r.Body)
 		}
 		w.WantCalls(4)
 	}
@@ -181,10 +181,10 @@ func TestHoldOff(t *testing.T) {
 	w.WantCalls(2)
 	w.Want("miss", `{"query": "b", "engine": "private"}`)
 
-	for _, step := range []struct{ key, verdict string }{{"another-key", "miss"}, {"", "rate_limited"}} {
+	for _, step := range []struct{ key, status string }{{"another-key", "miss"}, {"", "rate_limited"}} {
 		w.Environ = append(w.Environ, "CRW_API_KEY="+step.key)
 		w.Start()
-		w.Want(step.verdict, `{"query": "c", "cache": "refresh"}`)
+		w.Want(step.status, `{"query": "c", "cache": "refresh"}`)
 	}
 	w.Move(10 * time.Minute)
 	w.Want("miss", `{"query": "b"}`)

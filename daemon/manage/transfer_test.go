@@ -81,11 +81,11 @@ func TestImportSharesNothingThatMayNotBe(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 	for _, test := range []struct {
-		caller         caller.Identity
-		query, verdict string
+		caller        caller.Identity
+		query, status string
 	}{{first, "theirs", "hit"}, {second, "theirs", "miss"}, {first, "unowned", "miss"}} {
 		body := fmt.Sprintf(`{"query": %q, "engine": "private", "limit": 1}`, test.query)
-		if r := w.CallAs(test.caller, http.MethodPost, "/v1/search", body); r.Verdict() != test.verdict {
+		if r := w.CallAs(test.caller, http.MethodPost, "/v1/search", body); r.StatusOrCode() != test.status {
 			t.Errorf("%+v: %s", test, r.Body)
 		}
 	}

@@ -66,7 +66,7 @@ func TestEntryLivesInTheTierWhileFresh(t *testing.T) {
 }
 
 func TestCacheModesApplyToTheTier(t *testing.T) {
-	for fields, verdict := range map[string]string{
+	for fields, status := range map[string]string{
 		`"cache": "only"`: "hit", `"cache": "refresh"`: "miss", `"cache": "bypass"`: "bypass", `"maxAge": 30`: "miss", `"limit": 3`: "miss",
 	} {
 		tm := newFleet(t)
@@ -74,7 +74,7 @@ func TestCacheModesApplyToTheTier(t *testing.T) {
 		a.Want("miss", anySearch)
 		a.Await("the lease to end", func() bool { return len(tm.tier.under("lease:entry")) == 0 })
 		b.Move(time.Minute)
-		b.Want(verdict, `{"query": "go bbolt", `+fields+`}`)
+		b.Want(status, `{"query": "go bbolt", `+fields+`}`)
 	}
 }
 
@@ -119,8 +119,8 @@ func TestValuesFromTheTierAreChecked(t *testing.T) {
 		return func(e team.SharedEntry) string { change(&e); return string(socket.AppendJSON(nil, e)) }
 	}
 	for name, c := range map[string]struct {
-		value   func(team.SharedEntry) string
-		verdict string
+		value  func(team.SharedEntry) string
+		status string
 	}{
 		"not JSON":          {func(team.SharedEntry) string { return "\xff{" }, "miss"},
 		"another's":         {edited(func(e *team.SharedEntry) { e.Key.Query = "other" }), "miss"},
@@ -142,7 +142,7 @@ func TestValuesFromTheTierAreChecked(t *testing.T) {
 				entry, _ := team.DecodeEntry(v.text)
 				_ = tm.tier.Put(t.Context(), name, c.value(entry), time.Hour)
 			}
-			r := b.Want(c.verdict, anySearch)
+			r := b.Want(c.status, anySearch)
 			if strings.Contains(r.Body, "javascript") || strings.Contains(r.Body, `\u001b`) || strings.Contains(r.Body, key) || len(r.Reply.Data.Results) != 8 {
 				t.Errorf("got %s", r.Body)
 			}
@@ -151,23 +151,23 @@ func TestValuesFromTheTierAreChecked(t *testing.T) {
 }
 
 // raceFor has each daemon search while the first one's call is under way, and
-// counts the verdicts.
+// counts the statuses.
 func (tm *fleet) raceFor(respond searchtest.Responder) map[string]int {
 	first, released := tm.members[0], make(chan struct{})
 	first.Engine.Respond(func(w http.ResponseWriter, r *http.Request, q search.Query) {
 		<-released
 		respond(w, r, q)
 	})
-	verdicts := make(chan string)
+	statuses := make(chan string)
 	for _, w := range tm.members {
-		go func() { verdicts <- w.Call(http.MethodPost, "/v1/search", anySearch).Verdict() }()
+		go func() { statuses <- w.Call(http.MethodPost, "/v1/search", anySearch).StatusOrCode() }()
 		first.Await("the call", func() bool { return first.Engine.Calls() > 0 })
 	}
 	tm.awaitRefused(len(tm.members) - 1)
 	close(released)
 	counts := map[string]int{}
 	for range tm.members {
-		counts[<-verdicts]++
+		counts[<-statuses]++
 	}
 	return counts
 }
@@ -181,7 +181,7 @@ func TestOneCallForTheTeam(t *testing.T) {
 	for name, c := range map[string]struct {
 		respond  searchtest.Responder
 		lastKey  string
-		verdicts map[string]int
+		statuses map[string]int
 		calls    int
 	}{
 		"an answer":                  {rows(8), "other-key", map[string]int{"miss": 1, "shared": 2}, 1},
@@ -194,7 +194,7 @@ func TestOneCallForTheTeam(t *testing.T) {
 			tm.join()
 			tm.join()
 			last := tm.join("CRW_API_KEY=" + c.lastKey)
-			if got := tm.raceFor(c.respond); !maps.Equal(got, c.verdicts) {
+			if got := tm.raceFor(c.respond); !maps.Equal(got, c.statuses) {
 				t.Errorf("got %v", got)
 			}
 			last.WantCalls(c.calls)

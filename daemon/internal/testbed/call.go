@@ -28,8 +28,8 @@ type Response struct {
 	Body   string
 }
 
-// Verdict is the cache status or the error code.
-func (r Response) Verdict() string {
+// StatusOrCode is the cache status or the error code.
+func (r Response) StatusOrCode() string {
 	if r.Err != nil {
 		return string(r.Err.Code)
 	}

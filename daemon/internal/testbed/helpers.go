@@ -21,18 +21,18 @@ import (
 )
 
 // Together makes n searches at once, and returns a function that waits for them
-// and counts their verdicts.
+// and counts their statuses.
 func (w *World) Together(n int, body func(i int) string) func() map[string]int {
 	var wg sync.WaitGroup
-	verdicts := make([]string, n)
+	statuses := make([]string, n)
 	for i := range n {
-		wg.Go(func() { verdicts[i] = w.Call(http.MethodPost, "/v1/search", body(i)).Verdict() })
+		wg.Go(func() { statuses[i] = w.Call(http.MethodPost, "/v1/search", body(i)).StatusOrCode() })
 	}
 	return func() map[string]int {
 		wg.Wait()
 		counts := map[string]int{}
-		for _, verdict := range verdicts {
-			counts[verdict]++
+		for _, status := range statuses {
+			counts[status]++
 		}
 		return counts
 	}
@@ -42,7 +42,7 @@ func Same(body string) func(int) string { return func(int) string { return body 
 
 func Different(i int) string { return fmt.Sprintf(`{"query": "q%d"}`, i) }
 
-func (w *World) WantVerdicts(got, want map[string]int) {
+func (w *World) WantStatuses(got, want map[string]int) {
 	w.T.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		w.T.Error(diff)

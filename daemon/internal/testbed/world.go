@@ -131,12 +131,12 @@ func (w *World) Start() {
 func (w *World) Now() time.Time       { return time.Now().Add(time.Duration(w.ahead.Load())) }
 func (w *World) Move(d time.Duration) { w.ahead.Add(int64(d)) }
 
-// Want searches with the given JSON, and checks the verdict.
-func (w *World) Want(verdict, body string) Response {
+// Want searches with the given JSON, and checks the status.
+func (w *World) Want(status, body string) Response {
 	w.T.Helper()
 	r := w.Call(http.MethodPost, "/v1/search", body)
-	if r.Verdict() != verdict {
-		w.T.Errorf("%.200s: want %s, got %.300s", body, verdict, r.Body)
+	if r.StatusOrCode() != status {
+		w.T.Errorf("%.200s: want %s, got %.300s", body, status, r.Body)
 	}
 	return r
 }
