@@ -8,19 +8,20 @@ import (
 	"strings"
 	"testing"
 
+	"seekd/daemon/manage"
 	"seekd/socket"
 )
 
 func TestAJobStreamsItsProgress(t *testing.T) {
 	seen := make(chan struct{})
-	job := func(ctx context.Context, report func(socket.Progress)) (socket.Cleanup, error) {
+	job := manage.Job(func(ctx context.Context, report func(socket.Progress)) (socket.Cleanup, error) {
 		report(socket.Progress{Step: "compacting", Done: 1, Total: 2})
 		select {
 		case <-seen:
 		case <-ctx.Done():
 		}
 		return socket.Cleanup{Removed: 7}, nil
-	}
+	})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _ = newCall(nil, w, r).streamJob(job, nil) }))
 	defer server.Close()
 	resp, err := http.Get(server.URL)

@@ -58,6 +58,7 @@ func (w *World) CallAs(id caller.Identity, method, path, body string) Response {
 	return w.Checked(req, recorder.Result())
 }
 
+// OpenAPI returns the specification, loaded once and validated.
 var OpenAPI = sync.OnceValues(func() (*openapi3.T, error) {
 	openapi3filter.RegisterBodyDecoder("application/x-ndjson", decodeJSONLines)
 	spec, err := openapi3.NewLoader().LoadFromData(docs.OpenAPI)
@@ -67,6 +68,7 @@ var OpenAPI = sync.OnceValues(func() (*openapi3.T, error) {
 	return spec, spec.Validate(context.Background())
 })
 
+// Checked reads resp, and fails the test if it breaks the specification.
 func (w *World) Checked(req *http.Request, resp *http.Response) Response {
 	w.T.Helper()
 	body, _ := io.ReadAll(resp.Body)

@@ -38,10 +38,13 @@ func (w *World) Together(n int, body func(i int) string) func() map[string]int {
 	}
 }
 
+// Same gives every search of Together the same body.
 func Same(body string) func(int) string { return func(int) string { return body } }
 
+// Different gives each search of Together a query of its own.
 func Different(i int) string { return fmt.Sprintf(`{"query": "q%d"}`, i) }
 
+// WantStatuses checks the counts from Together.
 func (w *World) WantStatuses(got, want map[string]int) {
 	w.T.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -49,6 +52,7 @@ func (w *World) WantStatuses(got, want map[string]int) {
 	}
 }
 
+// LinesOf decodes each line of a successful reply.
 func LinesOf[T any](t testing.TB, r Response) (list []T) {
 	t.Helper()
 	if r.Status != http.StatusOK {
@@ -64,11 +68,13 @@ func LinesOf[T any](t testing.TB, r Response) (list []T) {
 	return list
 }
 
+// List returns the cache entries that the filter in body selects.
 func (w *World) List(body string) []socket.Entry {
 	w.T.Helper()
 	return LinesOf[socket.Entry](w.T, w.Call(http.MethodPost, "/v1/cache/list", body))
 }
 
+// WantListed checks the queries of the entries that List returns, in order.
 func (w *World) WantListed(body string, queries ...string) {
 	w.T.Helper()
 	var got []string
@@ -128,11 +134,13 @@ func (w *World) Line(fields string) string {
 		w.Now().Add(-time.Minute).Format(time.RFC3339), strings.ReplaceAll(fields, "\n", ""))
 }
 
+// ImportText imports the lines of text into the cache.
 func (w *World) ImportText(text string) socket.ImportReport {
 	w.T.Helper()
 	return LinesOf[socket.ImportReport](w.T, w.Call(http.MethodPost, "/v1/cache/import", text))[0]
 }
 
+// WantImport imports text, and checks the report.
 func (w *World) WantImport(text string, want socket.ImportReport) {
 	w.T.Helper()
 	if diff := cmp.Diff(want, w.ImportText(text)); diff != "" {
@@ -140,11 +148,13 @@ func (w *World) WantImport(text string, want socket.ImportReport) {
 	}
 }
 
+// Export returns the whole cache as JSON lines.
 func (w *World) Export() string {
 	w.T.Helper()
 	return w.Call(http.MethodPost, "/v1/cache/export", "").Body
 }
 
+// Recalled returns the results in a reply from Recall.
 func (w *World) Recalled(r Response) []socket.Recalled {
 	w.T.Helper()
 	var reply socket.RecallReply
@@ -154,14 +164,17 @@ func (w *World) Recalled(r Response) []socket.Recalled {
 	return reply.Data.Results
 }
 
+// Recall posts body to /v1/recall.
 func (w *World) Recall(body string) Response {
 	w.T.Helper()
 	return w.Call(http.MethodPost, "/v1/recall", body)
 }
 
+// Stats returns the reply from /v1/stats.
 func (w *World) Stats() socket.Stats {
 	w.T.Helper()
 	return LinesOf[socket.Stats](w.T, w.Call(http.MethodGet, "/v1/stats", ""))[0]
 }
 
+// NoPacing is the variable that turns the rate limit off.
 const NoPacing = "SEEKD_FASTCRW_RATE=0"

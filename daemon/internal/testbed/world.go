@@ -84,6 +84,7 @@ func Prepare(t testing.TB, environ ...string) *World {
 	return w
 }
 
+// Source returns the settings from the test's config file and environ.
 func (w *World) Source(environ []string) *config.Source {
 	paths := config.Paths{Config: filepath.Join(w.Dir, "config.toml"), CacheDir: filepath.Join(w.Dir, "cache")}
 	return config.New(w.Engines, paths, environ, nil)
@@ -128,7 +129,10 @@ func (w *World) Start() {
 	})
 }
 
-func (w *World) Now() time.Time       { return time.Now().Add(time.Duration(w.ahead.Load())) }
+// Now is the time by the daemon's clock.
+func (w *World) Now() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) }
+
+// Move sets the daemon's clock forward by d.
 func (w *World) Move(d time.Duration) { w.ahead.Add(int64(d)) }
 
 // Want searches with the given JSON, and checks the status.
@@ -141,6 +145,7 @@ func (w *World) Want(status, body string) Response {
 	return r
 }
 
+// WantCalls checks how many calls the engine has had.
 func (w *World) WantCalls(n int) {
 	w.T.Helper()
 	if got := w.Engine.Calls(); got != n {
@@ -148,6 +153,7 @@ func (w *World) WantCalls(n int) {
 	}
 }
 
+// Status returns the reply from /v1/status.
 func (w *World) Status() (s socket.Status) {
 	w.T.Helper()
 	if err := json.Unmarshal([]byte(w.Call(http.MethodGet, "/v1/status", "").Body), &s); err != nil {
