@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"seekd/socket"
 )
 
@@ -145,10 +147,9 @@ func procValue(cmd *exec.Cmd, file, name string) (value int64) {
 	return value
 }
 
-// cpuTime returns how long a process's threads have run.
-func cpuTime(cmd *exec.Cmd) (total time.Duration) {
-	for _, path := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", cmd.Process.Pid))) {
-		total += time.Duration(must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(path))))[0], 10, 64)))
-	}
-	return total
+// cpuTime returns how long a process's threads have run, those that have ended included.
+func cpuTime(cmd *exec.Cmd) time.Duration {
+	var t unix.Timespec
+	check(unix.ClockGettime(int32(^cmd.Process.Pid<<3|2), &t)) // the clock that clock_getcpuclockid gives
+	return time.Duration(t.Nano())
 }

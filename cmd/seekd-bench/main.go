@@ -38,6 +38,8 @@ type bench struct {
 	turn                   time.Duration
 	seed                   uint64
 	oldFlag, manualsDir    string
+	data                   string
+	sample                 int
 
 	ctx                 context.Context // ends on an interrupt
 	module, dir, binary string
@@ -57,7 +59,7 @@ func main() {
 	}
 	b := new(bench)
 	tools := cmp.Or(os.Getenv("E2E_TOOLS"), filepath.Join(os.Getenv("HOME"), ".cache", "seekd-ci"))
-	only := flag.String("only", allParts, "the `parts` to run")
+	only := flag.String("only", allParts, "the `parts` to run, or else extraction")
 	flag.IntVar(&b.entries, "entries", 100_000, "searches in the large cache; the small one has a tenth")
 	flag.IntVar(&b.pages, "pages", 5000, "pages in the large cache of pages")
 	flag.IntVar(&b.rounds, "rounds", 7, "turns that each contender gets; the median counts")
@@ -65,6 +67,8 @@ func main() {
 	flag.Uint64Var(&b.seed, "seed", 1, "chooses the sample of manual pages")
 	flag.StringVar(&b.oldFlag, "old", "", "the `binary` of 0.1.0; if empty, it is built from commit "+oldCommit)
 	flag.StringVar(&b.manualsDir, "manuals", filepath.Join(tools, "manuals"), "the `folder` of Debian's manuals")
+	flag.StringVar(&b.data, "data", "", "for extraction: a `folder` of .jsonl.gz files of pages with their truth")
+	flag.IntVar(&b.sample, "sample", 10, "for extraction: pages to take from each folder of HTML that is an argument")
 	flag.Parse()
 	if err := try(func() { b.run(*only) }); err != nil {
 		fmt.Fprintln(os.Stderr, "seekd-bench:", err)
@@ -93,6 +97,10 @@ func (b *bench) run(only string) {
 	b.old = sync.OnceValue(func() *instance { return b.filledInstance(b.oldBinary(), b.entries) })
 	pin(bothCores)
 
+	if only == "extraction" { // it has a table of its own
+		b.extraction()
+		return
+	}
 	fmt.Print("| Path | seekd | Beside | Ratio | Target |\n|---|--:|---|--:|---|\n")
 	parts := map[string]func(){
 		"first": b.firstReads, "question": b.questions, "pages": b.manyPages, "recall": b.recall, "import": b.imports,

@@ -5,12 +5,14 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 )
 
 // An mcpServer is driven with bare lines, so that the client costs next to nothing.
 type mcpServer struct {
+	cmd *exec.Cmd
 	in  io.Writer
 	out *bufio.Reader
 	id  int
@@ -20,7 +22,7 @@ type mcpServer struct {
 func (in *instance) startMCP(env []string, program string, args ...string) *mcpServer {
 	cmd := in.command(program, args...)
 	cmd.Env = slices.Concat(env, in.env)
-	m := &mcpServer{in: must(cmd.StdinPipe()), out: bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<16)}
+	m := &mcpServer{cmd: cmd, in: must(cmd.StdinPipe()), out: bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<16)}
 	check(cmd.Start())
 	in.atEnd(func() { end(cmd) })
 	m.call("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"seekd-bench","version":"1"}}`)

@@ -1,4 +1,4 @@
-package main
+package extraction
 
 import (
 	"compress/gzip"
@@ -16,8 +16,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A page is one line of a data file, or a page of a manual.
-type page struct {
+// A Page is one line of a data file, or a page of a manual.
+type Page struct {
 	ID, Type, HTML string
 	Truth          *string
 	Gold           gold
@@ -28,7 +28,9 @@ type page struct {
 // gold is the structure that a page's Markdown should keep.
 type gold struct{ Code, Headings, Rows []string }
 
-func loadPages(data string, manuals []string, sample int) (pages []page, err error) {
+// Load returns the pages of the .jsonl.gz files in the folder data, which may be empty,
+// and a sample of the HTML files in each folder of manuals.
+func Load(data string, manuals []string, sample int) (pages []Page, err error) {
 	var files []string
 	if data != "" {
 		files, err = filepath.Glob(filepath.Join(data, "*.jsonl.gz"))
@@ -37,7 +39,7 @@ func loadPages(data string, manuals []string, sample int) (pages []page, err err
 		}
 	}
 	for _, source := range slices.Concat(files, manuals) {
-		var loaded []page
+		var loaded []Page
 		if slices.Contains(files, source) {
 			loaded, err = loadFile(source)
 		} else {
@@ -52,7 +54,7 @@ func loadPages(data string, manuals []string, sample int) (pages []page, err err
 }
 
 // loadFile reads a data file. A third of its pages, chosen by id, are held back from tuning.
-func loadFile(name string) (pages []page, err error) {
+func loadFile(name string) (pages []Page, err error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -64,7 +66,7 @@ func loadFile(name string) (pages []page, err error) {
 	}
 	set := strings.TrimSuffix(filepath.Base(name), ".jsonl.gz")
 	for lines := json.NewDecoder(unzipped); lines.More(); {
-		var p page
+		var p Page
 		if err := lines.Decode(&p); err != nil {
 			return nil, err
 		}
@@ -84,23 +86,23 @@ func loadFile(name string) (pages []page, err error) {
 }
 
 // loadManual takes an even sample of those pages in a folder that have a code block.
-func loadManual(dir string, sample int) ([]page, error) {
+func loadManual(dir string, sample int) ([]Page, error) {
 	const maxSize = 1 << 20
-	var all []page
+	var all []Page
 	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || !strings.HasPrefix(filepath.Ext(name), ".htm") {
 			return err
 		}
 		source, err := os.ReadFile(name)
 		if len(source) < maxSize && utf8.Valid(source) && strings.Contains(strings.ToLower(string(source)), "<pre") {
-			all = append(all, page{ID: name, HTML: string(source), groups: []string{"all", "manuals", "manuals: " + filepath.Base(dir)}})
+			all = append(all, Page{ID: name, HTML: string(source), groups: []string{"all", "manuals", "manuals: " + filepath.Base(dir)}})
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	pages := make([]page, min(sample, len(all)))
+	pages := make([]Page, min(sample, len(all)))
 	for i := range pages {
 		pages[i] = all[i*len(all)/len(pages)]
 		root, err := html.Parse(strings.NewReader(pages[i].HTML))

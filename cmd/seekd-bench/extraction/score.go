@@ -1,4 +1,4 @@
-package main
+package extraction
 
 import (
 	"html"
@@ -24,14 +24,14 @@ func share(items []string, kept func(string) bool) mean {
 	return mean{float64(len(items) - len(slices.DeleteFunc(slices.Clone(items), kept))), len(items)}
 }
 
-// A tally is a reader's scores on some pages.
-type tally struct {
+// scores are a reader's scores on some pages.
+type scores struct {
 	pages                    int
 	seconds                  float64
 	f1, code, headings, rows mean
 }
 
-func (t *tally) add(other tally) {
+func (t *scores) add(other scores) {
 	t.pages, t.seconds = t.pages+other.pages, t.seconds+other.seconds
 	t.f1.add(other.f1)
 	t.code.add(other.code)
@@ -49,7 +49,7 @@ var (
 	heading = regexp.MustCompile(`^[ >]*#{1,6} `)
 )
 
-func score(p page, markdown string) tally {
+func score(p Page, markdown string) scores {
 	var code, headings []string
 	var rows strings.Builder
 	lines := strings.Split(markdown, "\n")
@@ -72,7 +72,7 @@ func score(p page, markdown string) tally {
 		}
 	}
 	allHeadings := strings.Join(headings, "\n")
-	result := tally{
+	result := scores{
 		pages:    1,
 		code:     share(p.Gold.Code, func(c string) bool { return slices.Contains(code, normalCode(c)) }),
 		headings: share(p.Gold.Headings, func(h string) bool { return strings.Contains(allHeadings, letters(h)) }),
