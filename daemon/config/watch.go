@@ -13,12 +13,17 @@ import (
 // empties or moves a file as it saves, and an empty file means the defaults.
 const settleFor = 20 * time.Millisecond
 
+// Looking at the files is a third of a hit's cost. So in a flood, whose requests are
+// closer together than anyone could save a file between, it is done only so often.
+const floodGap, floodCheckEvery = 40 * time.Microsecond, 5 * time.Millisecond
+
 // A Watcher keeps the last good settings as their files are edited. It is safe
 // for concurrent use.
 type Watcher struct {
-	current   atomic.Pointer[reading]
-	cacheKept sync.Once
-	mu        sync.Mutex // held to read the files
+	current        atomic.Pointer[reading]
+	asked, checked atomic.Int64 // when, in Unix nanoseconds
+	cacheKept      sync.Once
+	mu             sync.Mutex // held to read the files
 }
 
 type reading struct {
@@ -65,7 +70,7 @@ func Watch(source *Source) (*Watcher, error) {
 // they have been edited since. It looks at the files on each call, since a
 // notification may come after the next search does.
 func (w *Watcher) Current() (*Snapshot, error) {
-	if w.current.Load().isOutdated() {
+	if w.checkIsDue() && w.current.Load().isOutdated() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if latest := w.current.Load(); latest.isOutdated() { // another caller may have read them by now
@@ -74,6 +79,15 @@ func (w *Watcher) Current() (*Snapshot, error) {
 	}
 	r := w.current.Load()
 	return r.snapshot, r.problem
+}
+
+func (w *Watcher) checkIsDue() bool {
+	now := time.Now().UnixNano()
+	if time.Duration(now-w.asked.Swap(now)).Abs() < floodGap && time.Duration(now-w.checked.Load()) < floodCheckEvery {
+		return false
+	}
+	w.checked.Store(now)
+	return true
 }
 
 // Reload reads the files, and those that they name, whether changed or not.
