@@ -104,8 +104,11 @@ func NewHome(t testing.TB, env ...string) *Home {
 	}, env...)
 	t.Cleanup(func() {
 		h.Engine.Close()
-		if _, err := launch.Stop(context.Background(), h.Socket); err != nil {
-			t.Error(err)
+		// A host that drops XDG_RUNTIME_DIR starts the daemon at the second.
+		for _, path := range []string{h.Socket, filepath.Join(dir, ".local/state/seekd/seekd.sock")} {
+			if _, err := launch.Stop(context.Background(), path); err != nil {
+				t.Error(err)
+			}
 		}
 		os.RemoveAll(dir)
 	})
