@@ -65,13 +65,7 @@ func (c *Collection[T]) close() error {
 func (c *Collection[T]) Path() string { return c.store.Path() }
 
 func (c *Collection[T]) get(id ID, buf []byte) (T, bool) {
-	var value []byte
-	_ = c.store.View(func(tx *store.Tx) { // without a file, everything is a miss
-		if key, ok := tx.Find(id); ok {
-			value = tx.Record(key, buf)
-		}
-	})
-	return c.visible(value)
+	return c.visible(c.store.Lookup(id, buf))
 }
 
 func (c *Collection[T]) load(key store.Key) (item T, ok bool, err error) {

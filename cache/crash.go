@@ -35,23 +35,19 @@ type crash struct {
 	at   time.Time
 }
 
-// inPagesFile runs every call into the database of pages, so that a stack trace
-// tells the two databases apart.
-func inPagesFile(call func()) { call() }
-
 // watch sets up the options of both stores. The searches' must be opened first.
 func (w *crashWatch) watch(searches, pages *store.Options) {
 	w.dir.Store(new(filepath.Dir(searches.Path)))
 	searches.Suspect = func() bool {
 		stack := crashedStack(w.takeReport())
-		inBolt, inPages := strings.Contains(stack, boltModule), strings.Contains(stack, "cache.inPagesFile")
+		inBolt, inPages := strings.Contains(stack, boltModule), strings.Contains(stack, store.Marker)
 		if inBolt && inPages {
 			w.blamePages.Store(true)
 		}
 		return inBolt && !inPages
 	}
 	pages.Suspect = func() bool { return w.blamePages.Swap(false) }
-	pages.Frame = inPagesFile
+	pages.Marked = true
 	w.watchForRunaway()
 }
 

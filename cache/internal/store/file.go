@@ -36,7 +36,8 @@ type file struct {
 	dir        string
 	info       fs.FileInfo // to tell whether the path still leads to this file
 	generation int64
-	frame      func(func())
+	marked     bool
+	reader     keptReader
 
 	beginning sync.Mutex    // held while a transaction begins or a read ends
 	damaged   chan struct{} // closed once cause is set
@@ -87,13 +88,16 @@ func (f *file) guard(call func() error) (err error) {
 			})
 		}
 	}()
-	if f.frame == nil {
-		return call()
+	if f.marked {
+		return runMarked(call)
 	}
-	var result error
-	f.frame(func() { result = call() })
-	return result
+	return call()
 }
+
+// Marker is the name of a function: see [Options.Marked].
+const Marker = "store.runMarked"
+
+func runMarked(call func() error) error { return call() }
 
 // await is guard for a call that takes bbolt's locks. It stops waiting once the
 // file is found to be damaged.
@@ -155,6 +159,7 @@ func (f *file) endView(tx *bolt.Tx) {
 
 // update runs write in a transaction and commits it. Only one may run at a time.
 func (f *file) update(write func(*Tx)) error {
+	defer f.suspendReader()()
 	tx, err := f.begin(true)
 	if err != nil {
 		return err
@@ -179,4 +184,7 @@ func (f *file) update(write func(*Tx)) error {
 }
 
 // close waits for the file's readers, unless the file is damaged.
-func (f *file) close() error { return f.await(f.db.Close) }
+func (f *file) close() error {
+	f.suspendReader()
+	return f.await(f.db.Close)
+}

@@ -103,7 +103,7 @@ func (s *Store) release() (err error) {
 }
 
 func (s *Store) openFile(path string) (*file, error) {
-	f := &file{dir: filepath.Dir(path), generation: s.generation, frame: s.options.Frame, damaged: make(chan struct{})}
+	f := &file{dir: filepath.Dir(path), generation: s.generation, marked: s.options.Marked, damaged: make(chan struct{})}
 	return f, f.open(path)
 }
 

@@ -28,9 +28,9 @@ type Options struct {
 	// Suspect is called each time that the store has taken its lock. If it returns
 	// true, the file is set aside without being opened.
 	Suspect func() bool
-	// Frame is given every call into bbolt to run, so that its name in a stack
-	// trace tells which store the call was for.
-	Frame func(call func())
+	// Marked puts [Marker] in the stack trace of every call into bbolt, so that a crash
+	// in this store can be told from one in another.
+	Marked bool
 }
 
 // A Store is one file of records. It is safe for concurrent use.
@@ -90,13 +90,26 @@ func (s *Store) lockAll() (unlock func()) {
 
 // View runs read in a read-only transaction. It waits for no write.
 func (s *Store) View(read func(*Tx)) error {
+	return s.onFile(func(f *file) error { return f.view(read) })
+}
+
+// Lookup returns the value of the record with the given ID, as [Tx.Record] does.
+func (s *Store) Lookup(id ID, buf []byte) (value []byte) {
+	_ = s.onFile(func(f *file) (err error) { // without a file, nothing is found
+		value, err = f.lookup(id, buf)
+		return err
+	})
+	return value
+}
+
+func (s *Store) onFile(read func(*file) error) error {
 	for {
 		f := s.file.Load()
 		if f == nil {
 			return cmp.Or(s.Err(), ErrClosed)
 		}
 		// A file is closed only after it has been withdrawn, so look again.
-		if err := f.view(read); !errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
+		if err := read(f); !errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
 			return err
 		}
 	}
