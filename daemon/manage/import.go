@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"runtime"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
@@ -113,13 +112,6 @@ func (d *destination[T]) addToReport(r *socket.ImportReport, entries int) (displ
 // Import stores the searches and pages of an export, of any length. With adopt,
 // answers from another URL or other options count as the engine's here.
 func (m *Manager) Import(c caller.Caller, export io.Reader, adopt bool) (socket.ImportReport, error) {
-	// While all of Go's processors are busy, it polls the network only every 10 ms. With
-	// more of them than there are workers, one is free to answer a hit at once.
-	if procs := runtime.GOMAXPROCS(0); procs <= importWorkers && m.importing.TryLock() {
-		defer m.importing.Unlock()
-		defer runtime.GOMAXPROCS(procs)
-		runtime.GOMAXPROCS(importWorkers + 2)
-	}
 	before := m.Cache.Summary()
 	im := &importer{
 		Manager: m, caller: c, adopt: adopt, lineCounts: lineCounts{elsewhere: map[string]int{}},

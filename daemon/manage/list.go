@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"iter"
 	"log/slog"
-	"sync"
 	"time"
 
 	"seekd/cache"
@@ -28,8 +27,6 @@ type Manager struct {
 	EraseLoggedQueries func() (whole bool, err error)
 	// OtherCaches returns the folders of the user's caches that are no longer in use.
 	OtherCaches func() []string
-
-	importing sync.Mutex // held by the import that has raised GOMAXPROCS
 }
 
 // Lines are JSON objects, each valid until the next. An error ends them.
