@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -27,6 +28,8 @@ const maxStack = 32 << 20
 
 // softMemoryLimit keeps garbage from doubling what a flood of clients takes.
 const softMemoryLimit = 96 << 20
+
+const minProcessors = 6
 
 // gcPercent spends a few megabytes on collecting less often, since the live heap is tiny.
 const gcPercent = 300
@@ -73,6 +76,11 @@ func serve(ctx context.Context, o daemon.Options) error {
 	debug.SetMaxStack(maxStack)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
+	}
+	// While all of Go's processors are busy, as in an import, it looks at the network only
+	// every 10 ms. With some to spare, the kernel runs a hit at once.
+	if procs := runtime.GOMAXPROCS(0); os.Getenv("GOMAXPROCS") == "" && procs > 1 {
+		runtime.GOMAXPROCS(max(procs, minProcessors))
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)

@@ -36,7 +36,7 @@ func NewLimiter() *Limiter {
 		large:     semaphore.NewWeighted(maxLargePages),
 		html:      semaphore.NewWeighted(MaxSize),
 		pdf:       semaphore.NewWeighted(1),
-		minWeight: MaxSize / max(1, runtime.GOMAXPROCS(0)/2),
+		minWeight: MaxSize / max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU())/2),
 	}
 }
 
