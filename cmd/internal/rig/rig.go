@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -106,7 +107,7 @@ func NewHome(t testing.TB, env ...string) *Home {
 		h.Engine.Close()
 		// A host that drops XDG_RUNTIME_DIR starts the daemon at the second.
 		for _, path := range []string{h.Socket, filepath.Join(dir, ".local/state/seekd/seekd.sock")} {
-			if _, err := launch.Stop(context.Background(), path); err != nil {
+			if _, err := launch.Stop(context.Background(), path); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 				t.Error(err)
 			}
 		}
