@@ -51,10 +51,7 @@ func (d *Daemon) newServer(handler http.Handler) *server {
 		ErrorLog: slog.NewLogLogger(d.log.Handler(), slog.LevelWarn),
 	}}
 	s.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
-		if peer, ok := conn.RemoteAddr().(peerAddr); ok {
-			return api.WithIdentity(ctx, peer.Identity)
-		}
-		return ctx
+		return api.WithIdentity(ctx, caller.IdentityOf(conn))
 	}
 	s.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateNew {
@@ -75,7 +72,7 @@ func (d *Daemon) busy() bool {
 
 // serve answers on l, with a limit on the connections that are open at once.
 func (s *server) serve(l net.Listener, connections int) error {
-	l = netutil.LimitListener(peerListener{l}, connections)
+	l = netutil.LimitListener(caller.Listener{Listener: l}, connections)
 	if s.TLSConfig != nil {
 		l = tls.NewListener(l, s.TLSConfig)
 	}
@@ -101,27 +98,3 @@ func (s *server) stop(ctx context.Context) {
 	_ = s.Shutdown(ctx)
 	_ = s.Close()
 }
-
-// A peerListener identifies each caller. The identity travels in the connection's
-// address, which is all that passes through the listeners around it.
-type peerListener struct{ net.Listener }
-
-type peerConn struct {
-	net.Conn
-	addr peerAddr
-}
-
-type peerAddr struct {
-	net.Addr
-	caller.Identity
-}
-
-func (l peerListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return &peerConn{conn, peerAddr{conn.RemoteAddr(), caller.Identify(conn)}}, nil
-}
-
-func (c *peerConn) RemoteAddr() net.Addr { return c.addr }

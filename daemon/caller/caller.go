@@ -1,12 +1,7 @@
 package caller
 
 import (
-	"net"
-	"os"
-	"strconv"
-
 	"seekd/search"
-	"seekd/socket"
 )
 
 // A Role is a caller's rights. Each role may do all that the later ones may.
@@ -27,18 +22,6 @@ const (
 type Identity struct {
 	Role Role
 	UID  string // empty if Remote
-}
-
-// Identify identifies the caller by the connection's peer credentials.
-func Identify(conn net.Conn) Identity {
-	switch uid, err := socket.PeerUID(conn); {
-	case err != nil:
-		return Identity{Role: Remote}
-	case uid == 0 || uid == os.Geteuid():
-		return Identity{Role: Owner, UID: strconv.Itoa(uid)}
-	default:
-		return Identity{Role: Member, UID: strconv.Itoa(uid)}
-	}
 }
 
 // Require returns an error unless the caller has the rights of role. action completes
