@@ -115,8 +115,8 @@ func (o *Options) fetchedStatus() socket.CacheStatus {
 
 // waitContext returns the context in which to wait for a flight. It ends soon if an
 // expired answer will do and the last contact shows that the server is down.
-func (o *Options) waitContext(ctx context.Context, hasOld bool, last usage.Contact, now time.Time) (context.Context, context.CancelFunc) {
-	if !hasOld || !o.AllowStale || !last.Unreachable() || now.Sub(last.At) > outageMemory {
+func (o *Options) waitContext(ctx context.Context, last usage.Contact, now time.Time, hasOld func() bool) (context.Context, context.CancelFunc) {
+	if !o.AllowStale || !last.Unreachable() || now.Sub(last.At) > outageMemory || !hasOld() {
 		return ctx, func() {}
 	}
 	return context.WithTimeoutCause(ctx, outageWait, search.Errorf(last.Err.Kind, "the server has not been answering, so seekd did not wait for it"))

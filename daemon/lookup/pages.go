@@ -79,7 +79,7 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 	<-l.Turns // the turn is given up while the read waits for its site
 	defer func() { l.Turns <- struct{}{} }()
 	r.beginMiss()
-	wait, cancel := r.waitContext(ctx, hasOld, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now())
+	wait, cancel := r.waitContext(ctx, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now(), func() bool { return hasOld })
 	defer cancel()
 	answer, err := l.join(wait, *r)
 	if err != nil && ctx.Err() == nil && hasOld && socket.AsError(err).Code != search.Blocked {

@@ -81,8 +81,8 @@ func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
 	if !s.Cacheable() {
 		return Answer{}, false
 	}
-	if entry, found := l.Cache.Get(s.Key, buf); found && s.Accepts(entry) {
-		return Answer{Entry: entry, Status: socket.Hit}, true
+	if answer, found := l.hit(s, buf); found {
+		return answer, true
 	}
 	if s.Mode == socket.Only {
 		if answer, found := l.stored(s, s.MaxAge); found {
@@ -94,6 +94,15 @@ func (l *Searches) fromCache(s *Search, buf []byte) (Answer, bool) {
 		return Answer{Entry: entry, Status: socket.Similar}, found
 	}
 	return Answer{}, false
+}
+
+// hit returns the entry for s, if it is fresh enough and s may use the cache.
+func (l *Searches) hit(s *Search, buf []byte) (Answer, bool) {
+	if !s.Cacheable() {
+		return Answer{}, false
+	}
+	entry, found := l.Cache.Get(s.Key, buf)
+	return Answer{Entry: entry, Status: socket.Hit}, found && s.Accepts(entry)
 }
 
 // stored returns the entry for s, fresh or not, or else one for the same search
@@ -114,16 +123,25 @@ func (l *Searches) stored(s *Search, maxAge time.Duration) (Answer, bool) {
 // Fetch answers a miss. If that fails, an expired entry answers a search that allows it.
 func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
 	s.beginMiss()
-	old, hasOld := l.stored(s, AnyAge)
-	hasOld = hasOld && s.Cacheable() && s.Mode != socket.Only
-	wait, cancel := s.waitContext(ctx, hasOld, l.Health.Last(s.Engine.Server.Key), l.Now())
+	hasOld := func() bool { _, found := l.fallback(s); return found }
+	wait, cancel := s.waitContext(ctx, l.Health.Last(s.Engine.Server.Key), l.Now(), hasOld)
 	defer cancel()
 	answer, err := l.join(wait, s)
-	if err != nil && ctx.Err() == nil && hasOld {
-		answer = old
-		err = s.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
+	if err != nil && ctx.Err() == nil {
+		if old, found := l.fallback(s); found {
+			answer = old
+			err = s.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
+		}
 	}
 	return l.finish(s, answer, err)
+}
+
+// fallback returns the entry that can answer s if its engine fails.
+func (l *Searches) fallback(s *Search) (Answer, bool) {
+	if !s.Cacheable() || s.Mode == socket.Only {
+		return Answer{}, false
+	}
+	return l.stored(s, AnyAge)
 }
 
 // join waits for the one flight of s's key, and begins it if need be.
@@ -157,8 +175,8 @@ func (l *Searches) flightKey(s *Search) flightKey {
 // load is the work of a flight. It looks in the cache again, since the flight before it may
 // have ended after the miss, and then asks the source and stores its answer.
 func (l *Searches) load(ctx context.Context, f *flight.Flight, s *Search) (Answer, error) {
-	if entry, found := l.Cache.Get(s.Key, nil); found && s.Cacheable() && s.Accepts(entry) {
-		return Answer{Entry: entry, Status: socket.Hit}, nil
+	if answer, found := l.hit(s, nil); found {
+		return answer, nil
 	}
 	answer, err := l.Source.Fetch(ctx, &source.Call[*Search]{Request: s, Server: &s.Engine.Server, Flight: f, Subject: s.Query.Text})
 	if err != nil {
@@ -182,12 +200,17 @@ func (l *Searches) store(s *Search, answer Answer) Answer {
 	if !s.Cacheable() || answer.Count == 0 {
 		return answer
 	}
-	if old, found := l.Cache.Get(s.Key, nil); found && !Whole(answer.Entry) && Whole(old) && Fresh(s.Engine, old, s.Caller.Settings.Cache.TTL) {
+	if !Whole(answer.Entry) && l.hasFreshWhole(s) {
 		answer.Notes = []string{"this answer is not whole, so the cache keeps the earlier one"}
 	} else if _, err := l.Cache.Put(answer.Entry); err != nil {
 		answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
 	}
 	return answer
+}
+
+func (l *Searches) hasFreshWhole(s *Search) bool {
+	old, found := l.Cache.Get(s.Key, nil)
+	return found && Whole(old) && Fresh(s.Engine, old, s.Caller.Settings.Cache.TTL)
 }
 
 // finish logs and counts a search that has ended, and returns its outcome as its caller is told it.
