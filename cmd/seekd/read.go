@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
 	"seekd/search"
 	"seekd/search/page"
 	"seekd/socket"
@@ -79,7 +80,7 @@ func (a *app) printPage(reply *socket.ReadReply) {
 // pageProvenance says how long a page is, where it came from and how old it is.
 func pageProvenance(reply *socket.ReadReply) string {
 	text := fmt.Sprintf("A page of %s tokens, fetched %s", humanize.Comma(int64(reply.Data.TotalTokens)), term.Ago(reply.Cache.AgeSeconds))
-	if reply.Data.Via != "direct" {
+	if reply.Data.Via != config.ViaDirect {
 		text += " through " + search.Plain(reply.Data.Via)
 	}
 	return text + map[socket.CacheStatus]string{
