@@ -27,7 +27,7 @@ import (
 // working folder must be in the module.
 func Build(dir string) (string, error) {
 	path := filepath.Join(dir, "seekd")
-	cmd := exec.Command("go", "build", "-o", path, "seekd/cmd/seekd")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "seekd/cmd/seekd")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building seekd: %w\n%s", err, out)
