@@ -3,6 +3,7 @@ package pace_test
 import (
 	"errors"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -178,6 +179,10 @@ func TestPaceAndHoldOffOutliveARestart(t *testing.T) {
 		}
 
 		restart("b").Hold(pace.HoldOff{Kind: "quota_exhausted", RetryAfter: 13 * time.Hour})
+		saved, _ := os.ReadFile(path)
+		if err := os.WriteFile(path, append(saved, `"Span":0}}`...), 0o600); err != nil { // as a kill in mid-save leaves it
+			t.Fatal(err)
+		}
 		time.Sleep(time.Minute)
 		_, err := restart("b").Wait(t.Context(), p, nil)
 		if h, ok := errors.AsType[*pace.HoldOff](err); !ok || h.Kind != "quota_exhausted" || h.RetryAfter != 13*time.Hour-time.Minute {

@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"os"
@@ -36,7 +37,7 @@ func NewRegistry(path string, now func() time.Time) *Registry {
 	r := &Registry{path: path, now: now, limiters: map[string]*Limiter{}}
 	var saved map[string]state
 	data, _ := os.ReadFile(path)
-	_ = json.Unmarshal(data, &saved)
+	_ = json.NewDecoder(bytes.NewReader(data)).Decode(&saved) // a kill may have left the end of a longer state
 	for name, s := range saved {
 		l := r.Limiter(name)
 		l.hold, l.window = s.HoldOff, window{starts: slices.DeleteFunc(s.Starts, time.Now().Before), span: s.Span}
@@ -57,8 +58,9 @@ func (r *Registry) Limiter(name string) *Limiter {
 	return r.limiters[name]
 }
 
-// save writes the file without syncing it. That is enough to survive a killed process,
-// and a machine takes longer to restart than a window lasts.
+// save overwrites the file in one write, without syncing it. That is enough to survive a
+// killed process, and a machine takes longer to restart than a window lasts. Replacing
+// or emptying the file first would make ext4 write it to disk before each call.
 func (r *Registry) save() {
 	if r.path == "" {
 		return
@@ -74,8 +76,13 @@ func (r *Registry) save() {
 	}
 	r.mu.Unlock()
 	data, _ := json.Marshal(states)
-	if os.WriteFile(r.path+".new", data, 0o600) == nil {
-		_ = os.Rename(r.path+".new", r.path)
+	file, err := os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if _, err := file.Write(data); err == nil {
+		_ = file.Truncate(int64(len(data)))
 	}
 }
 
