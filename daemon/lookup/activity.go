@@ -3,7 +3,6 @@ package lookup
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"seekd/daemon/caller"
@@ -12,47 +11,42 @@ import (
 	"seekd/socket"
 )
 
-// A logLine is a request's line in the activity log. It is written once: by the call
-// that the request began, if there is one, or else when the request ends.
-type logLine struct {
-	socket.Activity
-	began   time.Time
-	written *atomic.Bool // shared with the flight, which may outlive the request; nil on a hit
-}
+// A request has one line in the activity log. The call that the request began writes it,
+// if there is one. Otherwise it is written when the request ends.
 
-// setLogLine records who asked for what. The request's text must be left out if it is not to be stored.
-func (o *Options) setLogLine(a socket.Activity) {
-	if o.Caller.Role != caller.Member {
-		a.Client, a.Project = o.Client, o.Project
-	}
-	o.line.Activity = a
-}
-
-// logEnd writes the request's line, unless a call has.
-func (o *Options) logEnd(log *usage.ActivityLog, status socket.CacheStatus, empty bool, err error) {
-	if o.Caller.Settings.ActivityKept() == 0 || o.line.written != nil && o.line.written.Load() {
+// logEnd completes the request's line and writes it, unless a call has.
+func (o *Options) logEnd(log *usage.ActivityLog, line socket.Activity, status socket.CacheStatus, empty bool, err error) {
+	if o.Caller.Settings.ActivityKept() == 0 || o.logged != nil && o.logged.Load() {
 		return
 	}
-	a := o.line.Activity
-	a.Outcome, a.Empty, a.Seconds = outcome(status, err), empty && err == nil, time.Since(o.line.began).Seconds()
-	log.Record(o.Caller.Rules.ForLog(a))
+	line = o.forLog(line)
+	line.Outcome, line.Empty, line.Seconds = outcome(status, err), empty && err == nil, time.Since(o.began).Seconds()
+	log.Record(line)
 }
 
 // logCall notes on disk that a call is about to be sent, so that the record of it
-// survives a crash. The function that it returns writes the line.
-func (o *Options) logCall(log *usage.ActivityLog, engine string, leavesMachine bool) (end func(status socket.CacheStatus, result socket.Activity, err error)) {
+// survives a crash. The function that it returns completes the line and writes it.
+func (o *Options) logCall(log *usage.ActivityLog, line socket.Activity, leavesMachine bool) (end func(status socket.CacheStatus, empty bool, cost search.Cost, err error)) {
 	if o.Caller.Settings.ActivityKept() == 0 {
-		return func(socket.CacheStatus, socket.Activity, error) {}
+		return func(socket.CacheStatus, bool, search.Cost, error) {}
 	}
-	o.line.written.Store(true)
-	a := o.Caller.Rules.ForLog(o.line.Activity)
-	a.Engine, a.Sent = engine, leavesMachine
-	write := log.Begin(a)
-	return func(status socket.CacheStatus, result socket.Activity, err error) {
-		a.Outcome, a.Empty, a.Cost, a.Seconds = outcome(status, err), result.Empty && err == nil, result.Cost, time.Since(o.line.began).Seconds()
-		a.Sent = a.Sent && (err == nil || !search.Classify(err, search.Internal).NotSent)
-		write(a)
+	o.logged.Store(true)
+	line = o.forLog(line)
+	line.Sent = leavesMachine
+	write := log.Begin(line)
+	return func(status socket.CacheStatus, empty bool, cost search.Cost, err error) {
+		line.Outcome, line.Empty, line.Cost, line.Seconds = outcome(status, err), empty && err == nil, cost, time.Since(o.began).Seconds()
+		line.Sent = line.Sent && (err == nil || !search.Classify(err, search.Internal).NotSent)
+		write(line)
 	}
+}
+
+// forLog adds who asked to a line, and takes out what the user's rules keep off the disk.
+func (o *Options) forLog(line socket.Activity) socket.Activity {
+	if o.Caller.Role != caller.Member {
+		line.Client, line.Project = o.Client, o.Project
+	}
+	return o.Caller.Rules.ForLog(line)
 }
 
 func outcome(status socket.CacheStatus, err error) string {

@@ -38,12 +38,15 @@ type Options struct {
 	// Warnings are about the request itself, and go with its answer.
 	Warnings []string
 
-	line logLine
+	began time.Time
+	// logged is set once a call has taken over the request's line in the activity log. The
+	// flight shares it, and may outlive the request. It is nil on a hit.
+	logged *atomic.Bool
 }
 
 // NewOptions returns the options of a request that sets no field.
 func NewOptions(c caller.Caller) Options {
-	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, line: logLine{began: time.Now()}}
+	o := Options{Caller: c, MaxAge: AnyAge, AllowStale: c.Settings.AllowStale, began: time.Now()}
 	if c.Role == caller.Owner {
 		o.Warnings = append(o.Warnings, c.Warnings...)
 	}
@@ -103,7 +106,7 @@ func (o *Options) maxHitAge() time.Duration {
 }
 
 // beginMiss prepares the request for a flight.
-func (o *Options) beginMiss() { o.line.written = new(atomic.Bool) }
+func (o *Options) beginMiss() { o.logged = new(atomic.Bool) }
 
 // fetchedStatus is the status of an answer that the server has just given.
 func (o *Options) fetchedStatus() socket.CacheStatus {

@@ -51,8 +51,8 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 	if r.old != nil {
 		req.CachedURL, req.ETag, req.LastModified = r.old.FinalURL, r.old.ETag, r.old.LastModified
 	}
-	end := r.logCall(l.Activity, config.ViaDirect, true)
-	defer func() { end(answer.Status, socket.Activity{}, err) }()
+	end := r.logCall(l.Activity, r.activity(config.ViaDirect), true)
+	defer func() { end(answer.Status, false, search.Cost{}, err) }()
 	var connected atomic.Bool
 	fetched, err := fetcher.Fetch(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}), req)
 	if err != nil && ctx.Err() == nil {
@@ -77,8 +77,8 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 func (l *Pages) AskScraper(ctx context.Context, call *source.Call[*Read]) (answer PageAnswer, err error) {
 	r, began := call.Request, time.Now()
 	engine, _ := r.Caller.Engine(call.Server.ID)
-	end := r.logCall(l.Activity, call.Server.ID, true)
-	defer func() { end(answer.Status, socket.Activity{}, err) }()
+	end := r.logCall(l.Activity, r.activity(call.Server.ID), true)
+	defer func() { end(answer.Status, false, search.Cost{}, err) }()
 	scraped, err := engine.Descriptor.Scrape(ctx, engine.Config, r.URL)
 	if err != nil {
 		return answer, err

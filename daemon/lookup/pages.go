@@ -59,8 +59,7 @@ func (l *Pages) Read(ctx context.Context, r *Read) (reply *socket.ReadReply, err
 	if err == nil {
 		reply, err = answer.reply(r)
 	}
-	r.line.Engine = answer.Via
-	r.logEnd(l.Activity, answer.Status, false, err)
+	r.logEnd(l.Activity, r.activity(answer.Via), answer.Status, false, err)
 	l.Meter.Answered(answer.Status, answer.Took, err)
 	return reply, err
 }

@@ -21,6 +21,8 @@ type Read struct {
 	// confidential says that the URL holds a secret or a signature, so that it may
 	// go to its own site and nowhere else.
 	confidential bool
+	// loggedURL is empty if the request keeps its URL out of the activity log.
+	loggedURL string
 	// old is the stored copy that the request may use, if there is one.
 	old *cache.Page
 }
@@ -30,7 +32,6 @@ func NewRead(c caller.Caller) *Read { return &Read{Options: NewOptions(c)} }
 
 // resolve checks the read against the caller's rights and the user's rules.
 func (r *Read) resolve() (err error) {
-	r.setLogLine(socket.Activity{Kind: socket.ReadActivity})
 	if err := r.Caller.MayRead(); err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func (r *Read) resolve() (err error) {
 		return err
 	}
 	if r.Mode != socket.Bypass && !r.AllowSecrets {
-		r.setLogLine(socket.Activity{Kind: socket.ReadActivity, URL: r.URL})
+		r.loggedURL = r.URL
 	}
 	return cmp.Or(r.applyOffline(), r.checkText(func(allowSecrets bool) error {
 		signed, err := r.Caller.Rules.CheckURL(r.URL, allowSecrets)
@@ -48,6 +49,11 @@ func (r *Read) resolve() (err error) {
 		}
 		return err
 	}))
+}
+
+// activity returns the read as the activity log has it.
+func (r *Read) activity(via string) socket.Activity {
+	return socket.Activity{Kind: socket.ReadActivity, URL: r.loggedURL, Engine: via}
 }
 
 // mayReadPrivate reports whether read.allow_private applies to the caller.

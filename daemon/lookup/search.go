@@ -66,7 +66,6 @@ func (l *Searches) Search(ctx context.Context, s *Search, buf []byte) (Answer, e
 // Cached is the part of Search that needs no waiting. If done is false, Fetch must follow.
 func (l *Searches) Cached(s *Search, buf []byte) (answer Answer, done bool, err error) {
 	err = s.resolve()
-	s.setLogLine(s.activity())
 	if err == nil {
 		answer, done = l.fromCache(s, buf)
 	}
@@ -218,7 +217,7 @@ func (l *Searches) finish(s *Search, answer Answer, err error) (Answer, error) {
 	if err == nil {
 		err = answer.fitRows(s)
 	}
-	s.logEnd(l.Activity, answer.Status, answer.Count == 0, err)
+	s.logEnd(l.Activity, s.activity(), answer.Status, answer.Count == 0, err)
 	if l.Log.Enabled(context.Background(), slog.LevelDebug) {
 		query := search.Plain(s.Caller.Rules.ForLog(socket.Activity{Query: s.Caller.Settings.Secrets.Redact(s.Query.Text)}).Query)
 		var failure any
@@ -243,10 +242,10 @@ func (l *Searches) finish(s *Search, answer Answer, err error) (Answer, error) {
 // AskEngine is the innermost source of searches: the one call to the engine.
 func (l *Searches) AskEngine(ctx context.Context, call *source.Call[*Search]) (_ Answer, err error) {
 	s, began := call.Request, time.Now()
-	end := s.logCall(l.Activity, s.Key.Engine, !s.Engine.Descriptor.Local)
+	end := s.logCall(l.Activity, s.activity(), !s.Engine.Descriptor.Local)
 	call.Feedback, err = s.Engine.Client.Search(ctx, s.Query)
 	took := time.Since(began)
-	end(s.fetchedStatus(), socket.Activity{Empty: len(call.Feedback.Results) == 0, Cost: call.Feedback.Cost}, err)
+	end(s.fetchedStatus(), len(call.Feedback.Results) == 0, call.Feedback.Cost, err)
 	if err != nil {
 		return Answer{}, err
 	}
