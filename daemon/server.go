@@ -54,9 +54,10 @@ func (d *Daemon) newServer(handler http.Handler) *server {
 		return api.WithIdentity(ctx, caller.IdentityOf(conn))
 	}
 	s.ConnState = func(conn net.Conn, state http.ConnState) {
-		if state == http.StateNew {
+		switch state {
+		case http.StateNew:
 			s.silent.Store(conn, nil)
-		} else {
+		case http.StateActive, http.StateClosed:
 			s.silent.Delete(conn)
 		}
 	}

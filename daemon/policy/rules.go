@@ -118,9 +118,6 @@ func (r *Rules) WithholdQuoted(message string) string {
 }
 
 func (r *Rules) withhold(text string) string {
-	if text == "" {
-		return ""
-	}
 	switch found := r.inspect(text); {
 	case found.tooLong:
 		return "[withheld: too long]"
@@ -154,7 +151,7 @@ func (r *Rules) inspect(text string) (found findings) {
 	if len(text) > maxTextSize {
 		return findings{tooLong: true}
 	}
-	for range 1 + maxDecodings {
+	for layer := 0; text != "" && layer <= maxDecodings; layer++ {
 		found.blockedWord = found.blockedWord || r.words.foundIn(text)
 		for _, key := range r.keys {
 			if strings.Contains(text, key.Reveal()) {
