@@ -173,21 +173,21 @@ func (f *settingsFiles) authListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var rows [][]string
+		table := f.out.Table()
 		var list []map[string]any
 		for _, v := range settings.Values {
 			if name := v.Setting.Section(); v.Setting.Secret && (len(args) == 0 || args[0] == name) {
-				rows = append(rows, []string{name, cmp.Or(v.Where, "no key")})
+				table.Add(name, cmp.Or(v.Where, "no key"))
 				list = append(list, map[string]any{"engine": name, "set": v.Origin != config.Default, "from": v.Where})
 			}
 		}
-		if len(rows) == 0 {
+		if len(list) == 0 {
 			return usageError{fmt.Errorf("%s is not one of %s", search.Quote(args[0]), strings.Join(f.secretNames(), ", "))}
 		}
 		if *asJSON {
 			return f.out.JSON(map[string]any{"keys": list})
 		}
-		f.out.Table(rows, nil)
+		table.Flush()
 		return nil
 	}
 	return cmd

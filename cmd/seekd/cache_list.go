@@ -25,11 +25,11 @@ const (
 )
 
 func (a *app) cacheListCommand() *cobra.Command {
-	var table entryTable
+	table := newEntryTable(a.out)
 	return a.listing(&cobra.Command{
 		Use: "list [WORDS... | ID...]", Aliases: []string{"ls"}, Short: "List cached searches and pages, newest first",
 		Example: "  seekd cache list\n  seekd cache list bbolt --newer-than 2d\n  seekd cache list --kind page --text example.org --json",
-	}, socket.ListRequest{Limit: listedEntries}, func(entries []socket.Entry) { table.print(a.out, entries) })
+	}, socket.ListRequest{Limit: listedEntries}, func(entries []socket.Entry) { printEntryRows(table, entries) })
 }
 
 func (a *app) cacheShowCommand() *cobra.Command {
@@ -120,15 +120,11 @@ func (a *app) eachBlock(ctx context.Context, req socket.ListRequest, show func([
 	return count, more, err
 }
 
-// An entryTable prints blocks of entries under one heading. Its columns never narrow.
-type entryTable struct{ widths [5]int }
+func newEntryTable(w *term.Writer) *term.Table {
+	return w.Table("ID", "FETCHED", "STATE", "ENGINE", "ROWS", "QUERY")
+}
 
-func (t *entryTable) print(out *term.Writer, entries []socket.Entry) {
-	var rows [][]string
-	heading := t.widths[0] == 0
-	if heading {
-		rows = append(rows, []string{"ID", "FETCHED", "STATE", "ENGINE", "ROWS", "QUERY"})
-	}
+func printEntryRows(table *term.Table, entries []socket.Entry) {
 	for _, e := range entries {
 		engine, count, name := e.Engine, strconv.Itoa(e.Rows), e.Query
 		if e.StoredPage != nil {
@@ -138,25 +134,13 @@ func (t *entryTable) print(out *term.Writer, entries []socket.Entry) {
 		if rest := restOfKey(e.Record); len(rest) > 0 {
 			name += " (" + strings.Join(rest, ", ") + ")"
 		}
-		rows = append(rows, []string{e.ID, term.Ago(e.AgeSeconds), string(e.State), engine, count, name})
-	}
-	for _, row := range rows {
-		for i := range t.widths {
-			t.widths[i] = max(t.widths[i], len(row[i]))
-			row[i] += strings.Repeat(" ", t.widths[i]-len(row[i]))
+		row := table.Add(e.ID, term.Ago(e.AgeSeconds), string(e.State), engine, count, name)
+		row.Paint(term.Dim, 0, 2)
+		if e.State == socket.Fresh {
+			row.Paint(term.Green, 2)
 		}
 	}
-	out.Table(rows, func(row, column int, cell string) string {
-		switch {
-		case heading && row == 0:
-			return out.Paint(term.Bold, cell)
-		case column == 2 && strings.HasPrefix(cell, string(socket.Fresh)):
-			return out.Paint(term.Green, cell)
-		case column == 0 || column == 2:
-			return out.Paint(term.Dim, cell)
-		}
-		return cell
-	})
+	table.Flush()
 }
 
 // restOfKey returns what tells r from other entries for its query or URL.
@@ -180,17 +164,23 @@ func (a *app) printWhole(entries []socket.Entry) {
 		from := func(source string) string {
 			return strings.Join(append([]string{source}, restOfKey(e.Record)...), ", ")
 		}
-		rows := [][]string{{"query", search.Plain(e.Query)}, {"id", e.ID}, {"engine", from(e.Engine)}}
-		if e.StoredPage != nil {
-			rows = [][]string{{"url", search.Plain(e.URL)}, {"title", search.Plain(e.Title)}, {"id", e.ID}, {"via", from(e.Via)}}
+		table := a.out.Table()
+		if e.StoredPage == nil {
+			table.Add("query", search.Plain(e.Query))
+			table.Add("id", e.ID)
+			table.Add("engine", from(e.Engine))
+		} else {
+			table.Add("url", search.Plain(e.URL))
+			table.Add("title", search.Plain(e.Title))
+			table.Add("id", e.ID)
+			table.Add("via", from(e.Via))
 		}
-		rows = append(rows,
-			[]string{"fetched", fmt.Sprintf("%s (%s)", term.Ago(e.AgeSeconds), e.FetchedAt.Local().Format("2006-01-02 15:04:05 MST"))},
-			[]string{"state", string(e.State)})
+		table.Add("fetched", fmt.Sprintf("%s (%s)", term.Ago(e.AgeSeconds), e.FetchedAt.Local().Format("2006-01-02 15:04:05 MST")))
+		table.Add("state", string(e.State))
 		for _, warning := range e.Warnings {
-			rows = append(rows, []string{"warning", search.Plain(warning)})
+			table.Add("warning", search.Plain(warning))
 		}
-		a.out.Table(rows, nil)
+		table.Flush()
 		a.out.Printf("\n")
 		for i, row := range e.Results {
 			a.out.Printf("%s", a.formatRow(i+1, row, ""))

@@ -71,7 +71,7 @@ func (a *app) confirmRemove(ctx context.Context, f socket.Filter, shared bool) e
 		return err
 	}
 	if count > 0 {
-		new(entryTable).print(a.errOut, first)
+		printEntryRows(newEntryTable(a.errOut), first)
 	}
 	if more := count - len(first); more > 0 {
 		a.errOut.Printf("and %s more\n", humanize.Comma(int64(more)))

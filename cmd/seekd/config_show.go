@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -38,20 +37,17 @@ func shownValue(settings *config.Snapshot, v config.Value) string {
 }
 
 func (f *settingsFiles) printSettings(settings *config.Snapshot, all bool) {
-	values := slices.DeleteFunc(slices.Clone(settings.Values), func(v config.Value) bool {
-		return !all && v.Origin == config.Default && v.Setting.Key != "engine"
-	})
-	var rows [][]string
-	for _, v := range values {
-		rows = append(rows, []string{v.Setting.Key, cmp.Or(shownValue(settings, v), "-"), cmp.Or(v.Where, string(v.Origin))})
-	}
 	f.out.Printf("Settings of %s, in %s\n\n", f.whose(), settings.Paths.Config)
-	f.out.Table(rows, func(row, _ int, cell string) string {
-		if values[row].Origin == config.Default {
-			return f.out.Paint(term.Dim, cell)
+	table := f.out.Table()
+	for _, v := range settings.Values {
+		cells := []string{v.Setting.Key, cmp.Or(shownValue(settings, v), "-"), cmp.Or(v.Where, string(v.Origin))}
+		if v.Origin != config.Default {
+			table.Add(cells...)
+		} else if all || v.Setting.Key == "engine" {
+			table.Add(cells...).Paint(term.Dim)
 		}
-		return cell
-	})
+	}
+	table.Flush()
 	if !all {
 		f.out.Printf("\nThe rest have their defaults, which --all shows.\n")
 	}

@@ -31,8 +31,7 @@ func (a *app) listHosts(asJSON, verbose bool) error {
 		return nil
 	}
 	yesNo := map[bool]string{true: "yes", false: "no"}
-	rows := [][]string{{"HOST", "NAME", "INSTALLED", "CONNECTED"}}
-	styles := []term.Style{term.Bold}
+	table := a.out.Table("HOST", "NAME", "INSTALLED", "CONNECTED")
 	for _, h := range hosts {
 		connected, style := yesNo[h.Connected], term.Dim
 		switch {
@@ -45,14 +44,9 @@ func (a *app) listHosts(asJSON, verbose bool) error {
 		case h.Connected:
 			style = term.Green
 		}
-		rows, styles = append(rows, []string{h.ID, h.Name, yesNo[h.Installed], connected}), append(styles, style)
+		table.Add(h.ID, h.Name, yesNo[h.Installed], connected).Paint(style, 3)
 	}
-	a.out.Table(rows, func(row, column int, cell string) string {
-		if row == 0 || column == 3 {
-			return a.out.Paint(styles[row], cell)
-		}
-		return cell
-	})
+	table.Flush()
 	return nil
 }
 

@@ -47,29 +47,22 @@ The exit status is 1 if a check fails.`,
 }
 
 func (a *app) printFindings(findings []doctor.Finding, asJSON bool) error {
+	styles := map[doctor.Status]term.Style{doctor.Passed: term.Green, doctor.Warned: term.Yellow, doctor.Failed: term.Red, doctor.Skipped: term.Dim}
+	table := a.out.Table()
 	failures := 0
-	var rows [][]string
 	for _, f := range findings {
-		rows = append(rows, []string{string(f.Status), f.Check, f.Detail})
+		table.Add(string(f.Status), f.Check, f.Detail).Paint(styles[f.Status], 0)
 		if f.Fix != "" {
-			rows = append(rows, []string{"", "", "fix: " + f.Fix})
+			table.Add("", "", "fix: "+f.Fix)
 		}
 		if f.Status == doctor.Failed {
 			failures++
 		}
 	}
-	if asJSON {
-		if err := a.out.JSON(map[string]any{"ok": failures == 0, "checks": findings}); err != nil {
-			return err
-		}
-	} else {
-		styles := map[doctor.Status]term.Style{doctor.Passed: term.Green, doctor.Warned: term.Yellow, doctor.Failed: term.Red, doctor.Skipped: term.Dim}
-		a.out.Table(rows, func(_, column int, cell string) string {
-			if column == 0 && cell != "" {
-				return a.out.Paint(styles[doctor.Status(cell)], cell)
-			}
-			return cell
-		})
+	if !asJSON {
+		table.Flush()
+	} else if err := a.out.JSON(map[string]any{"ok": failures == 0, "checks": findings}); err != nil {
+		return err
 	}
 	if failures > 0 {
 		return errors.New(english.Plural(failures, "check", "") + " failed")

@@ -126,11 +126,13 @@ func (c *serviceCommands) printServiceReport(r service.Report) {
 	if r.State == service.NotInstalled {
 		return
 	}
-	rows := [][]string{{"manager", string(r.Platform)}, {"socket", r.Socket}}
+	table := c.out.Table()
+	table.Add("manager", string(r.Platform))
+	table.Add("socket", r.Socket)
 	if r.Daemon != nil {
-		rows = append(rows, []string{"daemon", fmt.Sprintf("version %s, pid %d", r.Daemon.Version, r.Daemon.PID)})
+		table.Add("daemon", fmt.Sprintf("version %s, pid %d", r.Daemon.Version, r.Daemon.PID))
 	}
-	c.out.Table(rows, nil)
+	table.Flush()
 }
 
 func (c *serviceCommands) logsCommand() *cobra.Command {

@@ -183,31 +183,29 @@ func (s *setup) chooseEngine(choices []*engineChoice) (*engineChoice, error) {
 		s.out.Printf("No fastCRW or SearXNG was found; --url says where yours is.\n")
 	}
 	s.out.Printf("You can search with:\n")
-	var rows [][]string
+	table := s.out.Table()
 	for i, c := range choices {
-		rows = append(rows, []string{"  " + strconv.Itoa(i+1), c.Descriptor.ID, c.describe()})
+		table.Add("  "+strconv.Itoa(i+1), c.Descriptor.ID, c.describe())
 	}
-	s.out.Table(rows, nil)
+	table.Flush()
 	if s.answers == nil {
 		return nil, errors.New("choose an engine with --engine ID, or run seekd setup in a terminal")
 	}
-	preset, chosen := "", 0
+	var preset string
 	if hasPreset {
 		preset = "1"
 	}
+	var chosen *engineChoice
 	err := s.ask("Which engine", preset, func(answer string) error {
-		chosen = slices.IndexFunc(rows, func(row []string) bool {
-			return strings.TrimSpace(row[0]) == answer || strings.EqualFold(row[1], answer)
-		})
-		if chosen < 0 {
-			return fmt.Errorf("give a number from 1 to %d, or a name", len(rows))
+		for i, c := range choices {
+			if answer == strconv.Itoa(i+1) || strings.EqualFold(answer, c.Descriptor.ID) {
+				chosen = c
+				return nil
+			}
 		}
-		return nil
+		return fmt.Errorf("give a number from 1 to %d, or a name", len(choices))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return choices[chosen], nil
+	return chosen, err
 }
 
 // describe says what the engine needs, and who will see the queries.

@@ -45,41 +45,43 @@ func (a *app) statsCommand() *cobra.Command {
 }
 
 func (a *app) printStats(s *socket.Stats) {
-	rest := [][]string{{"cache", term.DescribeCache(s.Cache)}}
-	if reads := s.Pages.Searches(); reads > 0 {
-		rest = slices.Insert(rest, 0, []string{"reads", fmt.Sprintf("%s, of which the cache answered %s (%d%%) and %s failed",
-			humanize.Comma(reads), humanize.Comma(s.Pages.SavedCalls), 100*s.Pages.SavedCalls/reads, humanize.Comma(s.Pages.Failed))})
-	}
+	table := a.out.Table()
 	searches := s.Total.Searches()
 	if searches == 0 {
-		a.out.Table(append([][]string{{"searches", "none yet"}}, rest...), nil)
-		return
+		table.Add("searches", "none yet")
+	} else {
+		saved := time.Duration(s.Total.SavedSeconds * float64(time.Second)).Round(time.Millisecond)
+		if saved > time.Minute {
+			saved = saved.Round(time.Second)
+		}
+		table.Add("searches", fmt.Sprintf("%s since %s", humanize.Comma(searches), s.Since.Local().Format(time.DateOnly)))
+		table.Add("saved", fmt.Sprintf("%s %s (%d%% of searches) and %s of waiting", humanize.Comma(s.Total.SavedCalls),
+			english.PluralWord(int(s.Total.SavedCalls), "call", ""), 100*s.Total.SavedCalls/searches, saved))
 	}
-	saved := time.Duration(s.Total.SavedSeconds * float64(time.Second)).Round(time.Millisecond)
-	if saved > time.Minute {
-		saved = saved.Round(time.Second)
+	if reads := s.Pages.Searches(); reads > 0 {
+		table.Add("reads", fmt.Sprintf("%s, of which the cache answered %s (%d%%) and %s failed",
+			humanize.Comma(reads), humanize.Comma(s.Pages.SavedCalls), 100*s.Pages.SavedCalls/reads, humanize.Comma(s.Pages.Failed)))
 	}
-	a.out.Table(append([][]string{
-		{"searches", fmt.Sprintf("%s since %s", humanize.Comma(searches), s.Since.Local().Format(time.DateOnly))},
-		{"saved", fmt.Sprintf("%s %s (%d%% of searches) and %s of waiting", humanize.Comma(s.Total.SavedCalls),
-			english.PluralWord(int(s.Total.SavedCalls), "call", ""), 100*s.Total.SavedCalls/searches, saved)},
-	}, rest...), nil)
-	a.out.Printf("\n")
-	a.printEngineCounts(s.Engines)
-	a.out.Printf("\n")
-	a.printChart(s.Days)
+	table.Add("cache", term.DescribeCache(s.Cache))
+	table.Flush()
+	if searches > 0 {
+		a.out.Printf("\n")
+		a.printEngineCounts(s.Engines)
+		a.out.Printf("\n")
+		a.printChart(s.Days)
+	}
 }
 
 func (a *app) printEngineCounts(engines map[string]socket.Counts) {
-	rows := [][]string{{"ENGINE", "SEARCHES", "HITS", "SIMILAR", "SHARED", "CALLS", "ERRORS", "429", "LOCAL 429"}}
+	table := a.out.Table("ENGINE", "SEARCHES", "HITS", "SIMILAR", "SHARED", "CALLS", "ERRORS", "429", "LOCAL 429")
 	for _, id := range slices.Sorted(maps.Keys(engines)) {
 		c, row := engines[id], []string{id}
 		for _, n := range []int64{c.Searches(), c.Hits, c.Similar, c.Shared, c.UpstreamCalls, c.UpstreamErrors, c.UpstreamRateLimited, c.LocalRateLimited} {
 			row = append(row, humanize.Comma(n))
 		}
-		rows = append(rows, row)
+		table.Add(row...)
 	}
-	a.out.Table(rows, a.boldHeading)
+	table.Flush()
 }
 
 // printChart draws a bar for each day, from the first with a search.

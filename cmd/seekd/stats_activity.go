@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"seekd/cmd/internal/term"
 	"seekd/search"
 	"seekd/socket"
 )
@@ -17,42 +16,39 @@ const listedClients = 20
 
 // printActivitySums prints who made the calls, and each engine's calls on the charted days.
 func (a *app) printActivitySums(sums socket.ActivitySums) {
-	clients := [][]string{{"CLIENT", "SEARCHES", "READS", "SENT", "COST"}}
+	var clients [][]string
 	for _, use := range sums.Clients[:min(len(sums.Clients), listedClients)] {
 		clients = append(clients, []string{
 			describeOrigin(use.Client, use.Project), humanize.Comma(use.Searches), humanize.Comma(use.Reads), humanize.Comma(use.Calls), describeCost(use.Cost),
 		})
 	}
-	a.printCostTable(clients)
+	a.printCostTable(clients, "CLIENT", "SEARCHES", "READS", "SENT")
 	if more := len(sums.Clients) - listedClients; more > 0 {
 		a.out.Printf("and %s; --json lists all\n", english.Plural(more, "other", ""))
 	}
 
-	days := [][]string{{"DATE", "ENGINE", "CALLS", "COST"}}
+	var days [][]string
 	for _, day := range sums.EngineDays {
 		days = append(days, []string{day.Date, search.Plain(day.Engine), humanize.Comma(day.Calls), describeCost(day.Cost)})
 	}
-	a.printCostTable(days)
+	a.printCostTable(days, "DATE", "ENGINE", "CALLS")
 }
 
-// printCostTable prints nothing for a heading alone, and drops the last column if it is empty.
-func (a *app) printCostTable(rows [][]string) {
-	if len(rows) == 1 {
+// printCostTable prints rows, if there are any. Their last cell is a cost, which gets
+// a heading only if some row has one.
+func (a *app) printCostTable(rows [][]string, headings ...string) {
+	if len(rows) == 0 {
 		return
 	}
-	last := len(rows[0]) - 1
-	if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[last] != "" }) {
-		rows[0][last] = ""
+	if slices.ContainsFunc(rows, func(row []string) bool { return row[len(row)-1] != "" }) {
+		headings = append(headings, "COST")
 	}
 	a.out.Printf("\n")
-	a.out.Table(rows, a.boldHeading)
-}
-
-func (a *app) boldHeading(row, _ int, cell string) string {
-	if row == 0 {
-		return a.out.Paint(term.Bold, cell)
+	table := a.out.Table(headings...)
+	for _, row := range rows {
+		table.Add(row...)
 	}
-	return cell
+	table.Flush()
 }
 
 func describeCost(cost search.Cost) string {

@@ -59,43 +59,36 @@ func (a *app) printStatus(s *socket.Status, all bool) {
 	}
 	a.out.Printf("%s: %s: %s\n\n", headline, s.Engine, search.Plain(s.Reason))
 
-	rows := [][]string{
-		{"daemon", fmt.Sprintf("%s, version %s, pid %d", term.DescribeMode(s.Mode), s.Version, s.PID)},
-		{"socket", s.Socket},
-		{"settings", s.Config},
-		{"cache", term.DescribeCache(s.Cache)},
-	}
+	daemon := a.out.Table()
+	daemon.Add("daemon", fmt.Sprintf("%s, version %s, pid %d", term.DescribeMode(s.Mode), s.Version, s.PID))
+	daemon.Add("socket", s.Socket)
+	daemon.Add("settings", s.Config)
+	daemon.Add("cache", term.DescribeCache(s.Cache))
 	if s.Tier != nil {
-		rows = append(rows, []string{"shared", describeTier(s.Tier)})
+		daemon.Add("shared", describeTier(s.Tier))
 	}
 	if s.TCP != "" {
-		rows = append(rows, []string{"tcp", s.TCP})
+		daemon.Add("tcp", s.TCP)
 	}
 	if s.Mode == socket.SelfStarted {
-		rows = append(rows, []string{"log", launch.LogPath(s.Socket)})
+		daemon.Add("log", launch.LogPath(s.Socket))
 	}
-	a.out.Table(rows, nil)
+	daemon.Flush()
 	a.out.Printf("\n")
 
-	rows = nil
-	styles := map[string]term.Style{"ready": term.Green, "failing": term.Red, "off": term.Dim}
+	engines := a.out.Table()
 	for _, e := range s.Engines {
-		state := "off"
+		state, style := "off", term.Dim
 		if e.Available {
-			state = "ready"
+			state, style = "ready", term.Green
 		} else if e.Configured {
-			state = "failing"
+			state, style = "failing", term.Red
 		}
 		if all || e.Offered || e.ID == s.Engine || len(e.Budgets) > 0 || e.RetryAfterSeconds > 0 {
-			rows = append(rows, []string{e.ID, state, search.Plain(e.Reason) + describeAllowance(e)})
+			engines.Add(e.ID, state, search.Plain(e.Reason)+describeAllowance(e)).Paint(style, 1)
 		}
 	}
-	a.out.Table(rows, func(_, column int, cell string) string {
-		if column == 1 {
-			return a.out.Paint(styles[cell], cell)
-		}
-		return cell
-	})
+	engines.Flush()
 	for _, note := range s.Notes {
 		a.out.Printf("\n%s %s\n", a.out.Paint(term.Yellow, "note:"), a.out.Wrap(search.Plain(note), len("note: ")))
 	}

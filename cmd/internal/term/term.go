@@ -10,11 +10,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"seekd/socket"
-
 	"github.com/dustin/go-humanize"
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
+
+	"seekd/socket"
 )
 
 // maxWidth keeps lines readable in a wide window.
@@ -72,7 +72,7 @@ func (w *Writer) JSON(v any) error {
 	return err
 }
 
-// A Style is a way to set text off.
+// A Style is a colour or weight of text. The zero Style is plain.
 type Style string
 
 // The styles.
@@ -87,7 +87,7 @@ const (
 
 // Paint returns text in a style, if w has colour.
 func (w *Writer) Paint(style Style, text string) string {
-	if !w.Color || text == "" {
+	if !w.Color || style == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
@@ -110,32 +110,6 @@ func (w *Writer) Wrap(text string, indent int) string {
 		line += word
 	}
 	return strings.Join(append(lines, line), "\n"+strings.Repeat(" ", indent))
-}
-
-// Table writes rows of plain text in columns, with the last one wrapped. If
-// styled is not nil, it paints each cell.
-func (w *Writer) Table(rows [][]string, styled func(row, column int, cell string) string) {
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(cell)+2)
-		}
-	}
-	for r, row := range rows {
-		var line string
-		var column int
-		for i, cell := range row {
-			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
-			if i == len(row)-1 {
-				cell = w.Wrap(cell, column)
-			}
-			if styled != nil {
-				cell = styled(r, i, cell)
-			}
-			line, column = line+cell+padding, column+widths[i]
-		}
-		w.Printf("%s\n", strings.TrimRight(line, " "))
-	}
 }
 
 // Ago says how long ago something was: "3 minutes ago".

@@ -21,8 +21,22 @@ func TestWrapCountsColumns(t *testing.T) {
 
 func TestTable(t *testing.T) {
 	var out strings.Builder
-	(&Writer{Writer: &out}).Table([][]string{{"a", "1"}, {"日本", ""}}, nil)
+	table := (&Writer{Writer: &out}).Table()
+	table.Add("a", "1")
+	table.Add("日本", "")
+	table.Flush()
 	if want := "a     1\n日本\n"; out.String() != want {
+		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestTableKeepsItsStylesAndWidths(t *testing.T) {
+	var out strings.Builder
+	table := (&Writer{Writer: &out, Color: true}).Table("NAME", "N")
+	table.Flush()
+	table.Add("a", "1").Paint(Red, 1)
+	table.Flush()
+	if want := "\x1b[1mNAME\x1b[0m  \x1b[1mN\x1b[0m\na     \x1b[31m1\x1b[0m\n"; out.String() != want {
 		t.Errorf("got %q", out.String())
 	}
 }
