@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"seekd/cmd/internal/launch"
 	"seekd/cmd/internal/term"
 	"seekd/daemon/config"
 	"seekd/search"
@@ -33,30 +32,30 @@ engine or a site, its outcome, and which client asked from which folder.`,
 	flags.StringVar(&req.Client, "client", "", "only the client with this `name`")
 	flags.StringVar(&req.Project, "project", "", "only requests from this `folder` or below")
 	flags.BoolVar(&req.Sent, "sent", false, "only what left the machine")
-	asJSON := flags.Bool("json", false, "print JSON Lines")
+	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if req.Since, err = ageFlag(cmd, "since"); err != nil {
-			return usageError{err}
+			return err
 		}
 		if req.Project != "" {
 			req.Project = projectPath(req.Project)
 		}
-		client, launcher, err := a.dial(cmd.Context())
+		client, err := a.client(cmd.Context())
 		if err != nil {
 			return err
 		}
 		show, lines := a.printActivity, 0
-		if *asJSON {
+		if a.json {
 			show = func(line socket.Activity) { _ = a.out.JSON(line) } // main reports a failed write
 		}
 		if req.Follow {
-			return a.followLog(cmd.Context(), launcher, req, show)
+			return a.followLog(cmd.Context(), req, show)
 		}
 		err = client.Activity(cmd.Context(), req, func(line socket.Activity) {
 			lines++
 			show(line)
 		})
-		if err == nil && lines == 0 && !*asJSON {
+		if err == nil && lines == 0 && !a.json {
 			a.errOut.Printf("No such searches or reads are in the log.\n")
 		}
 		return err
@@ -64,15 +63,19 @@ engine or a site, its outcome, and which client asked from which folder.`,
 	return cmd
 }
 
-// followLog shows each line once, from one daemon after another. It starts only
-// the first, so that seekd stop has its effect.
-func (a *app) followLog(ctx context.Context, launcher *launch.Launcher, req socket.ActivityRequest, show func(socket.Activity)) error {
-	daemon, err := launcher.Client().Health(ctx)
+// followLog shows each line once, from one daemon after another. It starts none, so
+// that seekd stop has its effect.
+func (a *app) followLog(ctx context.Context, req socket.ActivityRequest, show func(socket.Activity)) error {
+	launcher, err := a.launcher()
 	if err != nil {
 		return err
 	}
 	client := launcher.Client()
 	client.Start = socket.NoStart
+	daemon, err := client.Health(ctx)
+	if err != nil {
+		return err
+	}
 	var latest time.Time
 	// An interrupted call is logged by the next daemon, with the time at which it began.
 	interrupted := map[socket.Activity]bool{}
@@ -81,7 +84,8 @@ func (a *app) followLog(ctx context.Context, launcher *launch.Launcher, req sock
 		err := client.Activity(ctx, req, func(line socket.Activity) {
 			isNew := line.Time.After(shownUntil)
 			if line.Outcome == socket.Interrupted {
-				isNew, interrupted[line] = !interrupted[line], true
+				isNew = !interrupted[line]
+				interrupted[line] = true
 			}
 			if isNew {
 				show(line)
@@ -97,8 +101,9 @@ func (a *app) followLog(ctx context.Context, launcher *launch.Launcher, req sock
 		if daemon, err = awaitNextDaemon(ctx, client, daemon.PID); err != nil {
 			return err
 		}
-		if req.Since != nil { // so that it names the same moment
-			req.Since, asked = new(*req.Since+time.Since(asked).Seconds()), time.Now()
+		if req.Since != nil { // it is an age, and must go on naming the same moment
+			req.Since = new(*req.Since + time.Since(asked).Seconds())
+			asked = time.Now()
 		}
 	}
 }

@@ -92,7 +92,7 @@ func TestOnlyAPersonIsToldOfAllowSecrets(t *testing.T) {
 	} {
 		var shown strings.Builder
 		a := &app{errOut: &term.Writer{Writer: &shown, Terminal: c.terminal}}
-		_ = a.reportFailure(socket.AsError(c.err), false)
+		_ = a.reportFailure(socket.AsError(c.err))
 		if strings.Contains(shown.String(), "--allow-secrets") != c.want {
 			t.Errorf("on a terminal: %t; it says: %s", c.terminal, &shown)
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -59,21 +58,15 @@ index also lists files that do not.
 	flags.BoolVar(&req.Exact, "exact", false, exactUsage)
 	near := flags.Int("near", 200, "how many characters may lie between the sides of an &; 0 is any number")
 	verify := flags.Bool("verify", true, "check each file against its text")
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
 	completeFlag(cmd, "order", anytxt.Orders()...)
 	cobra.CheckErr(cmd.MarkFlagDirname("folder"))
 
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		req.Pattern, req.WorkDir = strings.Join(words, " "), workDir()
-		if flags.Changed("near") {
-			req.Near = near
-		}
-		if flags.Changed("verify") {
-			req.Verify = verify
-		}
-		_, err := ask(cmd.Context(), a, "Searching", socket.AnyTXTSearchRoute, req, *asJSON, a.printFiles)
-		return err
+		req.Near, req.Verify = ifGiven(cmd, "near", near), ifGiven(cmd, "verify", verify)
+		return postAndPrint(cmd.Context(), a, "Searching", socket.AnyTXTSearchRoute, req, a.printFiles)
 	}
 	return cmd
 }
@@ -102,11 +95,10 @@ func (a *app) anytxtFragmentsCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2), ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	exact := cmd.Flags().Bool("exact", false, exactUsage)
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		req := socket.FragmentsRequest{ID: args[0], Pattern: strings.Join(args[1:], " "), Exact: *exact}
-		_, err := ask(cmd.Context(), a, "Reading", socket.AnyTXTFragmentsRoute, req, *asJSON, a.printFragments)
-		return err
+		return postAndPrint(cmd.Context(), a, "Reading", socket.AnyTXTFragmentsRoute, req, a.printFragments)
 	}
 	return cmd
 }
@@ -131,25 +123,25 @@ if it does.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	timeout := cmd.Flags().String("timeout", "", "how long to wait: a `time` such as 45 (seconds) or 5m (default 120)")
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		req := socket.SyncRequest{Folder: strings.Join(args, ""), WorkDir: workDir()}
 		if *timeout != "" {
 			if req.TimeoutSeconds, err = anytxt.ParseSyncTimeout(*timeout); err != nil {
-				return usageError{fmt.Errorf("--timeout is %s, but it %w", search.Quote(*timeout), err)}
+				return usageErrorf("--timeout is %s, but it %w", search.Quote(*timeout), err)
 			}
 		}
 		reply, err := a.syncFolder(cmd.Context(), req)
 		switch {
 		case err != nil:
-			return a.reportFailure(err, *asJSON)
-		case *asJSON:
+			return a.reportFailure(err)
+		case a.json:
 			err = a.out.JSON(reply)
 		default:
 			a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0))
 		}
 		if err == nil && reply.State != string(anytxt.Indexed) {
-			return reported{errors.New(reply.Summary)}
+			return reportedError{errors.New(reply.Summary)}
 		}
 		return err
 	}
@@ -176,10 +168,10 @@ func (a *app) syncFolder(ctx context.Context, req socket.SyncRequest) (*socket.S
 
 func (a *app) anytxtOCRCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ocr FILE", Short: "Print the text in an image (needs AnyTXT's OCR edition)", Args: cobra.ExactArgs(1)}
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		req := socket.OCRRequest{File: args[0], WorkDir: workDir()}
-		_, err := ask(cmd.Context(), a, "Reading", socket.AnyTXTOCRRoute, req, *asJSON, func(reply *socket.OCRReply) {
+		return postAndPrint(cmd.Context(), a, "Reading", socket.AnyTXTOCRRoute, req, func(reply *socket.OCRReply) {
 			if reply.Text == "" {
 				a.warn("AnyTXT found no text in the image")
 			}
@@ -187,7 +179,6 @@ func (a *app) anytxtOCRCommand() *cobra.Command {
 				a.out.Printf("%s\n", search.Plain(line))
 			}
 		})
-		return err
 	}
 	return cmd
 }

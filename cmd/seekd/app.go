@@ -16,6 +16,7 @@ import (
 type app struct {
 	out, errOut            *term.Writer
 	socketFlag, configFlag string
+	json                   bool // --json, for the commands that have it
 }
 
 // source returns where this command's settings come from.
@@ -41,21 +42,15 @@ func (a *app) launcher() (*launch.Launcher, error) {
 	return launch.New(a.source(), version)
 }
 
-// dial returns a client of a running daemon that is no older than need be.
-func (a *app) dial(ctx context.Context) (*socket.Client, *launch.Launcher, error) {
+// client returns a client of a running daemon, which it first replaces if that is outdated.
+func (a *app) client(ctx context.Context) (*socket.Client, error) {
 	launcher, err := a.launcher()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	a.warn(launcher.Notes...)
 	client := launcher.Client()
-	return client, launcher, launcher.Upgrade(ctx, client)
-}
-
-// client is dial for a command that needs only the client.
-func (a *app) client(ctx context.Context) (*socket.Client, error) {
-	client, _, err := a.dial(ctx)
-	return client, err
+	return client, launcher.Upgrade(ctx, client)
 }
 
 // unsaved returns the settings that only this shell has, and names those that are left out.

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -47,8 +46,8 @@ func (f *settingsFiles) withSecret(cmd *cobra.Command, run func(*config.Setting)
 			}
 		}
 		// The arguments are not repeated: one may be the key.
-		return usageError{fmt.Errorf("give one of %s, and nothing else; a key is asked for, or read from standard input",
-			strings.Join(f.secretNames(), ", "))}
+		return usageErrorf("give one of %s, and nothing else; a key is asked for, or read from standard input",
+			strings.Join(f.secretNames(), ", "))
 	}
 	return cmd
 }
@@ -109,7 +108,7 @@ func (f *settingsFiles) suggestBudget(id string) {
 // generateToken prints the token alone on standard output, for a script to take.
 func (f *settingsFiles) generateToken(setting *config.Setting) error {
 	if setting.Key != "tcp.token" {
-		return usageError{fmt.Errorf("--generate is for tcp; %s must be the one that you were given", setting.Key)}
+		return usageErrorf("--generate is for tcp; %s must be the one that you were given", setting.Key)
 	}
 	token, aside := rand.Text(), *f.app
 	aside.out = aside.errOut
@@ -135,9 +134,9 @@ func (f *settingsFiles) readKey(setting *config.Setting) (string, error) {
 	case err != nil:
 		return "", err
 	case len(input) > maxKeyLength:
-		return "", usageError{errors.New("that is over 8 KiB, too long for a key")}
+		return "", usageErrorf("that is over 8 KiB, too long for a key")
 	case key == "":
-		return "", usageError{errors.New("no key was given, and nothing was changed")}
+		return "", usageErrorf("no key was given, and nothing was changed")
 	}
 	return key, nil
 }
@@ -167,7 +166,7 @@ func (f *settingsFiles) authRemoveCommand() *cobra.Command {
 
 func (f *settingsFiles) authListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list [NAME]", Short: "Say which keys are set, and where", Args: cobra.MaximumNArgs(1)}
-	asJSON := jsonFlag(cmd)
+	f.addJSONFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		settings, err := f.source().Load()
 		if err != nil {
@@ -182,9 +181,9 @@ func (f *settingsFiles) authListCommand() *cobra.Command {
 			}
 		}
 		if len(list) == 0 {
-			return usageError{fmt.Errorf("%s is not one of %s", search.Quote(args[0]), strings.Join(f.secretNames(), ", "))}
+			return usageErrorf("%s is not one of %s", search.Quote(args[0]), strings.Join(f.secretNames(), ", "))
 		}
-		if *asJSON {
+		if f.json {
 			return f.out.JSON(map[string]any{"keys": list})
 		}
 		table.Flush()

@@ -13,7 +13,7 @@ import (
 )
 
 // searchBatch is seekd search --batch: it sends req once for each query in a file.
-func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, asJSON bool) error {
+func (a *app) searchBatch(ctx context.Context, path string, req socket.Request) error {
 	if err := checkQuery(queryOf(req, "any")); err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 				related = client.Related(ctx, round[i].Query, outcome.Err)
 			}
 			progress.Above(func() {
-				a.printOutcome(round[i], outcome, asJSON)
+				a.printOutcome(round[i], outcome)
 				a.printRelated(related)
 			})
 			done.add(outcome)
@@ -62,7 +62,7 @@ func (a *app) searchBatch(ctx context.Context, path string, req socket.Request, 
 		a.errOut.Printf("Stopped before line %d, with %d to go, because the engine is answering none.\n", rest[0].Line, len(rest))
 	}
 	if done.failure != nil {
-		return reported{done.failure}
+		return reportedError{done.failure}
 	}
 	return nil
 }
@@ -75,17 +75,17 @@ func mayAnswerOthers(outcome socket.Outcome) bool {
 	}, outcome.Err.Code)
 }
 
-func (a *app) printOutcome(line batchLine, outcome socket.Outcome, asJSON bool) {
+func (a *app) printOutcome(line batchLine, outcome socket.Outcome) {
 	switch {
 	case outcome.Err != nil:
-		if asJSON {
+		if a.json {
 			_ = a.out.JSON(struct {
 				batchLine
 				*socket.Error
 			}{line, outcome.Err})
 		}
 		a.printError(fmt.Errorf("line %d, %s: %w", line.Line, search.Quote(line.Query), outcome.Err))
-	case asJSON:
+	case a.json:
 		_ = a.out.JSON(struct {
 			batchLine
 			*socket.Reply

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -41,7 +39,7 @@ func filterFlags(cmd *cobra.Command) func(args []string) (socket.Filter, error) 
 		// An empty shell variable must not make a filter wider.
 		for _, name := range []string{"query", "text", "engine", "kind"} {
 			if flag := flags.Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-				return f, usageError{fmt.Errorf("--%s is blank", name)}
+				return f, usageErrorf("--%s is blank", name)
 			}
 		}
 		switch words := strings.Join(args, " "); {
@@ -49,19 +47,17 @@ func filterFlags(cmd *cobra.Command) func(args []string) (socket.Filter, error) 
 		case !slices.ContainsFunc(args, func(arg string) bool { return !socket.IsID(arg) }):
 			f.IDs = args
 		case strings.TrimSpace(words) == "":
-			return f, usageError{errors.New("the words to look for are blank")}
+			return f, usageErrorf("the words to look for are blank")
 		case f.Query != "":
-			return f, usageError{errors.New("give words or --query, not both")}
+			return f, usageErrorf("give words or --query, not both")
 		default:
 			f.Query, f.WholeWords = words, true
 		}
-		if f.OlderThan, err = ageFlag(cmd, "older-than"); err == nil {
-			f.NewerThan, err = ageFlag(cmd, "newer-than")
+		if f.OlderThan, err = ageFlag(cmd, "older-than"); err != nil {
+			return f, err
 		}
-		if err != nil {
-			return f, usageError{err}
-		}
-		return f, nil
+		f.NewerThan, err = ageFlag(cmd, "newer-than")
+		return f, err
 	}
 }
 

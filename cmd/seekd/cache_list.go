@@ -43,7 +43,8 @@ func (a *app) cacheShowCommand() *cobra.Command {
 // show in blocks unless they are wanted as JSON.
 func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]socket.Entry)) *cobra.Command {
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
-	filter, asJSON := filterFlags(cmd), jsonFlag(cmd)
+	filter := filterFlags(cmd)
+	a.addJSONFlag(cmd)
 	limit := cmd.Flags().UintP("limit", "n", uint(req.Limit), "how many entries at most; 0 for all")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if req.Filter, err = filter(args); err != nil {
@@ -54,7 +55,7 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 			req.Limit = max(req.Limit, len(req.IDs))
 		}
 		separator := `{"entries":[`
-		if *asJSON {
+		if a.json {
 			show = func(entries []socket.Entry) {
 				a.out.Printf("%s%s", separator, bytes.Trim(socket.AppendJSON(nil, entries), "[]"))
 				separator = ","
@@ -66,7 +67,7 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 			return err
 		case count == 0 && req.Results:
 			return errors.New("no entry matches; seekd cache list shows what there is")
-		case *asJSON:
+		case a.json:
 			_, err = fmt.Fprintf(a.out, "%s],\"more\":%t}\n", strings.TrimPrefix(separator, ","), more)
 		case count == 0:
 			a.errOut.Printf("No entries.\n")

@@ -25,13 +25,14 @@ The exit status is 1 if any text may remain.`,
 		Example:           "  seekd cache remove 3fa85f64c1d2\n  seekd cache remove --text acme-internal\n  seekd cache remove --engine exa --older-than 7d",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	filter, yes, shared, asJSON := filterFlags(cmd), yesFlag(cmd), sharedFlag(cmd), jsonFlag(cmd)
+	filter, yes, shared := filterFlags(cmd), yesFlag(cmd), sharedFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f, err := filter(args)
 		if err != nil {
 			return err
 		} else if f.IsZero() {
-			return usageError{errors.New("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")}
+			return usageErrorf("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")
 		}
 		if !*yes && term.IsTerminal(os.Stdin) {
 			if err := a.confirmRemove(cmd.Context(), f, *shared); err != nil {
@@ -44,7 +45,7 @@ The exit status is 1 if any text may remain.`,
 			}
 			return client.Remove(ctx, f, report)
 		}
-		return a.cleanUp(cmd.Context(), *asJSON, remove, describeRemoval)
+		return a.cleanUp(cmd.Context(), remove, describeRemoval)
 	}
 	return cmd
 }
@@ -108,7 +109,8 @@ func (a *app) cacheClearCommand() *cobra.Command {
 seekd's files. It works on a full disk, and keeps the counts of seekd stats.
 The exit status is 1 if any text may remain.`,
 	}
-	yes, shared, asJSON := yesFlag(cmd), sharedFlag(cmd), jsonFlag(cmd)
+	yes, shared := yesFlag(cmd), sharedFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*yes {
 			if err := a.confirmClear(cmd.Context(), *shared); err != nil {
@@ -119,14 +121,14 @@ The exit status is 1 if any text may remain.`,
 		if *shared {
 			job = (*socket.Client).ClearShared
 		}
-		return a.cleanUp(cmd.Context(), *asJSON, job, describeRemoval)
+		return a.cleanUp(cmd.Context(), job, describeRemoval)
 	}
 	return cmd
 }
 
 func (a *app) confirmClear(ctx context.Context, shared bool) error {
 	if !term.IsTerminal(os.Stdin) {
-		return usageError{errors.New("there is no terminal to ask on; give --yes to clear the cache")}
+		return usageErrorf("there is no terminal to ask on; give --yes to clear the cache")
 	}
 	client, err := a.client(ctx)
 	if err != nil {
@@ -148,9 +150,9 @@ func (a *app) cacheCompactCommand() *cobra.Command {
 		Use: "compact", Short: "Give the cache's free space back to the disk", Args: cobra.NoArgs,
 		Long: "Give the cache's free space back to the disk. It needs room for a copy of what\nis in use. Searches go on meanwhile.",
 	}
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.cleanUp(cmd.Context(), *asJSON, (*socket.Client).Compact, func(done *socket.Cleanup) string {
+		return a.cleanUp(cmd.Context(), (*socket.Client).Compact, func(done *socket.Cleanup) string {
 			return fmt.Sprintf("Compacted the cache from %s to %s.", humanize.IBytes(uint64(done.BytesBefore)), humanize.IBytes(uint64(done.BytesAfter)))
 		})
 	}
@@ -161,7 +163,7 @@ func (a *app) cacheCompactCommand() *cobra.Command {
 type cleanupJob func(*socket.Client, context.Context, func(socket.Progress)) (*socket.Cleanup, error)
 
 // cleanUp runs job with a progress line for each of its steps, and prints its outcome.
-func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe func(*socket.Cleanup) string) error {
+func (a *app) cleanUp(ctx context.Context, job cleanupJob, describe func(*socket.Cleanup) string) error {
 	client, err := a.client(ctx)
 	if err != nil {
 		return err
@@ -179,7 +181,7 @@ func (a *app) cleanUp(ctx context.Context, asJSON bool, job cleanupJob, describe
 	if err != nil {
 		return err
 	}
-	if asJSON {
+	if a.json {
 		err = a.out.JSON(done)
 	} else {
 		a.out.Printf("%s\n%s", describe(done), describeSharedCleanup(done))

@@ -145,7 +145,7 @@ fetch times, and of two for one search the newer stays. A bad line is named and
 makes the exit status 1; the good ones are stored all the same.`,
 	}
 	adopt := cmd.Flags().Bool("adopt", false, "let entries from another URL of their engine answer for the one in use here")
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		file := os.Stdin
 		if len(args) > 0 && args[0] != "-" {
@@ -154,13 +154,13 @@ makes the exit status 1; the good ones are stored all the same.`,
 			}
 			defer file.Close()
 		} else if len(args) == 0 && term.IsTerminal(file) {
-			return usageError{errors.New("name a file to import, or pipe one in")}
+			return usageErrorf("name a file to import, or pipe one in")
 		}
 		report, err := a.importFile(cmd.Context(), file, *adopt)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
+		if a.json {
 			err = a.out.JSON(report)
 		} else {
 			a.printImport(report)

@@ -116,10 +116,10 @@ func (f *settingsFiles) withYes(cmd *cobra.Command) *cobra.Command {
 
 func (f *settingsFiles) pathCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "path", Short: "Print the path of config.toml", Args: cobra.NoArgs}
-	asJSON := jsonFlag(cmd)
+	f.addJSONFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		paths := f.source().Paths
-		if *asJSON {
+		if f.json {
 			return f.out.JSON(map[string]string{"config": paths.Config, "secrets": paths.Secrets()})
 		}
 		f.out.Printf("%s\n", paths.Config)

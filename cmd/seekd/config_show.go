@@ -12,7 +12,7 @@ import (
 
 func (f *settingsFiles) showCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show", Short: "Show what is set, and where", Args: cobra.NoArgs}
-	asJSON := jsonFlag(cmd)
+	f.addJSONFlag(cmd)
 	all := cmd.Flags().Bool("all", false, "show the defaults too, as --json does")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		settings, err := f.source().Load()
@@ -20,7 +20,7 @@ func (f *settingsFiles) showCommand() *cobra.Command {
 			return err
 		}
 		defer f.warnOfSettings(settings) // after the table, where it is seen
-		if *asJSON {
+		if f.json {
 			return f.printSettingsJSON(settings)
 		}
 		f.printSettings(settings, *all)

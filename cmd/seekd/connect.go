@@ -38,18 +38,20 @@ Hosts: ` + strings.Join(plugins.IDs(), ", ") + ".",
 		Example:   "  seekd connect\n  seekd connect claude nvim\n  seekd connect --all --pages\n  seekd connect zed --dry-run",
 		ValidArgs: plugins.IDs(),
 	}
-	flags, asJSON := addConnectFlags(cmd, "every host that is installed"), jsonFlag(cmd)
+	flags := addConnectFlags(cmd, "every host that is installed")
+	a.addJSONFlag(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false, "go on even if the default engine cannot be reached")
-	readOptions := addHostOptions(cmd, flags)
+	keepBuiltin := cmd.Flags().Bool("keep-builtin", false, "leave an agent's own search on")
+	pages := cmd.Flags().Bool("pages", false, "let an agent read pages through seekd unasked, and turn its own fetch off")
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		readOptions()
+		flags.keepBuiltin, flags.pages = ifGiven(cmd, "keep-builtin", keepBuiltin), ifGiven(cmd, "pages", pages)
 		switch named := len(ids) > 0 || flags.all; {
 		case !named && (flags.pages != nil || flags.keepBuiltin != nil):
-			return usageError{errors.New("name a host, or give --all")}
+			return usageErrorf("name a host, or give --all")
 		case !named:
-			return a.listHosts(*asJSON, flags.verbose)
-		case *asJSON:
-			return usageError{errors.New("--json goes with the list of hosts; leave out the host")}
+			return a.listHosts(flags.verbose)
+		case a.json:
+			return usageErrorf("--json goes with the list of hosts; leave out the host")
 		}
 		hosts, err := chooseHosts(ids, flags.all, plugins.Host.Installed)
 		if err != nil {
@@ -71,7 +73,7 @@ func (a *app) disconnectCommand() *cobra.Command {
 	flags := addConnectFlags(cmd, "every host that is connected")
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
 		if len(ids) == 0 && !flags.all {
-			return usageError{fmt.Errorf("name a host: %s; seekd connect shows which are connected", known)}
+			return usageErrorf("name a host: %s; seekd connect shows which are connected", known)
 		}
 		hosts, err := chooseHosts(ids, flags.all, func(h plugins.Host) bool {
 			undo, err := h.Disconnect()
@@ -94,21 +96,6 @@ func addConnectFlags(cmd *cobra.Command, allMeans string) *connectFlags {
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show what would change, and change nothing")
 	cmd.Flags().BoolVar(&flags.verbose, "verbose", false, "also list seekd's own files, and hosts that are not installed")
 	return flags
-}
-
-// addHostOptions gives cmd the flags for [plugins.Options]. The function that it
-// returns copies those that were given into flags.
-func addHostOptions(cmd *cobra.Command, flags *connectFlags) func() {
-	keepBuiltin := cmd.Flags().Bool("keep-builtin", false, "leave an agent's own search on")
-	pages := cmd.Flags().Bool("pages", false, "let an agent read pages through seekd unasked, and turn its own fetch off")
-	return func() {
-		if cmd.Flags().Changed("keep-builtin") {
-			flags.keepBuiltin = keepBuiltin
-		}
-		if cmd.Flags().Changed("pages") {
-			flags.pages = pages
-		}
-	}
 }
 
 func (f *connectFlags) optionsFor(host plugins.Host) plugins.Options {
@@ -144,7 +131,7 @@ func chooseHosts(args []string, all bool, inAll func(plugins.Host) bool) ([]plug
 	}
 	all = all || slices.Contains(ids, "all")
 	if len(ids) == 0 && !all {
-		return nil, usageError{errors.New("name a host, or give --all")}
+		return nil, usageErrorf("name a host, or give --all")
 	}
 	return slices.DeleteFunc(plugins.Hosts(), func(h plugins.Host) bool {
 		return !slices.Contains(ids, h.ID) && (!all || !inAll(h))
@@ -156,7 +143,7 @@ func (a *app) forEachHost(hosts []plugins.Host, do func(plugins.Host) error) (fa
 	for _, host := range hosts {
 		if err := do(host); err != nil {
 			a.printHostError(err)
-			failure = reported{err}
+			failure = reportedError{err}
 		}
 	}
 	return failure

@@ -14,13 +14,13 @@ import (
 	"seekd/socket/plugins"
 )
 
-func (a *app) listHosts(asJSON, verbose bool) error {
+func (a *app) listHosts(verbose bool) error {
 	binary, err := launch.Binary()
 	if err != nil {
 		return err
 	}
 	hosts := plugins.Statuses(binary)
-	if asJSON {
+	if a.json {
 		return a.out.JSON(map[string]any{"hosts": hosts})
 	}
 	if !verbose {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,10 +27,10 @@ The exit status is 1 if a check fails.`,
 	engine := cmd.Flags().String("engine", "", "check this engine in place of the default")
 	completeFlag(cmd, "engine", engineIDs()...)
 	system := cmd.Flags().Bool("system", false, "check the machine's daemon")
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *engine != "" && !slices.Contains(engineIDs(), *engine) {
-			return usageError{fmt.Errorf("there is no engine %s; the engines are %s", search.Quote(*engine), strings.Join(engineIDs(), ", "))}
+			return usageErrorf("there is no engine %s; the engines are %s", search.Quote(*engine), strings.Join(engineIDs(), ", "))
 		}
 		if *system {
 			a.socketFlag = socket.SystemPath
@@ -41,12 +40,12 @@ The exit status is 1 if a check fails.`,
 			Source: a.source(), SystemSource: systemSource(), Version: version, Engine: *engine, Live: *live,
 		})
 		progress.Stop()
-		return a.printFindings(findings, *asJSON)
+		return a.printFindings(findings)
 	}
 	return cmd
 }
 
-func (a *app) printFindings(findings []doctor.Finding, asJSON bool) error {
+func (a *app) printFindings(findings []doctor.Finding) error {
 	styles := map[doctor.Status]term.Style{doctor.Passed: term.Green, doctor.Warned: term.Yellow, doctor.Failed: term.Red, doctor.Skipped: term.Dim}
 	table := a.out.Table()
 	failures := 0
@@ -59,7 +58,7 @@ func (a *app) printFindings(findings []doctor.Finding, asJSON bool) error {
 			failures++
 		}
 	}
-	if !asJSON {
+	if !a.json {
 		table.Flush()
 	} else if err := a.out.JSON(map[string]any{"ok": failures == 0, "checks": findings}); err != nil {
 		return err

@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -23,22 +24,37 @@ const (
 // A usageError is a mistake on the command line.
 type usageError struct{ error }
 
-// A reported error has been shown already, and only sets the exit status.
-type reported struct{ error }
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
 
-func (r reported) Unwrap() error { return r.error }
+// A reportedError has been shown already, and only sets the exit status.
+type reportedError struct{ error }
+
+func (r reportedError) Unwrap() error { return r.error }
 
 func main() {
 	a := &app{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
 	err := cmp.Or(a.execute(), a.out.Err())
-	if _, shown := errors.AsType[reported](err); err != nil && !shown {
-		a.printError(err)
+	os.Exit(exitStatus(a.report(err)))
+}
+
+// report prints err, unless it is nil or has been shown, and returns it marked as shown.
+func (a *app) report(err error) error {
+	if _, shown := errors.AsType[reportedError](err); err == nil || shown {
+		return err
 	}
-	os.Exit(exitStatus(err))
+	a.printError(err)
+	return reportedError{err}
 }
 
 func (a *app) printError(err error) {
-	for line := range strings.Lines(withAdviceBelow(err)) {
+	text := err.Error()
+	// This is the first error that a new user sees, so its advice gets a line of its own.
+	if socket.AsError(err).Code == search.EngineUnreachable {
+		text = strings.Replace(text, "; ", "\n", 1)
+	}
+	for line := range strings.Lines(text) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		a.errOut.Printf("%s %s%s\n", a.errOut.Paint(term.Red, "seekd:"), line[:indent], search.Plain(line))
 	}
@@ -55,7 +71,8 @@ func exitStatus(err error) int {
 	if refusal, ok := errors.AsType[*socket.Error](err); ok {
 		kind = refusal.Code
 	}
-	switch _, usage := errors.AsType[usageError](err); {
+	_, usage := errors.AsType[usageError](err)
+	switch {
 	case err == nil:
 		return 0
 	case usage || kind == search.InvalidRequest || kind == search.TooLarge:

@@ -36,21 +36,20 @@ func (a *app) readCommand() *cobra.Command {
 	flags.StringVar(&req.Section, "section", "", "only the section with this `heading`")
 	flags.IntVar(&req.Offset, "offset", 0, "go on from the offset that an earlier read gave")
 	flags.IntVar(&req.MaxTokens, "max-tokens", 0, "at most this many tokens of four characters (default all, or 2000 with a question)")
-	common := commonFlags(cmd, "site")
-	asJSON := jsonFlag(cmd)
+	applyFlags := requestFlags(cmd, "site")
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		shared, err := common()
-		if err != nil {
-			return usageError{err}
+		var shared socket.Request
+		if err := applyFlags(&shared); err != nil {
+			return err
 		}
 		req.URL, req.Question = args[0], strings.Join(args[1:], " ")
 		req.Cache, req.MaxAge, req.AllowStale = shared.Cache, shared.MaxAge, shared.AllowStale
 		req.AllowSecrets, req.Origin = shared.AllowSecrets, shared.Origin
 		if _, _, err := page.ParseURL(req.URL); err != nil { // so that a mistake does not start a daemon
-			return a.reportFailure(&socket.Error{Code: search.InvalidRequest, Message: err.Error()}, *asJSON)
+			return a.reportFailure(&socket.Error{Code: search.InvalidRequest, Message: err.Error()})
 		}
-		_, err = ask(cmd.Context(), a, "Reading", "/v1/read", req, *asJSON, a.printPage)
-		return err
+		return postAndPrint(cmd.Context(), a, "Reading", "/v1/read", req, a.printPage)
 	}
 	return cmd
 }

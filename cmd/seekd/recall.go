@@ -25,17 +25,16 @@ with the query that found it, and each page with its best passage.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	limit := cmd.Flags().Int("limit", 0, "how many results, from 1 to 20 (default 8)")
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		req := socket.RecallRequest{Query: strings.Join(words, " ")}
 		if cmd.Flags().Changed("limit") {
 			req.Limit = search.ClampLimit(*limit)
 		}
 		if err := checkQuery(search.Query{Text: req.Query}); err != nil {
-			return a.reportFailure(err, *asJSON)
+			return a.reportFailure(err)
 		}
-		_, err := ask(cmd.Context(), a, "Looking", "/v1/recall", req, *asJSON, func(reply *socket.RecallReply) { a.printRecalled(req.Query, reply) })
-		return err
+		return postAndPrint(cmd.Context(), a, "Looking", "/v1/recall", req, func(reply *socket.RecallReply) { a.printRecalled(req.Query, reply) })
 	}
 	return cmd
 }

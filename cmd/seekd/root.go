@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -81,7 +80,7 @@ func (a *app) execute() error {
 			err = errors.New(strings.Replace(err.Error(), bad.Error(), "it must be a whole number", 1))
 		}
 		mistake := strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n\n", "\n")
-		return usageError{fmt.Errorf("%s\nusage: %s; see --help", mistake, cmd.UseLine())}
+		return usageErrorf("%s\nusage: %s; see --help", mistake, cmd.UseLine())
 	}
 	return err
 }
@@ -97,9 +96,17 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// jsonFlag gives cmd the flag --json.
-func jsonFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("json", false, "print JSON")
+// addJSONFlag gives cmd the flag --json.
+func (a *app) addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
+}
+
+// ifGiven returns the value of one of cmd's flags, or nil if the flag was not given.
+func ifGiven[T any](cmd *cobra.Command, name string, value *T) *T {
+	if !cmd.Flags().Changed(name) {
+		return nil
+	}
+	return value
 }
 
 // completeFlag offers values for one of cmd's flags.

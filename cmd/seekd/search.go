@@ -39,19 +39,34 @@ func (a *app) searchCommand() *cobra.Command {
 		}
 		return err
 	})
-	request := requestFlags(cmd)
-	asJSON := jsonFlag(cmd)
-	batch := cmd.Flags().String("batch", "", "search for each line of a `file`; - is standard input")
-	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		req, err := request()
-		if err != nil {
-			return usageError{err}
+	var req socket.Request
+	flags := cmd.Flags() // none has a short form, which would swallow a word such as -error
+	flags.IntVar(&req.Limit, "limit", 0, "how many results, clamped to 1..20 (default 8)")
+	flags.StringVar(&req.Lang, "lang", "", "a language `tag`, such as en or pt-BR")
+	flags.StringVar((*string)(&req.TBS), "tbs", "", "only the past `period`: hour, day, week, month or year")
+	flags.StringVar(&req.Engine, "engine", "", "the engine's `id`; seekd status --all lists them")
+	flags.StringSliceVar(&req.Sites, "site", nil, "only results from this `domain` and its subdomains; may be repeated")
+	flags.StringSliceVar(&req.ExcludeSites, "exclude-site", nil, "no results from this `domain` or its subdomains; may be repeated")
+	similar := flags.Bool("similar", false, "take a cached answer to a rewording of the query")
+	batch := flags.String("batch", "", "search for each line of a `file`; - is standard input")
+	applyFlags := requestFlags(cmd, "engine")
+	a.addJSONFlag(cmd)
+	completeFlag(cmd, "tbs", "hour", "day", "week", "month", "year")
+	completeFlag(cmd, "engine", engineIDs()...)
+
+	cmd.RunE = func(cmd *cobra.Command, words []string) (err error) {
+		if err := applyFlags(&req); err != nil {
+			return err
 		}
-		if cmd.Flags().Changed("batch") {
+		req.Similar = ifGiven(cmd, "similar", similar)
+		if flags.Changed("limit") {
+			req.Limit = search.ClampLimit(req.Limit)
+		}
+		if flags.Changed("batch") {
 			if len(words) > 0 {
-				return usageError{errors.New("give words or --batch, not both")}
+				return usageErrorf("give words or --batch, not both")
 			}
-			return a.searchBatch(cmd.Context(), *batch, req, *asJSON)
+			return a.searchBatch(cmd.Context(), *batch, req)
 		}
 		req.Query = strings.Join(words, " ")
 		if len(words) == 0 {
@@ -60,9 +75,9 @@ func (a *app) searchCommand() *cobra.Command {
 			}
 		}
 		if err := checkQuery(queryOf(req, req.Query)); err != nil {
-			return a.reportFailure(err, *asJSON)
+			return a.reportFailure(err)
 		}
-		return a.search(cmd.Context(), req, *asJSON)
+		return a.search(cmd.Context(), req)
 	}
 	return cmd
 }
@@ -95,19 +110,24 @@ func withoutColors(text string) string {
 	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`).ReplaceAllString(text, "")
 }
 
-func (a *app) search(ctx context.Context, req socket.Request, asJSON bool) error {
-	client, err := ask(ctx, a, "Searching", "/v1/search", req, asJSON, func(reply *socket.Reply) { a.printReply(reply, req.Query) })
-	a.printRelated(client.Related(ctx, req.Query, err))
-	return err
+func (a *app) search(ctx context.Context, req socket.Request) error {
+	failure := postAndPrint(ctx, a, "Searching", "/v1/search", req, func(reply *socket.Reply) { a.printReply(reply, req.Query) })
+	if failure == nil {
+		return nil
+	}
+	if launcher, err := a.launcher(); err == nil {
+		a.printRelated(launcher.Client().Related(ctx, req.Query, failure))
+	}
+	return failure
 }
 
-// ask posts req to a route under a progress line. It prints the reply with show, or
-// with asJSON as the daemon sent it. The client is nil if the settings are bad.
-func ask[Reply any](ctx context.Context, a *app, label, route string, req any, asJSON bool, show func(*Reply)) (*socket.Client, error) {
+// postAndPrint posts req to a route under a progress line. It prints the reply with show,
+// or with --json as the daemon sent it.
+func postAndPrint[Reply any](ctx context.Context, a *app, label, route string, req any, show func(*Reply)) error {
 	var reply Reply
 	var raw json.RawMessage
 	var into any = &reply
-	if asJSON {
+	if a.json {
 		into = &raw
 	}
 	progress := a.errOut.Progress(label)
@@ -118,28 +138,28 @@ func ask[Reply any](ctx context.Context, a *app, label, route string, req any, a
 	progress.Stop()
 	switch {
 	case err != nil:
-		return client, a.reportFailure(err, asJSON)
-	case asJSON:
+		return a.reportFailure(err)
+	case a.json:
 		a.out.Printf("%s\n", raw)
 	default:
 		show(&reply)
 	}
-	return client, nil
+	return nil
 }
 
-// reportFailure prints the error of a request, and with asJSON the daemon's refusal too.
-func (a *app) reportFailure(err error, asJSON bool) error {
+// reportFailure prints the error of a request, and with --json the daemon's refusal too.
+func (a *app) reportFailure(err error) error {
 	refusal, refused := errors.AsType[*socket.Error](err)
-	if refused && asJSON {
+	if refused && a.json {
 		_ = a.out.JSON(refusal)
 	}
 	a.printError(err)
 	switch {
-	case !refused || asJSON:
+	case !refused || a.json:
 	case refusal.StaleAvailable:
 		a.errOut.Printf("An older answer is cached; --allow-stale shows it.\n")
 	case a.errOut.Terminal && strings.HasSuffix(refusal.Message, policy.SecretAdvice): // a model reads a pipe
 		a.errOut.Printf("If it is no secret, --allow-secrets sends it.\n")
 	}
-	return reported{err}
+	return reportedError{err}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"net"
 	"os"
@@ -50,7 +49,7 @@ finish; SIGHUP reads the settings again.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		mode, paths := socket.Mode(*modeFlag), config.UserPaths()
 		if !slices.Contains([]socket.Mode{socket.Foreground, socket.SelfStarted, socket.UserService, socket.SystemService}, mode) {
-			return usageError{fmt.Errorf("there is no mode %q", mode)}
+			return usageErrorf("there is no mode %q", mode)
 		} else if mode == socket.SystemService {
 			paths = config.SystemPaths()
 		}

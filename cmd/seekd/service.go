@@ -92,24 +92,23 @@ func (c *serviceCommands) stop(ctx context.Context, s *service.Service) error {
 }
 
 func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
-	var asJSON *bool
 	cmd := c.verb("status", "Say whether the service is installed and running", func(ctx context.Context, s *service.Service) error {
 		report, err := s.Inspect(ctx)
 		switch {
 		case err != nil:
 			return err
-		case *asJSON:
+		case c.json:
 			err = c.out.JSON(report)
 		default:
 			c.printServiceReport(report)
 		}
 		if err == nil && !report.Serving() {
-			return reported{errors.New(string(report.State))}
+			return reportedError{errors.New(string(report.State))}
 		}
 		return err
 	})
 	cmd.Long = cmd.Short + ", without starting it.\nThe exit status is 1 unless it is running, or idle behind its socket."
-	asJSON = jsonFlag(cmd)
+	c.addJSONFlag(cmd)
 	return cmd
 }
 
@@ -158,7 +157,7 @@ func (c *serviceCommands) printCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "print", Short: "Show the files that install would write", Args: cobra.NoArgs}
 	platformFlag := cmd.Flags().String("platform", "", "systemd or launchd, if not this machine's")
 	completeFlag(cmd, "platform", string(service.Systemd), string(service.Launchd))
-	asJSON := jsonFlag(cmd)
+	c.addJSONFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		platform := service.Platform(*platformFlag)
 		switch platform {
@@ -166,7 +165,7 @@ func (c *serviceCommands) printCommand() *cobra.Command {
 			platform = service.Native()
 		case service.Systemd, service.Launchd:
 		default:
-			return usageError{fmt.Errorf("there is no platform %s; give systemd or launchd", search.Quote(*platformFlag))}
+			return usageErrorf("there is no platform %s; give systemd or launchd", search.Quote(*platformFlag))
 		}
 		spec, err := c.spec()
 		if err != nil {
@@ -176,7 +175,7 @@ func (c *serviceCommands) printCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
+		if c.json {
 			return c.out.JSON(map[string]any{"files": files})
 		}
 		for _, file := range files {

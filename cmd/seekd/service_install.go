@@ -24,7 +24,7 @@ func (c *serviceCommands) installCommand() *cobra.Command {
 	var withKeys bool
 	cmd := c.verb("install", "Install or upgrade the service, and start it", func(ctx context.Context, s *service.Service) error {
 		if withKeys && !c.system {
-			return usageError{errors.New("--with-keys goes with --system; your own service always has your keys")}
+			return usageErrorf("--with-keys goes with --system; your own service always has your keys")
 		}
 		return c.install(ctx, s, withKeys)
 	})

@@ -177,10 +177,5 @@ func (s *setup) runCommand(ctx context.Context, args ...string) error {
 	root := fresh.rootCommand()
 	fresh.socketFlag, fresh.configFlag = s.socketFlag, s.configFlag
 	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
-	if _, printed := errors.AsType[reported](err); err != nil && !printed {
-		s.printError(err)
-		return reported{err}
-	}
-	return err
+	return s.report(root.ExecuteContext(ctx))
 }

@@ -61,7 +61,7 @@ func (s *setup) setUpEngine(ctx context.Context) error {
 		}
 		s.engine = e.Descriptor.ID
 		if s.given("url") && !isSelfHosted(s.engine) {
-			return usageError{fmt.Errorf("--url is for fastcrw and searxng; seekd config set %s.url moves that engine", s.engine)}
+			return usageErrorf("--url is for fastcrw and searxng; seekd config set %s.url moves that engine", s.engine)
 		}
 	}
 	choices := s.findEngines(ctx, snapshot.Settings)

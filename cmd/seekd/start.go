@@ -19,7 +19,7 @@ this way. --json adds "variables", the value for the Seekd-Variables header, and
 "values", the names of the variables to send in Seekd-Values.`,
 		Args: cobra.NoArgs,
 	}
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	auto := cmd.Flags().Bool("auto", false, "start none if the setting autostart is off")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		launcher, err := a.launcher()
@@ -34,7 +34,7 @@ this way. --json adds "variables", the value for the Seekd-Variables header, and
 		if err != nil {
 			return err
 		}
-		if *asJSON {
+		if a.json {
 			names := []string{}
 			if socket.IsOwn(path) {
 				names = append(names, slices.Sorted(maps.Keys(launcher.Values))...)

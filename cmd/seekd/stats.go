@@ -19,10 +19,11 @@ const chartWidth = 40 // columns, for the longest bar
 
 func (a *app) statsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "stats", Short: "Say what the cache has saved, and who made which calls", Args: cobra.NoArgs}
-	days, asJSON := cmd.Flags().Int("days", 14, fmt.Sprintf("how many days to chart, up to %d", socket.StatsDays)), jsonFlag(cmd)
+	days := cmd.Flags().Int("days", 14, fmt.Sprintf("how many days to chart, up to %d", socket.StatsDays))
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *days < 1 || *days > socket.StatsDays {
-			return usageError{fmt.Errorf("--days is %d, but it must be from 1 to %d", *days, socket.StatsDays)}
+			return usageErrorf("--days is %d, but it must be from 1 to %d", *days, socket.StatsDays)
 		}
 		client, err := a.client(cmd.Context())
 		if err != nil {
@@ -34,7 +35,7 @@ func (a *app) statsCommand() *cobra.Command {
 		}
 		stats.Days = stats.Days[max(len(stats.Days)-*days, 0):]
 		stats.EngineDays = slices.DeleteFunc(stats.EngineDays, func(day socket.EngineDay) bool { return day.Date < stats.Days[0].Date })
-		if *asJSON {
+		if a.json {
 			return a.out.JSON(stats)
 		}
 		a.printStats(stats)

@@ -19,7 +19,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Long:  "Say whether searches can be expected to work, without making one. It starts the\ndaemon if need be. The exit status is 1 if the default engine is not available.",
 		Args:  cobra.NoArgs,
 	}
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	all := cmd.Flags().Bool("all", false, "also list the engines that you have not set up")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var status *socket.Status
@@ -27,7 +27,7 @@ func (a *app) statusCommand() *cobra.Command {
 		if err == nil {
 			status, err = client.Status(cmd.Context())
 		}
-		if err != nil && *asJSON {
+		if err != nil && a.json {
 			_ = a.out.JSON(map[string]any{"available": false, "reason": err.Error()})
 		}
 		if err != nil {
@@ -37,7 +37,7 @@ func (a *app) statusCommand() *cobra.Command {
 			status.Notes = append(status.Notes, fmt.Sprintf("the daemon is version %s, and this command is %s", status.Version, version))
 		}
 		switch {
-		case *asJSON:
+		case a.json:
 			err = a.out.JSON(status)
 		case client.Remote != nil:
 			a.out.Printf("%s: %s\n", a.out.Paint(term.Green, "Available"), search.Plain(status.Reason))
@@ -45,7 +45,7 @@ func (a *app) statusCommand() *cobra.Command {
 			a.printStatus(status, *all)
 		}
 		if err == nil && !status.Available {
-			return reported{errors.New(status.Reason)}
+			return reportedError{errors.New(status.Reason)}
 		}
 		return err
 	}

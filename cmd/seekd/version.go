@@ -7,9 +7,9 @@ const version = "0.2.0"
 
 func (a *app) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print this program's version", Args: cobra.NoArgs}
-	asJSON := jsonFlag(cmd)
+	a.addJSONFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if *asJSON {
+		if a.json {
 			return a.out.JSON(map[string]string{"version": version})
 		}
 		a.out.Printf("seekd %s\n", version)
