@@ -26,22 +26,22 @@ const (
 
 func (a *app) cacheListCommand() *cobra.Command {
 	table := newEntryTable(a.out)
-	return a.listing(&cobra.Command{
+	return a.asListing(&cobra.Command{
 		Use: "list [WORDS... | ID...]", Aliases: []string{"ls"}, Short: "List cached searches and pages, newest first",
 		Example: "  seekd cache list\n  seekd cache list bbolt --newer-than 2d\n  seekd cache list --kind page --text example.org --json",
 	}, socket.ListRequest{Limit: listedEntries}, func(entries []socket.Entry) { printEntryRows(table, entries) })
 }
 
 func (a *app) cacheShowCommand() *cobra.Command {
-	return a.listing(&cobra.Command{
+	return a.asListing(&cobra.Command{
 		Use: "show [WORDS... | ID...]", Short: "Show the newest entry that matches, with its results or text",
 		Example: "  seekd cache show 3fa85f64c1d2\n  seekd cache show go bbolt\n  seekd cache show https://go.dev/doc/faq",
-	}, socket.ListRequest{Limit: 1, Results: true}, a.printWhole)
+	}, socket.ListRequest{Limit: 1, Results: true}, a.printEntryDetails)
 }
 
-// listing makes cmd ask for entries as req and its flags say, and pass them to
+// asListing makes cmd ask for entries as req and its flags say, and pass them to
 // show in blocks unless they are wanted as JSON.
-func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]socket.Entry)) *cobra.Command {
+func (a *app) asListing(cmd *cobra.Command, req socket.ListRequest, show func([]socket.Entry)) *cobra.Command {
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	filter := filterFlags(cmd)
 	a.addJSONFlag(cmd)
@@ -54,6 +54,10 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 		if req.Limit > 0 {
 			req.Limit = max(req.Limit, len(req.IDs))
 		}
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
 		separator := `{"entries":[`
 		if a.json {
 			show = func(entries []socket.Entry) {
@@ -61,7 +65,7 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 				separator = ","
 			}
 		}
-		count, more, err := a.eachBlock(cmd.Context(), req, show)
+		count, more, err := a.eachBlock(cmd.Context(), client, req, show)
 		switch {
 		case err != nil:
 			return err
@@ -82,16 +86,13 @@ func (a *app) listing(cmd *cobra.Command, req socket.ListRequest, show func([]so
 // eachBlock passes the entries of req to show, and says how many there were and
 // whether there are more. Words that are a whole query show that query's results,
 // and not those of a longer one.
-func (a *app) eachBlock(ctx context.Context, req socket.ListRequest, show func([]socket.Entry)) (count int, more bool, err error) {
-	if exact := req; req.Results && req.Query != "" && !req.Exact {
+func (a *app) eachBlock(ctx context.Context, client *socket.Client, req socket.ListRequest, show func([]socket.Entry)) (count int, more bool, err error) {
+	if req.Results && req.Query != "" && !req.Exact {
+		exact := req
 		exact.Exact = true
-		if count, more, err := a.eachBlock(ctx, exact, show); err != nil || count > 0 {
+		if count, more, err := a.eachBlock(ctx, client, exact, show); err != nil || count > 0 {
 			return count, more, err
 		}
-	}
-	client, err := a.client(ctx)
-	if err != nil {
-		return 0, false, err
 	}
 	progress := a.errOut.Progress("Looking")
 	defer progress.Stop()
@@ -110,7 +111,8 @@ func (a *app) eachBlock(ctx context.Context, req socket.ListRequest, show func([
 		if more {
 			return
 		}
-		block, count = append(block, e), count+1
+		block = append(block, e)
+		count++
 		if len(block) == listBlock || req.Results {
 			flush()
 		}
@@ -160,7 +162,7 @@ func restOfKey(r socket.Record) (parts []string) {
 	return parts
 }
 
-func (a *app) printWhole(entries []socket.Entry) {
+func (a *app) printEntryDetails(entries []socket.Entry) {
 	for _, e := range entries {
 		from := func(source string) string {
 			return strings.Join(append([]string{source}, restOfKey(e.Record)...), ", ")

@@ -34,18 +34,22 @@ The exit status is 1 if any text may remain.`,
 		} else if f.IsZero() {
 			return usageErrorf("say which entries to remove, by ID, words or a filter; seekd cache clear removes them all")
 		}
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
 		if !*yes && term.IsTerminal(os.Stdin) {
-			if err := a.confirmRemove(cmd.Context(), f, *shared); err != nil {
+			if err := a.confirmRemove(cmd.Context(), client, f, *shared); err != nil {
 				return err
 			}
 		}
-		remove := func(client *socket.Client, ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
+		job := func(ctx context.Context, report func(socket.Progress)) (*socket.Cleanup, error) {
 			if *shared {
 				return client.RemoveShared(ctx, f, report)
 			}
 			return client.Remove(ctx, f, report)
 		}
-		return a.cleanUp(cmd.Context(), remove, describeRemoval)
+		return a.cleanUp(cmd.Context(), job, describeRemoval)
 	}
 	return cmd
 }
@@ -53,15 +57,11 @@ The exit status is 1 if any text may remain.`,
 func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "do not ask") }
 
 // confirmRemove shows the entries that pass f and asks, if there may be several.
-func (a *app) confirmRemove(ctx context.Context, f socket.Filter, shared bool) error {
-	client, err := a.client(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) confirmRemove(ctx context.Context, client *socket.Client, f socket.Filter, shared bool) error {
 	progress := a.errOut.Progress("Looking")
 	var first []socket.Entry
 	var count int
-	err = client.EachEntry(ctx, socket.ListRequest{Filter: f}, func(e socket.Entry) {
+	err := client.EachEntry(ctx, socket.ListRequest{Filter: f}, func(e socket.Entry) {
 		count++
 		if count <= listedEntries {
 			first = append(first, e)
@@ -112,28 +112,27 @@ The exit status is 1 if any text may remain.`,
 	yes, shared := yesFlag(cmd), sharedFlag(cmd)
 	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*yes && !term.IsTerminal(os.Stdin) {
+			return usageErrorf("there is no terminal to ask on; give --yes to clear the cache")
+		}
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
 		if !*yes {
-			if err := a.confirmClear(cmd.Context(), *shared); err != nil {
+			if err := a.confirmClear(cmd.Context(), client, *shared); err != nil {
 				return err
 			}
 		}
-		job := (*socket.Client).Clear
 		if *shared {
-			job = (*socket.Client).ClearShared
+			return a.cleanUp(cmd.Context(), client.ClearShared, describeRemoval)
 		}
-		return a.cleanUp(cmd.Context(), job, describeRemoval)
+		return a.cleanUp(cmd.Context(), client.Clear, describeRemoval)
 	}
 	return cmd
 }
 
-func (a *app) confirmClear(ctx context.Context, shared bool) error {
-	if !term.IsTerminal(os.Stdin) {
-		return usageErrorf("there is no terminal to ask on; give --yes to clear the cache")
-	}
-	client, err := a.client(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) confirmClear(ctx context.Context, client *socket.Client, shared bool) error {
 	stats, err := client.Stats(ctx) // which, like clearing, is for the owner
 	if err != nil {
 		return err
@@ -152,7 +151,11 @@ func (a *app) cacheCompactCommand() *cobra.Command {
 	}
 	a.addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.cleanUp(cmd.Context(), (*socket.Client).Compact, func(done *socket.Cleanup) string {
+		client, err := a.client(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return a.cleanUp(cmd.Context(), client.Compact, func(done *socket.Cleanup) string {
 			return fmt.Sprintf("Compacted the cache from %s to %s.", humanize.IBytes(uint64(done.BytesBefore)), humanize.IBytes(uint64(done.BytesAfter)))
 		})
 	}
@@ -160,16 +163,12 @@ func (a *app) cacheCompactCommand() *cobra.Command {
 }
 
 // A cleanupJob is a method of the client that deletes something.
-type cleanupJob func(*socket.Client, context.Context, func(socket.Progress)) (*socket.Cleanup, error)
+type cleanupJob func(context.Context, func(socket.Progress)) (*socket.Cleanup, error)
 
 // cleanUp runs job with a progress line for each of its steps, and prints its outcome.
 func (a *app) cleanUp(ctx context.Context, job cleanupJob, describe func(*socket.Cleanup) string) error {
-	client, err := a.client(ctx)
-	if err != nil {
-		return err
-	}
 	progress := a.errOut.Progress("Working")
-	done, err := job(client, ctx, func(p socket.Progress) {
+	done, err := job(ctx, func(p socket.Progress) {
 		progress.Set(p.Done, p.Total)
 		if p.Step == "compacting" {
 			progress.Relabel("Compacting")
