@@ -110,9 +110,10 @@ func (f *settingsFiles) generateToken(setting *config.Setting) error {
 	if setting.Key != "tcp.token" {
 		return usageErrorf("--generate is for tcp; %s must be the one that you were given", setting.Key)
 	}
-	token, aside := rand.Text(), *f.app
-	aside.out = aside.errOut
-	if err := (&settingsFiles{app: &aside, system: f.system}).save(setting, token); err != nil {
+	token := rand.Text()
+	toStderr := *f.app
+	toStderr.out = f.errOut
+	if err := (&settingsFiles{app: &toStderr, system: f.system}).save(setting, token); err != nil {
 		return err
 	}
 	f.out.Printf("%s\n", token)

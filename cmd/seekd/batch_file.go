@@ -23,14 +23,11 @@ type batchLine struct {
 // readBatchFile returns the queries in the file at path, or on standard input
 // if path is "-".
 func readBatchFile(path string) ([]batchLine, error) {
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return nil, err
-		}
-		defer file.Close()
+	file, err := openInput(path)
+	if err != nil {
+		return nil, err
 	}
+	defer file.Close()
 	lines, err := readQueries(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
@@ -41,7 +38,7 @@ func readBatchFile(path string) ([]batchLine, error) {
 // readQueries returns the lines that are not blank. It checks them all first, so
 // that a wrong file costs no calls to the engine.
 func readQueries(r io.Reader) ([]batchLine, error) {
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	scanner := bufio.NewScanner(decodeBOM(r))
 	var lines []batchLine
 	number := 1
 	for ; scanner.Scan(); number++ {
@@ -67,4 +64,17 @@ func readQueries(r io.Reader) ([]batchLine, error) {
 		return nil, errors.New("no queries; write one on each line")
 	}
 	return lines, nil
+}
+
+// openInput opens the file at path, or returns standard input for "-".
+func openInput(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(path)
+}
+
+// decodeBOM returns r as UTF-8. Windows programs write a byte order mark, and some UTF-16.
+func decodeBOM(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

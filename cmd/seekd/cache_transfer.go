@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,12 +75,10 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 		return 0, err
 	}
 	defer lines.Close()
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	_, err = io.Copy(buffered, io.TeeReader(lines, writerFunc(func(chunk []byte) {
+	_, err = io.Copy(w, io.TeeReader(lines, writerFunc(func(chunk []byte) {
 		count += bytes.Count(chunk, []byte("\n"))
 		progress.Set(int64(count), total)
 	})))
-	err = cmp.Or(err, buffered.Flush())
 	if err != nil {
 		return count, fmt.Errorf("the export was cut short after %s: %w", countEntries(count), err)
 	}
@@ -116,8 +112,8 @@ func writePrivately(path string, write func(io.Writer) error) error {
 		return errors.Join(write(f), f.Close())
 	}
 	f, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
-	if refusal, ok := errors.AsType[*os.PathError](err); ok {
-		refusal.Path = path // and not the temporary file's
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		pathErr.Path = path // and not the temporary file's
 	}
 	if err != nil {
 		return err
@@ -146,17 +142,14 @@ makes the exit status 1; the good ones are stored all the same.`,
 	}
 	adopt := cmd.Flags().Bool("adopt", false, "let entries from another URL of their engine answer for the one in use here")
 	a.addJSONFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		file := os.Stdin
-		if len(args) > 0 && args[0] != "-" {
-			if file, err = os.Open(args[0]); err != nil {
-				return err
-			}
-			defer file.Close()
-		} else if len(args) == 0 && term.IsTerminal(file) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		path := "-"
+		if len(args) > 0 {
+			path = args[0]
+		} else if term.IsTerminal(os.Stdin) {
 			return usageErrorf("name a file to import, or pipe one in")
 		}
-		report, err := a.importFile(cmd.Context(), file, *adopt)
+		report, err := a.importFile(cmd.Context(), path, *adopt)
 		if err != nil {
 			return err
 		}
@@ -173,7 +166,12 @@ makes the exit status 1; the good ones are stored all the same.`,
 	return cmd
 }
 
-func (a *app) importFile(ctx context.Context, file *os.File, adopt bool) (*socket.ImportReport, error) {
+func (a *app) importFile(ctx context.Context, path string, adopt bool) (*socket.ImportReport, error) {
+	file, err := openInput(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -188,10 +186,11 @@ func (a *app) importFile(ctx context.Context, file *os.File, adopt bool) (*socke
 	defer progress.Stop()
 	var sent, lines int64
 	return client.Import(ctx, io.TeeReader(file, writerFunc(func(chunk []byte) {
-		sent, lines = sent+int64(len(chunk)), lines+int64(bytes.Count(chunk, []byte("\n")))
 		if info.Mode().IsRegular() {
+			sent += int64(len(chunk))
 			progress.Set(sent, info.Size())
 		} else {
+			lines += int64(bytes.Count(chunk, []byte("\n")))
 			progress.Set(lines, 0)
 		}
 	})), adopt)
@@ -199,18 +198,14 @@ func (a *app) importFile(ctx context.Context, file *os.File, adopt bool) (*socke
 
 func (a *app) printImport(r *socket.ImportReport) {
 	a.out.Printf("Imported %s.\n", countEntries(r.Imported))
-	for _, left := range []struct {
-		count int
-		why   string
-	}{
-		{r.Present, "already in the cache, or newer there"},
-		{r.TooOld, "older than cache.keep"},
-		{r.NoRoom, "no room within cache.max_size or read.max_size"},
-	} {
-		if left.count > 0 {
-			a.out.Printf("Left out %s: %s.\n", countEntries(left.count), left.why)
+	leftOut := func(count int, why string) {
+		if count > 0 {
+			a.out.Printf("Left out %s: %s.\n", countEntries(count), why)
 		}
 	}
+	leftOut(r.Present, "already in the cache, or newer there")
+	leftOut(r.TooOld, "older than cache.keep")
+	leftOut(r.NoRoom, "no room within cache.max_size or read.max_size")
 	a.warn(r.Warnings...)
 }
 

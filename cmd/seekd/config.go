@@ -146,18 +146,17 @@ func (f *settingsFiles) unsetCommand() *cobra.Command {
 }
 
 func (f *settingsFiles) set(ctx context.Context, key string, values ...string) error {
-	source, text := f.source(), strings.TrimSpace(strings.Join(values, ","))
-	setting, err := source.Lookup(key)
-	if err == nil && len(values) > 1 && !setting.IsList {
-		err = fmt.Errorf("%s takes one value; put it in quotes if it has spaces", setting.Key)
+	setting, err := f.source().Lookup(key)
+	text := strings.TrimSpace(strings.Join(values, ","))
+	switch {
+	case err != nil:
+		return usageError{err}
+	case len(values) > 1 && !setting.IsList:
+		return usageErrorf("%s takes one value; put it in quotes if it has spaces", setting.Key)
+	case setting.Secret && text != "":
+		return usageErrorf("%s is a secret, which others could see on a command line; use %s", setting.Key, setting.Command())
 	}
-	if err == nil && setting.Secret && text != "" {
-		err = fmt.Errorf("%s is a secret, which others could see on a command line; use %s", setting.Key, setting.Command())
-	}
-	if err == nil {
-		_, err = setting.Check(text)
-	}
-	if err != nil {
+	if _, err := setting.Check(text); err != nil {
 		return usageError{err}
 	}
 	if err := f.confirmBound(ctx, setting, text); err != nil {

@@ -63,8 +63,8 @@ func boundsOf(s *config.Settings, key string) (_ socket.Bounds, isBound bool) {
 	return bounds, isBound
 }
 
-// excess returns what the daemon that reads source's files would delete under the
-// bound asked, which bounds repeats.
+// excess returns what the daemon that reads source's files would delete under a new
+// bound. asked is that bound as a setting, and bounds the same as a request.
 func (f *settingsFiles) excess(ctx context.Context, source *config.Source, asked config.Value, bounds socket.Bounds) (*socket.Excess, error) {
 	current, loadErr := source.Load()
 	if loadErr == nil {

@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"seekd/cmd/internal/term"
 	"seekd/daemon/policy"
@@ -101,7 +99,7 @@ func readPipedQuery() (string, error) {
 		return "", nil
 	}
 	const limit = 1 << 20 // far more than a query, which is then refused for its length
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(os.Stdin, limit), unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(decodeBOM(io.LimitReader(os.Stdin, limit)))
 	return strings.TrimSpace(withoutColors(string(text))), err
 }
 

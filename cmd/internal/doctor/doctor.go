@@ -71,9 +71,9 @@ func Run(ctx context.Context, options Options) []Finding {
 		d.checkStoredSecrets(ctx)
 	}
 	if d.Live { // first, since its outcome and its cost are part of what follows
-		d.checkLive(ctx, d.Engine)
+		d.checkLive(ctx)
 	}
-	d.checkEngines(ctx, d.Engine)
+	d.checkEngines(ctx)
 	d.checkBudgets()
 	return d.findings
 }

@@ -14,16 +14,16 @@ import (
 
 // checkEngines probes the chosen engine, and each other that has a setting of its
 // own. An engine that would work with no key is not contacted unasked.
-func (d *doctor) checkEngines(ctx context.Context, id string) {
+func (d *doctor) checkEngines(ctx context.Context) {
 	if d.settings == nil || d.remote() {
-		d.checkEngineThroughDaemon(id)
+		d.checkEngineThroughDaemon()
 		return
 	}
 	if d.settings.Offline {
 		d.add("engines", Skipped, "offline is set, so searches are answered only from the cache", "")
 		return
 	}
-	chosen := d.chosenEngine(id)
+	chosen := d.chosenEngine()
 	if !d.settings.Allows(chosen) {
 		d.add(chosen.Descriptor.ID, Failed, "the setting engines rules it out",
 			"add it to that list, or choose another: "+d.command("seekd config set engine NAME"))
@@ -72,9 +72,9 @@ func (d *doctor) checkEngines(ctx context.Context, id string) {
 	}
 }
 
-// chosenEngine returns the engine that answers a search that names id, which may be empty.
-func (d *doctor) chosenEngine(id string) *config.Engine {
-	e, _ := answeringEngine(d.settings.Settings, cmp.Or(id, d.settings.DefaultEngine)) // both IDs are known to be valid
+// chosenEngine returns the engine that would answer for the one in the options, or for the default.
+func (d *doctor) chosenEngine() *config.Engine {
+	e, _ := answeringEngine(d.settings.Settings, cmp.Or(d.Engine, d.settings.DefaultEngine)) // both IDs are known to be valid
 	return e
 }
 
@@ -100,12 +100,12 @@ func (d *doctor) addEngineFailure(check string, engine search.Descriptor, err er
 }
 
 // checkEngineThroughDaemon serves a user who cannot read the daemon's settings.
-func (d *doctor) checkEngineThroughDaemon(id string) {
+func (d *doctor) checkEngineThroughDaemon() {
 	if d.status == nil {
 		d.add("engines", Skipped, "neither the settings nor the daemon say which there are", "")
 		return
 	}
-	id = cmp.Or(id, d.status.Engine)
+	id := cmp.Or(d.Engine, d.status.Engine)
 	switch reported := d.engineStatus(id); {
 	case d.remote():
 		d.add("engines", Skipped, "they are the remote daemon's to check; --live makes a search", "")

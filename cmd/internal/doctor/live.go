@@ -19,7 +19,7 @@ const (
 
 // checkLive makes one real search as any client would, so the daemon applies the
 // rules to it, counts it and logs it.
-func (d *doctor) checkLive(ctx context.Context, id string) {
+func (d *doctor) checkLive(ctx context.Context) {
 	if d.status == nil {
 		d.add("live", Skipped, "no daemon answered, so no search was made", "")
 		return
@@ -28,14 +28,14 @@ func (d *doctor) checkLive(ctx context.Context, id string) {
 	defer client.Close()
 	began := time.Now()
 	reply, err := client.Search(ctx, socket.Request{
-		Query: liveQuery, Limit: liveLimit, Engine: id, Cache: socket.Bypass, Origin: socket.Origin{Client: "doctor"},
+		Query: liveQuery, Limit: liveLimit, Engine: d.Engine, Cache: socket.Bypass, Origin: socket.Origin{Client: "doctor"},
 	})
 	took := time.Since(began).Round(time.Millisecond)
 	if status, err := client.Status(ctx); err == nil {
 		d.status = status
 	}
 	if err != nil {
-		d.addLiveFailure(id, err)
+		d.addLiveFailure(err)
 		return
 	}
 	rows := len(reply.Data.Results)
@@ -47,7 +47,7 @@ func (d *doctor) checkLive(ctx context.Context, id string) {
 	}
 }
 
-func (d *doctor) addLiveFailure(id string, err error) {
+func (d *doctor) addLiveFailure(err error) {
 	failure, _ := errors.AsType[*socket.Error](err)
 	switch {
 	case d.settings == nil || d.remote():
@@ -55,6 +55,6 @@ func (d *doctor) addLiveFailure(id string, err error) {
 	case failure == nil || failure.Code == search.Blocked || failure.Code == search.BudgetExhausted || failure.Code == search.NotCached:
 		d.add("live", Failed, err.Error(), "") // a rule's error names its setting
 	default:
-		d.addEngineFailure("live", d.chosenEngine(id).Descriptor, search.Errorf(failure.Code, "%s", failure.Message))
+		d.addEngineFailure("live", d.chosenEngine().Descriptor, search.Errorf(failure.Code, "%s", failure.Message))
 	}
 }
