@@ -56,6 +56,11 @@ The exit status is 1 if any text may remain.`,
 
 func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "do not ask") }
 
+// sharedFlag gives a command that removes entries the flag --shared.
+func sharedFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("shared", false, "remove them from the team's shared tier too")
+}
+
 // confirmRemove shows the entries that pass f and asks, if there may be several.
 func (a *app) confirmRemove(ctx context.Context, client *socket.Client, f socket.Filter, shared bool) error {
 	progress := a.errOut.Progress("Looking")
@@ -190,4 +195,15 @@ func (a *app) cleanUp(ctx context.Context, job cleanupJob, describe func(*socket
 		return errors.New(strings.Join(done.Remains, "\n"))
 	}
 	return err
+}
+
+// describeSharedCleanup returns a line, or none. Entries that remain are a warning.
+func describeSharedCleanup(done *socket.Cleanup) string {
+	switch {
+	case done.SharedRemoved != nil:
+		return fmt.Sprintf("Removed %s from the shared tier. Other machines keep the copies that they have.\n", countEntries(*done.SharedRemoved))
+	case done.SharedRemaining != nil && *done.SharedRemaining == 0:
+		return "The shared tier has no such entry.\n"
+	}
+	return ""
 }

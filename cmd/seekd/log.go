@@ -1,64 +1,170 @@
 package main
 
 import (
-	"errors"
-	"io"
-	"io/fs"
-	"log/slog"
+	"cmp"
+	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
-	"github.com/lmittmann/tint"
+	"github.com/spf13/cobra"
+
+	"seekd/cmd/internal/term"
+	"seekd/daemon/config"
+	"seekd/search"
+	"seekd/socket"
 )
 
-const maxLogSize = 1 << 20
-
-// newLog returns the daemon's log: the file at path, or else standard error.
-func (a *app) newLog(path string, level slog.Leveler) (*slog.Logger, error) {
-	var w io.Writer = a.errOut
-	options := &tint.Options{Level: level, NoColor: !a.errOut.Color || path != "", TimeFormat: time.DateTime}
-	if path != "" {
-		f, err := openLog(path)
+func (a *app) logCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "log",
+		Short: "List each search and read: who asked, and what left the machine",
+		Long: `List each search and read, oldest first: when it ended, whether it was sent to an
+engine or a site, its outcome, and which client asked from which folder.`,
+		Example: "  seekd log -f\n  seekd log --sent --since 1d --project .",
+		Args:    cobra.NoArgs,
+	}
+	var req socket.ActivityRequest
+	flags := cmd.Flags()
+	flags.BoolVarP(&req.Follow, "follow", "f", false, "keep printing new lines")
+	flags.String("since", "", "only lines under this `age`, such as 10m or 2d")
+	flags.StringVar(&req.Client, "client", "", "only the client with this `name`")
+	flags.StringVar(&req.Project, "project", "", "only requests from this `folder` or below")
+	flags.BoolVar(&req.Sent, "sent", false, "only what left the machine")
+	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if req.Since, err = ageFlag(cmd, "since"); err != nil {
+			return err
+		}
+		if req.Project != "" {
+			req.Project = projectPath(req.Project)
+		}
+		client, err := a.client(cmd.Context())
 		if err != nil {
-			return nil, err
+			return err
 		}
-		w = &boundedFile{f}
-	} else if os.Getenv("JOURNAL_STREAM") != "" && !a.errOut.Terminal {
-		options.ReplaceAttr = func(groups []string, attr slog.Attr) slog.Attr {
-			if attr.Key == slog.TimeKey && len(groups) == 0 {
-				return slog.Attr{} // the journal has its own
+		show, lines := a.printActivity, 0
+		if a.json {
+			show = func(line socket.Activity) { _ = a.out.JSON(line) } // main reports a failed write
+		}
+		if req.Follow {
+			return a.followLog(cmd.Context(), req, show)
+		}
+		err = client.Activity(cmd.Context(), req, func(line socket.Activity) {
+			lines++
+			show(line)
+		})
+		if err == nil && lines == 0 && !a.json {
+			a.errOut.Printf("No such searches or reads are in the log.\n")
+		}
+		return err
+	}
+	return cmd
+}
+
+// followLog shows each line once, from one daemon after another. It starts none, so
+// that seekd stop has its effect.
+func (a *app) followLog(ctx context.Context, req socket.ActivityRequest, show func(socket.Activity)) error {
+	launcher, err := a.launcher()
+	if err != nil {
+		return err
+	}
+	client := launcher.Client()
+	client.Start = socket.NoStart
+	daemon, err := client.Health(ctx)
+	if err != nil {
+		return err
+	}
+	var latest time.Time
+	// An interrupted call is logged by the next daemon, with the time at which it began.
+	interrupted := map[socket.Activity]bool{}
+	for asked := time.Now(); ; {
+		shownUntil := latest
+		err := client.Activity(ctx, req, func(line socket.Activity) {
+			isNew := line.Time.After(shownUntil)
+			if line.Outcome == socket.Interrupted {
+				isNew = !interrupted[line]
+				interrupted[line] = true
 			}
-			return attr
+			if isNew {
+				show(line)
+			}
+			if line.Time.After(latest) {
+				latest = line.Time
+			}
+		})
+		if current, healthErr := client.Health(ctx); err != nil && healthErr == nil && current.PID == daemon.PID {
+			return err // the daemon is still there, so the fault is another
+		}
+		a.errOut.Printf("The daemon has stopped; waiting for the next one.\n")
+		if daemon, err = awaitNextDaemon(ctx, client, daemon.PID); err != nil {
+			return err
+		}
+		if req.Since != nil { // it is an age, and must go on naming the same moment
+			req.Since = new(*req.Since + time.Since(asked).Seconds())
+			asked = time.Now()
 		}
 	}
-	return slog.New(tint.NewTextHandler(w, options)), nil
 }
 
-func openLog(path string) (*os.File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
+// awaitNextDaemon waits until a daemon answers that is not the one with oldPID.
+func awaitNextDaemon(ctx context.Context, client *socket.Client, oldPID int) (*socket.Health, error) {
+	for ticks := time.Tick(250 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-ticks:
+		}
+		if daemon, err := client.Health(ctx); err != nil {
+			oldPID = 0 // it has left, and in a container the next may have its pid
+		} else if daemon.PID != oldPID {
+			return daemon, nil
+		}
 	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 }
 
-// A boundedFile moves its contents to NAME.1 when they pass maxLogSize. It copies
-// and does not rename, because standard error is the same file and must stay so.
-type boundedFile struct{ *os.File }
-
-func (f *boundedFile) Write(line []byte) (int, error) {
-	if info, err := os.Stat(f.Name()); errors.Is(err, fs.ErrNotExist) {
-		if again, err := openLog(f.Name()); err == nil {
-			f.Close()
-			f.File = again
-		}
-	} else if err == nil && info.Size() > maxLogSize {
-		if old, err := os.ReadFile(f.Name()); err == nil {
-			_ = os.WriteFile(f.Name()+".1", old[max(len(old)-2*maxLogSize, 0):], 0o600) // the bound matters more
-		}
-		if err := f.Truncate(0); err != nil {
-			return 0, err
-		}
+// projectPath returns a folder as the log has it: absolute, and without symbolic links.
+func projectPath(dir string) string {
+	if rest, ok := strings.CutPrefix(dir, "~/"); ok { // shells leave --project=~/a alone
+		dir = filepath.Join(os.Getenv("HOME"), rest)
 	}
-	return f.File.Write(line)
+	dir, _ = filepath.Abs(dir)
+	resolved, _ := filepath.EvalSymlinks(dir) // empty if the folder is gone
+	return cmp.Or(resolved, dir)
+}
+
+func (a *app) printActivity(line socket.Activity) {
+	where, whereStyle := "local", term.Dim
+	if line.Sent {
+		where, whereStyle = "sent ", term.Yellow
+	}
+	outcome := line.Outcome
+	if line.Empty {
+		outcome = "empty"
+	}
+	engine := line.Engine
+	if line.Kind == socket.ReadActivity && (engine == "" || engine == config.ViaDirect) {
+		engine = "read"
+	}
+	text := "(not kept)"
+	if line.Query+line.URL != "" {
+		text = `"` + line.Query + line.URL + `"`
+	}
+	a.out.Printf("%s  %s  %-8s %-8s  %s  %s\n",
+		a.out.Paint(term.Dim, line.Time.Local().Format(time.DateTime)), a.out.Paint(whereStyle, where),
+		search.Plain(outcome), search.Plain(engine),
+		a.out.Paint(term.Cyan, describeOrigin(line.Client, line.Project)), search.Plain(text))
+}
+
+// describeOrigin says who asked: "codex in ~/src/app".
+func describeOrigin(client, project string) string {
+	client = cmp.Or(search.Plain(client), "unknown")
+	if project == "" {
+		return client
+	}
+	if rest, ok := strings.CutPrefix(project+"/", os.Getenv("HOME")+"/"); ok && os.Getenv("HOME") != "" {
+		project = filepath.Join("~", rest)
+	}
+	return client + " in " + search.Plain(project)
 }

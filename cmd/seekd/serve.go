@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"log/slog"
 	"net"
 	"os"
@@ -19,6 +20,9 @@ import (
 	"seekd/daemon/api/anytxt"
 	"seekd/daemon/config"
 	"seekd/daemon/service"
+	"seekd/daemon/team"
+	"seekd/daemon/team/valkey"
+	"seekd/search"
 	"seekd/socket"
 )
 
@@ -28,6 +32,9 @@ const maxStack = 32 << 20
 // softMemoryLimit keeps garbage from doubling what a flood of clients takes.
 const softMemoryLimit = 96 << 20
 
+// minProcessors is the least GOMAXPROCS, on a machine with several cores. While all of Go's
+// processors are busy, as in an import, it looks at the network only every 10 ms. With some
+// to spare, the kernel runs a hit at once.
 const minProcessors = 6
 
 // gcPercent spends a few megabytes on collecting less often, since the live heap is tiny.
@@ -76,8 +83,6 @@ func serve(ctx context.Context, o daemon.Options) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
-	// While all of Go's processors are busy, as in an import, it looks at the network only
-	// every 10 ms. With some to spare, the kernel runs a hit at once.
 	if procs := runtime.GOMAXPROCS(0); os.Getenv("GOMAXPROCS") == "" && procs > 1 {
 		runtime.GOMAXPROCS(max(procs, minProcessors))
 	}
@@ -152,4 +157,8 @@ func listen(ctx context.Context, path string, o daemon.Options) (_ net.Listener,
 		return nil, nil, err
 	}
 	return bound, func() { _, _ = bound.Close(), bound.Release() }, nil
+}
+
+func openTier(url string, password search.Secret, roots *x509.CertPool) (team.Tier, error) {
+	return valkey.Open(url, password, roots)
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"seekd/cmd/internal/launch"
@@ -104,4 +107,12 @@ func describeAllowance(e socket.EngineStatus) (text string) {
 		text += fmt.Sprintf("; it reports %d left", *e.Remaining)
 	}
 	return text
+}
+
+func describeTier(t *socket.TierStatus) string {
+	if !t.Available {
+		return "not available, at " + search.Plain(t.URL)
+	}
+	return fmt.Sprintf("for %s, %s, at %s",
+		cmp.Or(strings.Join(t.Engines, ", "), "no engine"), english.Plural(int(t.Hits), "hit", ""), search.Plain(t.URL))
 }
