@@ -132,18 +132,14 @@ if it does.`,
 			}
 		}
 		reply, err := a.syncFolder(cmd.Context(), req)
-		switch {
-		case err != nil:
+		if err != nil {
 			return a.reportFailure(err)
-		case a.json:
-			err = a.out.JSON(reply)
-		default:
-			a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0))
 		}
-		if err == nil && reply.State != string(anytxt.Indexed) {
+		a.output(reply, func() { a.out.Printf("%s\n", a.out.Wrap(search.Plain(reply.Summary), 0)) })
+		if reply.State != string(anytxt.Indexed) {
 			return reportedError{errors.New(reply.Summary)}
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

@@ -53,6 +53,15 @@ func (a *app) client(ctx context.Context) (*socket.Client, error) {
 	return client, launcher.Upgrade(ctx, client)
 }
 
+// output prints v with --json, and otherwise calls printText.
+func (a *app) output(v any, printText func()) {
+	if a.json {
+		a.out.JSON(v)
+	} else {
+		printText()
+	}
+}
+
 // unsaved returns the settings that only this shell has, and names those that are left out.
 func (a *app) unsaved(source *config.Source) ([]config.Value, error) {
 	settings, err := source.Load()

@@ -184,10 +184,7 @@ func (f *settingsFiles) authListCommand() *cobra.Command {
 		if len(list) == 0 {
 			return usageErrorf("%s is not one of %s", search.Quote(args[0]), strings.Join(f.secretNames(), ", "))
 		}
-		if f.json {
-			return f.out.JSON(map[string]any{"keys": list})
-		}
-		table.Flush()
+		f.output(map[string]any{"keys": list}, table.Flush)
 		return nil
 	}
 	return cmd

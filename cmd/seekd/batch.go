@@ -79,14 +79,14 @@ func (a *app) printOutcome(line batchLine, outcome socket.Outcome) {
 	switch {
 	case outcome.Err != nil:
 		if a.json {
-			_ = a.out.JSON(struct {
+			a.out.JSON(struct {
 				batchLine
 				*socket.Error
 			}{line, outcome.Err})
 		}
 		a.printError(fmt.Errorf("line %d, %s: %w", line.Line, search.Quote(line.Query), outcome.Err))
 	case a.json:
-		_ = a.out.JSON(struct {
+		a.out.JSON(struct {
 			batchLine
 			*socket.Reply
 		}{line, outcome.Reply})

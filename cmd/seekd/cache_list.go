@@ -72,13 +72,13 @@ func (a *app) asListing(cmd *cobra.Command, req socket.ListRequest, show func([]
 		case count == 0 && req.Results:
 			return errors.New("no entry matches; seekd cache list shows what there is")
 		case a.json:
-			_, err = fmt.Fprintf(a.out, "%s],\"more\":%t}\n", strings.TrimPrefix(separator, ","), more)
+			a.out.Printf("%s],\"more\":%t}\n", strings.TrimPrefix(separator, ","), more)
 		case count == 0:
 			a.errOut.Printf("No entries.\n")
 		case more:
 			a.errOut.Printf("%s\n", a.errOut.Paint(term.Dim, "There are older ones; --limit 0 shows all."))
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

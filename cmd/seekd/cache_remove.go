@@ -185,16 +185,12 @@ func (a *app) cleanUp(ctx context.Context, job cleanupJob, describe func(*socket
 	if err != nil {
 		return err
 	}
-	if a.json {
-		err = a.out.JSON(done)
-	} else {
-		a.out.Printf("%s\n%s", describe(done), describeSharedCleanup(done))
-	}
+	a.output(done, func() { a.out.Printf("%s\n%s", describe(done), describeSharedCleanup(done)) })
 	a.warn(done.Warnings...)
 	if len(done.Remains) > 0 {
 		return errors.New(strings.Join(done.Remains, "\n"))
 	}
-	return err
+	return nil
 }
 
 // describeSharedCleanup returns a line, or none. Entries that remain are a warning.

@@ -153,15 +153,11 @@ makes the exit status 1; the good ones are stored all the same.`,
 		if err != nil {
 			return err
 		}
-		if a.json {
-			err = a.out.JSON(report)
-		} else {
-			a.printImport(report)
-		}
+		a.output(report, func() { a.printImport(report) })
 		if report.Bad > 0 {
 			return badLines(report)
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

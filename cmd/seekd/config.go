@@ -119,10 +119,7 @@ func (f *settingsFiles) pathCommand() *cobra.Command {
 	f.addJSONFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		paths := f.source().Paths
-		if f.json {
-			return f.out.JSON(map[string]string{"config": paths.Config, "secrets": paths.Secrets()})
-		}
-		f.out.Printf("%s\n", paths.Config)
+		f.output(map[string]string{"config": paths.Config, "secrets": paths.Secrets()}, func() { f.out.Printf("%s\n", paths.Config) })
 		return nil
 	}
 	return cmd

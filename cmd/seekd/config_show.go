@@ -19,11 +19,8 @@ func (f *settingsFiles) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer f.warnOfSettings(settings) // after the table, where it is seen
-		if f.json {
-			return f.printSettingsJSON(settings)
-		}
-		f.printSettings(settings, *all)
+		f.output(f.settingsJSON(settings), func() { f.printSettings(settings, *all) })
+		f.warnOfSettings(settings) // after the table, where it is seen
 		return nil
 	}
 	return cmd
@@ -53,7 +50,7 @@ func (f *settingsFiles) printSettings(settings *config.Snapshot, all bool) {
 	}
 }
 
-func (f *settingsFiles) printSettingsJSON(settings *config.Snapshot) error {
+func (f *settingsFiles) settingsJSON(settings *config.Snapshot) map[string]any {
 	var list []map[string]string
 	for _, v := range settings.Values {
 		list = append(list, map[string]string{
@@ -61,7 +58,7 @@ func (f *settingsFiles) printSettingsJSON(settings *config.Snapshot) error {
 			"variable": v.Setting.Variable(), "help": v.Setting.Help,
 		})
 	}
-	return f.out.JSON(map[string]any{"daemon": f.whose(), "path": settings.Paths.Config, "settings": list})
+	return map[string]any{"daemon": f.whose(), "path": settings.Paths.Config, "settings": list}
 }
 
 func (f *settingsFiles) warnOfSettings(settings *config.Snapshot) {

@@ -20,15 +20,17 @@ func (a *app) listHosts(verbose bool) error {
 		return err
 	}
 	hosts := plugins.Statuses(binary)
-	if a.json {
-		return a.out.JSON(map[string]any{"hosts": hosts})
-	}
+	a.output(map[string]any{"hosts": hosts}, func() { a.printHosts(hosts, verbose) })
+	return nil
+}
+
+func (a *app) printHosts(hosts []plugins.Status, verbose bool) {
 	if !verbose {
 		hosts = slices.DeleteFunc(hosts, func(h plugins.Status) bool { return !h.Installed && !h.Connected && h.Problem == "" })
 	}
 	if len(hosts) == 0 {
 		a.out.Printf("No host seems to be installed. The hosts are %s.\n", strings.Join(plugins.IDs(), ", "))
-		return nil
+		return
 	}
 	yesNo := map[bool]string{true: "yes", false: "no"}
 	table := a.out.Table("HOST", "NAME", "INSTALLED", "CONNECTED")
@@ -47,7 +49,6 @@ func (a *app) listHosts(verbose bool) error {
 		table.Add(h.ID, h.Name, yesNo[h.Installed], connected).Paint(style, 3)
 	}
 	table.Flush()
-	return nil
 }
 
 // applyPlan makes a plan's changes and lists them, or in a dry run only shows them.

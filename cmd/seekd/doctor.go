@@ -58,11 +58,7 @@ func (a *app) printFindings(findings []doctor.Finding) error {
 			failures++
 		}
 	}
-	if !a.json {
-		table.Flush()
-	} else if err := a.out.JSON(map[string]any{"ok": failures == 0, "checks": findings}); err != nil {
-		return err
-	}
+	a.output(map[string]any{"ok": failures == 0, "checks": findings}, table.Flush)
 	if failures > 0 {
 		return errors.New(english.Plural(failures, "check", "") + " failed")
 	}

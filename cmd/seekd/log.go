@@ -46,7 +46,7 @@ engine or a site, its outcome, and which client asked from which folder.`,
 		}
 		show, lines := a.printActivity, 0
 		if a.json {
-			show = func(line socket.Activity) { _ = a.out.JSON(line) } // main reports a failed write
+			show = func(line socket.Activity) { a.out.JSON(line) }
 		}
 		if req.Follow {
 			return a.followLog(cmd.Context(), req, show)

@@ -149,7 +149,7 @@ func postAndPrint[Reply any](ctx context.Context, a *app, label, route string, r
 func (a *app) reportFailure(err error) error {
 	refusal, refused := errors.AsType[*socket.Error](err)
 	if refused && a.json {
-		_ = a.out.JSON(refusal)
+		a.out.JSON(refusal)
 	}
 	a.printError(err)
 	switch {

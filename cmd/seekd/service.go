@@ -94,18 +94,14 @@ func (c *serviceCommands) stop(ctx context.Context, s *service.Service) error {
 func (c *serviceCommands) serviceStatusCommand() *cobra.Command {
 	cmd := c.verb("status", "Say whether the service is installed and running", func(ctx context.Context, s *service.Service) error {
 		report, err := s.Inspect(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case c.json:
-			err = c.out.JSON(report)
-		default:
-			c.printServiceReport(report)
 		}
-		if err == nil && !report.Serving() {
+		c.output(report, func() { c.printServiceReport(report) })
+		if !report.Serving() {
 			return reportedError{errors.New(string(report.State))}
 		}
-		return err
+		return nil
 	})
 	cmd.Long = cmd.Short + ", without starting it.\nThe exit status is 1 unless it is running, or idle behind its socket."
 	c.addJSONFlag(cmd)
@@ -176,7 +172,8 @@ func (c *serviceCommands) printCommand() *cobra.Command {
 			return err
 		}
 		if c.json {
-			return c.out.JSON(map[string]any{"files": files})
+			c.out.JSON(map[string]any{"files": files})
+			return nil
 		}
 		for _, file := range files {
 			// A plist must begin with its XML declaration, so its path goes beside it.

@@ -39,7 +39,8 @@ this way. --json adds "variables", the value for the Seekd-Variables header, and
 			if socket.IsOwn(path) {
 				names = append(names, slices.Sorted(maps.Keys(launcher.Values))...)
 			}
-			return a.out.JSON(map[string]any{"socket": path, "variables": launcher.Variables, "values": names})
+			a.out.JSON(map[string]any{"socket": path, "variables": launcher.Variables, "values": names})
+			return nil
 		}
 		if !*auto && len(launcher.Values) > 0 {
 			a.warnIfBareClientsDiffer(cmd.Context(), launcher.Client())

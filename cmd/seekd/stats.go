@@ -35,11 +35,7 @@ func (a *app) statsCommand() *cobra.Command {
 		}
 		stats.Days = stats.Days[max(len(stats.Days)-*days, 0):]
 		stats.EngineDays = slices.DeleteFunc(stats.EngineDays, func(day socket.EngineDay) bool { return day.Date < stats.Days[0].Date })
-		if a.json {
-			return a.out.JSON(stats)
-		}
-		a.printStats(stats)
-		a.printActivitySums(stats.ActivitySums)
+		a.output(stats, func() { a.printStats(stats) })
 		return nil
 	}
 	return cmd
@@ -71,6 +67,7 @@ func (a *app) printStats(s *socket.Stats) {
 		a.out.Printf("\n")
 		a.printChart(s.Days)
 	}
+	a.printActivitySums(s.ActivitySums)
 }
 
 func (a *app) printEngineCounts(engines map[string]socket.Counts) {

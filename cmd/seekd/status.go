@@ -31,7 +31,7 @@ func (a *app) statusCommand() *cobra.Command {
 			status, err = client.Status(cmd.Context())
 		}
 		if err != nil && a.json {
-			_ = a.out.JSON(map[string]any{"available": false, "reason": err.Error()})
+			a.out.JSON(map[string]any{"available": false, "reason": err.Error()})
 		}
 		if err != nil {
 			return err
@@ -41,16 +41,16 @@ func (a *app) statusCommand() *cobra.Command {
 		}
 		switch {
 		case a.json:
-			err = a.out.JSON(status)
+			a.out.JSON(status)
 		case client.Remote != nil:
 			a.out.Printf("%s: %s\n", a.out.Paint(term.Green, "Available"), search.Plain(status.Reason))
 		default:
 			a.printStatus(status, *all)
 		}
-		if err == nil && !status.Available {
+		if !status.Available {
 			return reportedError{errors.New(status.Reason)}
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

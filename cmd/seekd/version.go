@@ -8,12 +8,8 @@ const version = "0.2.0"
 func (a *app) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print this program's version", Args: cobra.NoArgs}
 	a.addJSONFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		if a.json {
-			return a.out.JSON(map[string]string{"version": version})
-		}
-		a.out.Printf("seekd %s\n", version)
-		return nil
+	cmd.Run = func(*cobra.Command, []string) {
+		a.output(map[string]string{"version": version}, func() { a.out.Printf("seekd %s\n", version) })
 	}
 	return cmd
 }

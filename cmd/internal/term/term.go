@@ -66,11 +66,8 @@ func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 // Printf writes like [fmt.Printf]. See [Writer.Err] for its error.
 func (w *Writer) Printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
 
-// JSON writes v as one line.
-func (w *Writer) JSON(v any) error {
-	_, err := w.Write(append(socket.AppendJSON(nil, v), '\n'))
-	return err
-}
+// JSON writes v as one line. See [Writer.Err] for its error.
+func (w *Writer) JSON(v any) { w.Printf("%s\n", socket.AppendJSON(nil, v)) }
 
 // A Style is a colour or weight of text. The zero Style is plain.
 type Style string
