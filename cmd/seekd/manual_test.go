@@ -26,6 +26,7 @@ func manual(t *testing.T) map[string]string {
 }
 
 func TestCommandsInTheManualExist(t *testing.T) {
+	t.Parallel()
 	commands := regexp.MustCompile("(?m)(?:`|^\\$ |^|sudo |\\| |&& )seekd ([^`#|>\n]+)")
 	code := regexp.MustCompile("(?s)```(?:sh|console)\n.*?```|`[^`\n]+`")
 	for path, page := range manual(t) {

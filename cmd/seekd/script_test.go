@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"flag"
+	"log"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,11 +18,19 @@ import (
 
 var update = flag.Bool("update", false, "rewrite golden files")
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	// These tests mostly wait for other processes, so run more than one for each core.
+	// A -parallel on the command line is parsed later, and wins.
+	if err := flag.Set("test.parallel", strconv.Itoa(4*runtime.GOMAXPROCS(0))); err != nil {
+		log.Fatal(err)
+	}
+	rig.Main(m)
+}
 
 // TestScripts runs each scenario with the built binary, in a home folder of its
 // own. $SOCKET is where its daemon listens, and $CRW_API_URL is a stand-in.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: *update,

@@ -16,6 +16,7 @@ import (
 )
 
 func TestInstallWithoutAManager(t *testing.T) {
+	t.Parallel()
 	if service.Supported() == nil {
 		t.Skip("this machine has a service manager, so the service would be installed")
 	}

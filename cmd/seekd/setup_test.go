@@ -12,6 +12,7 @@ import (
 )
 
 func TestSetupSavesAKeyOnlyIfItsEngineIsChosen(t *testing.T) {
+	t.Parallel()
 	h := rig.NewHome(t, "CRW_API_URL=", "TAVILY_API_KEY="+searchtest.Key)
 	tavily := standIn(t, h, "tavily", searchtest.NewTavily)
 	r := h.Run("setup", "--url", "http://127.0.0.1:1")
@@ -27,6 +28,7 @@ func TestSetupSavesAKeyOnlyIfItsEngineIsChosen(t *testing.T) {
 }
 
 func TestSetupFindsSearXNGAndSendsNoKeyWhileLooking(t *testing.T) {
+	t.Parallel()
 	searxng := searchtest.NewSearXNG()
 	t.Cleanup(searxng.Close)
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -42,6 +44,7 @@ func TestSetupFindsSearXNGAndSendsNoKeyWhileLooking(t *testing.T) {
 }
 
 func TestSetupSendsTheKeyToAServerThatIsNamed(t *testing.T) {
+	t.Parallel()
 	server := searchtest.NewFastCRW()
 	t.Cleanup(server.Close)
 	server.RequireKey(searchtest.Key)
@@ -53,6 +56,7 @@ func TestSetupSendsTheKeyToAServerThatIsNamed(t *testing.T) {
 }
 
 func TestSetupExplainsASearXNGWithoutJSON(t *testing.T) {
+	t.Parallel()
 	htmlOnly := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
 	t.Cleanup(htmlOnly.Close)
 	if r := rig.NewHome(t, "CRW_API_URL=").Run("setup", "--url", htmlOnly.URL); !strings.Contains(r.Stderr, "formats") {
