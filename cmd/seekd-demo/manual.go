@@ -5,16 +5,12 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"seekd/docs"
 	"seekd/search"
 	"seekd/search/match"
 	"seekd/search/searchtest"
 )
-
-// engineDelay is the pause that the stand-in makes, as a real engine would take time.
-const engineDelay = 400 * time.Millisecond
 
 // A manual is the web of the stand-in engine: the sections of seekd's own docs.
 type manual struct {
@@ -57,8 +53,7 @@ func firstProse(markdown string) string {
 }
 
 // respond answers with the sections that best match q.
-func (m manual) respond(w http.ResponseWriter, _ *http.Request, q search.Query) {
-	time.Sleep(engineDelay)
+func (m manual) respond(w http.ResponseWriter, q search.Query) {
 	var rows search.Results
 	scores := match.Rank(m.sections, q.Text)
 	least := slices.Max(scores) / 4 // a section also scores a little for its neighbours' words

@@ -21,7 +21,7 @@ func (t *tour) readPages(ctx context.Context) error {
 	var requests atomic.Int64
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
-		time.Sleep(engineDelay)
+		time.Sleep(t.delay)
 		http.FileServerFS(docs.Pages).ServeHTTP(w, r)
 	}))
 	defer site.Close()

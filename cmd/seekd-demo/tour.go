@@ -24,12 +24,13 @@ type tour struct {
 	out    *term.Writer
 	engine *searchtest.Server
 	daemon *daemontest.Daemon
+	delay  time.Duration // of the stand-ins
 	query  string
 }
 
 func (t *tour) run(ctx context.Context) error {
 	t.out.Printf("%s\n\n", t.out.Wrap(fmt.Sprintf("The daemon, cache and fastCRW adapter here are the real ones. fastCRW itself is a "+
-		"stand-in, which waits %v and then searches seekd's own docs for %q.", engineDelay, t.query), 0))
+		"stand-in, which waits %v and then searches seekd's own docs for %q.", t.delay, t.query), 0))
 
 	rows, err := t.step(ctx, "A first search", t.query, 1)
 	if err != nil {
