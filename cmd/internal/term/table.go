@@ -54,17 +54,17 @@ func (r Row) Paint(style Style, columns ...int) {
 // Flush prints the rows that were added since the last Flush. Columns never narrow.
 func (t *Table) Flush() {
 	for _, row := range t.rows {
-		var line string
+		var line strings.Builder
 		var indent int
 		for i, c := range row {
 			padding := strings.Repeat(" ", t.widths[i]-uniseg.StringWidth(c.text))
 			if i == len(row)-1 {
 				c.text = t.w.Wrap(c.text, indent)
 			}
-			line += t.w.Paint(c.style, c.text) + padding
+			line.WriteString(t.w.Paint(c.style, c.text) + padding)
 			indent += t.widths[i]
 		}
-		t.w.Printf("%s\n", strings.TrimRight(line, " "))
+		t.w.Printf("%s\n", strings.TrimRight(line.String(), " "))
 	}
 	t.rows = nil
 }
