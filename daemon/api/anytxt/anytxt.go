@@ -1,4 +1,3 @@
-// Package anytxt serves the routes that AnyTXT has beside searching.
 package anytxt
 
 import (

@@ -1,4 +1,3 @@
-// Package testbed runs a real daemon for the tests of its packages.
 package testbed
 
 import (

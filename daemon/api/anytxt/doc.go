@@ -1,0 +1,2 @@
+// Package anytxt serves the routes that AnyTXT has beside searching.
+package anytxt
