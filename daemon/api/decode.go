@@ -16,8 +16,6 @@ import (
 
 const (
 	maxSessionLength   = 256
-	maxClientLength    = 100
-	maxProjectLength   = 1000
 	maxIgnoredWarnings = 10
 )
 
@@ -73,9 +71,9 @@ func setOption(o *lookup.Options, name string, value gjson.Result) error {
 	case "agent":
 		return setBool(&o.Agent, name, value)
 	case "client":
-		o.Client = search.Truncate(search.Plain(value.Str), maxClientLength)
+		o.Client = search.Plain(value.Str)
 	case "project":
-		o.Project = search.Truncate(value.Str, maxProjectLength)
+		o.Project = value.Str
 	case "cache":
 		o.Mode = socket.CacheMode(value.Str)
 		if o.Mode != socket.Refresh && o.Mode != socket.Only && o.Mode != socket.Bypass {

@@ -177,3 +177,13 @@ func TestSearchOfABlockedSiteCostsNoCall(t *testing.T) {
 	w.Want("blocked", `{"query": "q", "sites": ["WWW.Spam.example"]}`)
 	w.WantCalls(0)
 }
+
+// The log cuts a long name. The rules must see it first, or the part of a token that is left would pass.
+func TestCuttingAClientsNameLeavesNoPartOfASecret(t *testing.T) {
+	w := testbed.New(t)
+	client := strings.Repeat("x", 70) + " ghp_" + strings.Repeat("aB3", 12)
+	w.Want("miss", `{"query": "q", "client": "`+client+`"}`)
+	if diff := cmp.Diff([]string{"q miss [withheld: a GitHub token] true"}, logged(w)); diff != "" {
+		t.Error(diff)
+	}
+}
