@@ -3,6 +3,7 @@ package lookup
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -39,6 +40,9 @@ func NewSearch(c caller.Caller) *Search {
 // resolve finds the search's engine and key, and checks it against the caller's
 // rights and the user's rules.
 func (s *Search) resolve() (err error) {
+	if err := s.Caller.Rules.CheckTypedSites(slices.Concat(s.Query.Sites, s.Query.ExcludeSites)); err != nil {
+		return err
+	}
 	if s.Query, err = s.Query.Normalize(); err != nil {
 		return err
 	}

@@ -187,3 +187,18 @@ func TestCuttingAClientsNameLeavesNoPartOfASecret(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+// Domains are put in lower case, where the rules would no longer recognize a key.
+func TestSecretAmongTheSitesIsNeitherSentNorLogged(t *testing.T) {
+	w := testbed.New(t)
+	for _, field := range []string{"sites", "excludeSites"} {
+		r := w.Want("blocked", `{"query": "q", "`+field+`": ["go.dev", "AKIA`+`Q7R2M4X9K3P8T5W6"]}`)
+		if !strings.Contains(r.Err.Message, "an AWS access key") {
+			t.Error(r.Body)
+		}
+	}
+	w.WantCalls(0)
+	if diff := cmp.Diff([]string{" blocked  false", " blocked  false"}, logged(w)); diff != "" {
+		t.Error(diff)
+	}
+}

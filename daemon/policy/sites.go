@@ -22,6 +22,15 @@ func (r *Rules) CheckSites(sites []string) error {
 	return search.Errorf(search.Blocked, "the query was not sent: the user has blocked every site that it is limited to (block_sites); use another source")
 }
 
+// CheckTypedSites returns an error if a site filter holds a secret. It takes the sites as
+// they were typed, since a key cannot be recognized once it is in lower case.
+func (r *Rules) CheckTypedSites(sites []string) error {
+	if kind := r.inspect(strings.Join(sites, " ")).secret(); kind != "" {
+		return search.Errorf(search.Blocked, "the query was not sent: its list of sites holds %s; give only domains there", kind)
+	}
+	return nil
+}
+
 // blocksHost takes a host in canonical form. It looks up each parent domain, so
 // that a long list of sites costs no more than a short one.
 func (r *Rules) blocksHost(host string) bool {
