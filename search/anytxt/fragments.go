@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"seekd/search"
+	"seekd/search/anytxt/pattern"
 	"seekd/search/internal/fetch"
 )
 
@@ -33,11 +34,11 @@ func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (
 	if _, err := strconv.ParseUint(strings.TrimPrefix(id, "-"), 10, 64); err != nil {
 		return nil, nil, search.Errorf(search.InvalidRequest, "fid %s must be the number that a search gave for the file", search.Quote(id))
 	}
-	e, err := parseExpression(source, exact)
+	p, err := parsePattern(source, exact)
 	if err != nil {
 		return nil, nil, err
 	}
-	out, err := call[passages](ctx, c.rpc, method{legacy: "GetFragmentAll", current: "getFragmentAll"}, fields{"fid": id, "pattern": e.quoted()})
+	out, err := call[passages](ctx, c.rpc, method{legacy: "GetFragmentAll", current: "getFragmentAll"}, fields{"fid": id, "pattern": p.String()})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +50,7 @@ func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (
 	for i, fragment := range texts {
 		fragments[i] = cleanFragment(fragment)
 	}
-	warnings = e.checkFragments(fragments)
+	warnings = checkFragments(p, fragments)
 	if len(fragments) == maxFragments {
 		warnings = append(warnings, fmt.Sprintf(
 			"AnyTXT cuts the list off at %d passages, so the file may have more; narrow the pattern to see others", maxFragments))
@@ -57,18 +58,18 @@ func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (
 	return fragments, warnings, nil
 }
 
-// checkFragments warns of fragments that lack e. They are taken together and at any
+// checkFragments warns of fragments that lack p. They are taken together and at any
 // distance, since each may show another of its terms.
-func (e expression) checkFragments(fragments []string) []string {
+func checkFragments(p *pattern.Pattern, fragments []string) []string {
 	if len(fragments) == 0 {
 		return nil
 	}
-	if !e.Match(strings.Join(fragments, " … "), 0).OK {
+	if !p.Match(strings.Join(fragments, " … "), 0).OK {
 		return []string{"these fragments do not hold the pattern: the index takes text such as 1.0.0 and 1.0.1 for the same"}
 	}
 	var warnings []string
 	for i, fragment := range fragments {
-		if e.Match(fragment, 0).Occurrences() == 0 {
+		if p.Match(fragment, 0).Occurrences() == 0 {
 			warnings = append(warnings, fmt.Sprintf("fragment %d holds no term of the pattern", i+1))
 		}
 	}
@@ -76,8 +77,8 @@ func (e expression) checkFragments(fragments []string) []string {
 }
 
 // firstFragment returns a snippet for a file, or "" if AnyTXT gives none.
-func (c *Client) firstFragment(ctx context.Context, id string, e expression) string {
-	out, err := call[text](ctx, c.rpc, method{legacy: "GetFragment", current: "getFragment"}, fields{"fid": id, "pattern": e.quoted()})
+func (c *Client) firstFragment(ctx context.Context, id string, p *pattern.Pattern) string {
+	out, err := call[text](ctx, c.rpc, method{legacy: "GetFragment", current: "getFragment"}, fields{"fid": id, "pattern": p.String()})
 	if err != nil {
 		return ""
 	}

@@ -9,9 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"seekd/search"
 	"seekd/search/anytxt/pattern"
@@ -20,49 +18,9 @@ import (
 // pageSize is how many rows are asked for at once. The current API allows 300.
 const pageSize = 100
 
-// An expression is a pattern, parsed and as the index is to be given it.
-type expression struct {
-	*pattern.Pattern
-	source string
-}
-
-func parseExpression(source string, exact bool) (expression, error) {
-	if n := utf8.RuneCountInString(source); n > search.MaxQueryLength {
-		return expression{}, search.Errorf(search.InvalidRequest, "pattern is %d characters long; the limit is %d", n, search.MaxQueryLength)
-	}
-	if strings.TrimSpace(source) == "" {
-		return expression{}, search.Errorf(search.InvalidRequest, "pattern is required and must not be blank")
-	}
-	parse := pattern.Parse
-	if exact {
-		parse = pattern.Literal
-	}
-	p, err := parse(source)
-	if err != nil {
-		return expression{}, search.Errorf(search.InvalidRequest, "pattern %s: %v", search.Quote(source), err)
-	}
-	return expression{p, source}, nil
-}
-
-// widened returns what to ask the index so that it lists every file that matches e.
-func (e expression) widened() expression {
-	if wider, source := e.Widened(); wider != nil {
-		return expression{wider, source}
-	}
-	return e
-}
-
-// quoted returns the pattern for a method that has no exact mode.
-func (e expression) quoted() string {
-	if phrase, ok := e.Phrase(); ok {
-		return `"` + strings.ReplaceAll(phrase, `"`, " ") + `"`
-	}
-	return e.source
-}
-
 // A listing is the input that asks the index for a page of files.
 type listing struct {
-	expression
+	pattern                   *pattern.Pattern
 	folder, extensions, order string
 	since, until              int64 // Unix seconds; 0 for no bound
 	offset                    int
@@ -72,14 +30,14 @@ type listing struct {
 
 func (l listing) forAPI(legacy bool) map[string]any {
 	in := map[string]any{
-		"pattern": l.quoted(), "filterDir": l.folder, "filterExt": l.extensions,
+		"pattern": l.pattern.String(), "filterDir": l.folder, "filterExt": l.extensions,
 		"lastModifyBegin": l.since, "lastModifyEnd": cmp.Or(l.until, math.MaxInt32),
 		"limit": pageSize, "offset": l.offset, "order": slices.Index(Orders(), l.order),
 	}
 	if legacy {
 		// Outside exact mode (1), the legacy API finds no phrase that has punctuation.
 		in["limit"], in["st"] = strconv.Itoa(pageSize), "2"
-		if phrase, ok := l.Phrase(); ok {
+		if phrase, ok := l.pattern.Phrase(); ok {
 			in["pattern"], in["st"] = phrase, "1"
 		}
 	}

@@ -4,32 +4,35 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"seekd/search"
+	"seekd/search/anytxt/pattern"
 )
 
 // A plan is a query with its defaults filled in and every field checked.
 type plan struct {
-	listing                // what the index is asked
-	wanted      expression // what the caller asked
+	listing                      // what the index is asked
+	wanted      *pattern.Pattern // what the caller asked
 	limit, near int
 	verify      bool
 }
 
 func (c *Client) plan(q Query) (*plan, error) {
 	s := c.settings
-	wanted, err := parseExpression(q.Pattern, q.Exact)
+	wanted, err := parsePattern(q.Pattern, q.Exact)
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{
-		listing: listing{expression: wanted, offset: q.Offset},
+		listing: listing{pattern: wanted, offset: q.Offset},
 		wanted:  wanted,
 		limit:   cmp.Or(q.Limit, s.limit), near: *cmp.Or(q.Near, &s.near), verify: *cmp.Or(q.Verify, &s.verify),
 	}
 	if p.verify {
-		p.expression = wanted.widened()
+		p.pattern = wanted.Widened()
 	}
 	if p.folder, err = c.folder(q.Folder, q.WorkDir); err != nil {
 		return nil, err
@@ -70,4 +73,22 @@ func parseUntil(s string) (int64, error) {
 func inRange(name string, n, low, high int) error {
 	_, err := field(name, strconv.Itoa(n), between(low, high))
 	return err
+}
+
+func parsePattern(source string, exact bool) (*pattern.Pattern, error) {
+	if n := utf8.RuneCountInString(source); n > search.MaxQueryLength {
+		return nil, search.Errorf(search.InvalidRequest, "pattern is %d characters long; the limit is %d", n, search.MaxQueryLength)
+	}
+	if strings.TrimSpace(source) == "" {
+		return nil, search.Errorf(search.InvalidRequest, "pattern is required and must not be blank")
+	}
+	parse := pattern.Parse
+	if exact {
+		parse = pattern.Literal
+	}
+	p, err := parse(source)
+	if err != nil {
+		return nil, search.Errorf(search.InvalidRequest, "pattern %s: %v", search.Quote(source), err)
+	}
+	return p, nil
 }

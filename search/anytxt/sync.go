@@ -135,11 +135,11 @@ func (c *Client) stillMissing(ctx context.Context, samples []sample) (missing []
 
 // lists reports whether the index has s with its current modification time.
 func (c *Client) lists(ctx context.Context, s sample) (bool, error) {
-	e, err := parseExpression(cmp.Or(s.word, commonWords), false)
+	p, err := parsePattern(cmp.Or(s.word, commonWords), false)
 	if err != nil {
 		return false, err
 	}
-	l := listing{expression: e, folder: filepath.Dir(s.path), extensions: extension(s.path)[1:], order: "oldest", since: s.info.ModTime().Unix()}
+	l := listing{pattern: p, folder: filepath.Dir(s.path), extensions: extension(s.path)[1:], order: "oldest", since: s.info.ModTime().Unix()}
 	for file, err := range c.list(ctx, &l) {
 		if err != nil {
 			return false, err

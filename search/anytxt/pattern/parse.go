@@ -15,8 +15,9 @@ const (
 
 // A Pattern is a parsed pattern. It is safe for concurrent use.
 type Pattern struct {
-	root  *node
-	terms []*term // each distinct term, in order of appearance
+	source string
+	root   *node
+	terms  []*term // each distinct term, in order of appearance
 }
 
 // An op is what a node asks of its operands.
@@ -63,12 +64,21 @@ func Parse(source string) (*Pattern, error) {
 // Literal returns the pattern that matches text as one phrase, whatever
 // operators and quotes it holds. Its error is a [*SyntaxError].
 func Literal(text string) (*Pattern, error) {
-	p := &parser{}
+	p := &parser{source: []rune(text)}
 	root, err := p.leaf(text, 0, true)
 	if err != nil {
 		return nil, err
 	}
 	return p.finish(root)
+}
+
+// String returns p in the syntax that [Parse] reads. A phrase cannot hold a quote
+// there, so each one in a [Literal] becomes a space.
+func (p *Pattern) String() string {
+	if p.root.quoted {
+		return p.root.writeTerm(false)
+	}
+	return p.source
 }
 
 // Phrase returns the text of a pattern that is one phrase and nothing else.
@@ -234,7 +244,7 @@ func (p *parser) finish(root *node) (*Pattern, error) {
 		// The index cannot list every file, so it has none to take these from.
 		return nil, errorAt(slices.Index(p.source, '!'), "a word to look for must go with the !")
 	}
-	return &Pattern{root, p.terms}, nil
+	return &Pattern{string(p.source), root, p.terms}, nil
 }
 
 // markWanted marks the terms whose presence helps the pattern to match.

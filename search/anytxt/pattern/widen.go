@@ -6,24 +6,23 @@ import (
 	"unicode"
 )
 
-// Widened returns p without the parts for which the index leaves out files that
-// belong: checking can drop a file, but not bring one back. At any distance, it
-// matches all that p does. It is nil if p has no such part, or cannot do
-// without it.
+// Widened returns a pattern for which the index lists every file that matches p.
+// Checking can drop a file that the index lists, but cannot add one that it leaves
+// out. The result is p itself if p needs no change, or if too little would be left.
 //
 // The index takes !1.0.0 to exclude 1.0.1, and !(a & b) to exclude a and b at
 // any distance, so these go. It finds a phrase with punctuation only when that
 // is the whole pattern, so any other becomes its words.
-func (p *Pattern) Widened() (wider *Pattern, source string) {
-	source = p.root.write(true)
+func (p *Pattern) Widened() *Pattern {
+	source := p.root.write(true)
 	if p.root.quoted || source == p.root.write(false) {
-		return nil, ""
+		return p
 	}
 	wider, err := Parse(source)
 	if err != nil {
-		return nil, ""
+		return p
 	}
-	return wider, source
+	return wider
 }
 
 // write returns n as a pattern. Widened, that is "" if any text would do.

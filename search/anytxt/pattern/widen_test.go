@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"testing"
 )
@@ -21,8 +22,9 @@ func TestWidened(t *testing.T) {
 		`"Version: 1.0.0"`:   "",
 		`a | !1.0.0`:         "",
 	} {
-		if wider, got := mustParse(t, source).Widened(); got != want || (wider != nil) != (want != "") {
-			t.Errorf("%s widened is %q, want %q", source, got, want)
+		p := mustParse(t, source)
+		if wider := p.Widened(); wider.String() != cmp.Or(want, source) || (wider == p) != (want == "") {
+			t.Errorf("%s widened is %q, want %q", source, wider, want)
 		}
 	}
 }
@@ -32,12 +34,12 @@ func TestWideningLosesNoMatch(t *testing.T) {
 	for range 3000 {
 		e, s := randomExpression(r, 3), randomSample(r)
 		p := mustParse(t, e.source)
-		wider, source := p.Widened()
-		if wider == nil || !p.Match(s.text, r.IntN(25)).OK {
+		wider := p.Widened()
+		if wider == p || !p.Match(s.text, r.IntN(25)).OK {
 			continue
 		}
 		if compared++; !wider.Match(s.text, 0).OK {
-			t.Fatalf("%s matches %q, but %s does not", e.source, s.text, source)
+			t.Fatalf("%s matches %q, but %s does not", e.source, s.text, wider)
 		}
 	}
 	if compared < 100 {
