@@ -38,7 +38,7 @@ func (c *Client) Fragments(ctx context.Context, id, source string, exact bool) (
 	if err != nil {
 		return nil, nil, err
 	}
-	out, err := call[passages](ctx, c.rpc, method{legacy: "GetFragmentAll", current: "getFragmentAll"}, fields{"fid": id, "pattern": p.String()})
+	out, err := call[passages](ctx, c.rpc, request{legacy: "GetFragmentAll", current: "getFragmentAll", params: params{"fid": id, "pattern": p.String()}})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +78,7 @@ func checkFragments(p *pattern.Pattern, fragments []string) []string {
 
 // firstFragment returns a snippet for a file, or "" if AnyTXT gives none.
 func (c *Client) firstFragment(ctx context.Context, id string, p *pattern.Pattern) string {
-	out, err := call[text](ctx, c.rpc, method{legacy: "GetFragment", current: "getFragment"}, fields{"fid": id, "pattern": p.String()})
+	out, err := call[text](ctx, c.rpc, request{legacy: "GetFragment", current: "getFragment", params: params{"fid": id, "pattern": p.String()}})
 	if err != nil {
 		return ""
 	}

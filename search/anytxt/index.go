@@ -18,7 +18,7 @@ import (
 // pageSize is how many rows are asked for at once. The current API allows 300.
 const pageSize = 100
 
-// A listing is the input that asks the index for a page of files.
+// A listing says which files to ask the index for, and in what order.
 type listing struct {
 	pattern                   *pattern.Pattern
 	folder, extensions, order string
@@ -28,20 +28,21 @@ type listing struct {
 	unindexed bool // set by [Client.list]: the folder's volume is not indexed
 }
 
-func (l listing) forAPI(legacy bool) map[string]any {
-	in := map[string]any{
-		"pattern": l.pattern.String(), "filterDir": l.folder, "filterExt": l.extensions,
-		"lastModifyBegin": l.since, "lastModifyEnd": cmp.Or(l.until, math.MaxInt32),
-		"limit": pageSize, "offset": l.offset, "order": slices.Index(Orders(), l.order),
+// request returns a call of a method that takes l's pattern and filters.
+func (l listing) request(legacy, current string) request {
+	req := request{
+		legacy: legacy, current: current,
+		params: params{
+			"pattern": l.pattern.String(), "filterDir": l.folder, "filterExt": l.extensions,
+			"lastModifyBegin": l.since, "lastModifyEnd": cmp.Or(l.until, math.MaxInt32),
+		},
+		legacyParams: params{"st": "2"},
 	}
-	if legacy {
-		// Outside exact mode (1), the legacy API finds no phrase that has punctuation.
-		in["limit"], in["st"] = strconv.Itoa(pageSize), "2"
-		if phrase, ok := l.pattern.Phrase(); ok {
-			in["pattern"], in["st"] = phrase, "1"
-		}
+	// Outside exact mode (1), the legacy API finds no phrase that has punctuation.
+	if phrase, ok := l.pattern.Phrase(); ok {
+		req.legacyParams = params{"st": "1", "pattern": phrase}
 	}
-	return in
+	return req
 }
 
 // A page is the output for a listing.
@@ -99,7 +100,10 @@ func (c *Client) list(ctx context.Context, l *listing) iter.Seq2[File, error] {
 		seen := map[string]bool{}
 		for before := -1; before < len(seen); {
 			before = len(seen)
-			p, err := call[page](ctx, c.rpc, method{legacy: "GetResult", current: "getResult"}, l)
+			req := l.request("GetResult", "getResult")
+			req.params["offset"], req.params["order"] = l.offset, slices.Index(Orders(), l.order)
+			req.params["limit"], req.legacyParams["limit"] = pageSize, strconv.Itoa(pageSize)
+			p, err := call[page](ctx, c.rpc, req)
 			if err != nil {
 				yield(File{}, err)
 				return
@@ -126,22 +130,11 @@ func (t total) complete() bool { return t.Count != nil }
 
 // count returns how many files the index lists for l, or 0 if it does not say.
 func (c *Client) count(ctx context.Context, l listing) int {
-	out, err := call[total](ctx, c.rpc, method{legacy: "Search", current: "search"}, filters{l})
+	out, err := call[total](ctx, c.rpc, l.request("Search", "search"))
 	if err != nil {
 		return 0
 	}
 	return *out.Count
-}
-
-// filters is a listing without its paging.
-type filters struct{ listing }
-
-func (f filters) forAPI(legacy bool) map[string]any {
-	in := f.listing.forAPI(legacy)
-	delete(in, "limit")
-	delete(in, "offset")
-	delete(in, "order")
-	return in
 }
 
 // A text is the output of the methods that return one.
@@ -154,7 +147,7 @@ func (t text) complete() bool { return t.Text != nil }
 
 // rawText returns a file's text as it was when it was indexed.
 func (c *Client) rawText(ctx context.Context, id string) (text, error) {
-	return call[text](ctx, c.rpc, method{legacy: "GetRawTextByFID", current: "getText", maxReply: maxText}, fields{"fid": id})
+	return call[text](ctx, c.rpc, request{legacy: "GetRawTextByFID", current: "getText", maxReply: maxText, params: params{"fid": id}})
 }
 
 type status struct {
@@ -166,14 +159,9 @@ func (s status) complete() bool { return s.Ready != nil }
 // checkReady fails with [search.EngineDegraded] while the index is starting, in
 // which state it finds nothing.
 func (c *Client) checkReady(ctx context.Context) error {
-	s, err := call[status](ctx, c.rpc, method{legacy: "IsSearchEngineStarted", current: "status"}, fields{})
+	s, err := call[status](ctx, c.rpc, request{legacy: "IsSearchEngineStarted", current: "status"})
 	if err == nil && !*s.Ready {
 		return search.Errorf(search.EngineDegraded, "AnyTXT's index is still starting; try again in a moment")
 	}
 	return err
-}
-
-// isKind reports whether err is a failure of the given kind.
-func isKind(err error, kind search.Kind) bool {
-	return err != nil && search.Classify(err, search.Internal).Kind == kind
 }

@@ -22,7 +22,7 @@ func (c *Client) OCR(ctx context.Context, path, workDir string) (string, error) 
 	if err := checkOnDisk(path, "file", 0); err != nil {
 		return "", err
 	}
-	out, err := call[text](ctx, c.rpc, method{legacy: "OCR", current: "ocr", timeout: ocrTimeout}, fields{"file": path})
+	out, err := call[text](ctx, c.rpc, request{legacy: "OCR", current: "ocr", timeout: ocrTimeout, params: params{"file": path}})
 	if lacksMethod(err) {
 		return "", search.Errorf(search.EngineUnavailable, "this edition of AnyTXT has no OCR; install its OCR edition")
 	} else if err != nil {

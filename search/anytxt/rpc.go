@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -28,23 +29,27 @@ const (
 	codeBadParams = -32602
 )
 
-// A method is one operation, by its name in each API.
-type method struct {
-	legacy, current string
+// A request is one call of a method, in the terms of both APIs.
+type request struct {
+	legacy, current string // the method's names
+	params          params
+	legacyParams    params        // for the legacy API, these are added to params or replace them
 	timeout         time.Duration // if not callTimeout
 	maxReply        int           // if not fetch.MaxReply
 }
 
-// An input is the parameters of a call.
-type input interface {
-	// forAPI returns what to encode for the legacy API, or for the current one.
-	forAPI(legacy bool) map[string]any
+type params = map[string]any
+
+// body returns the JSON-RPC request for the API at url.
+func (r request) body(url string) map[string]any {
+	input := params{}
+	maps.Copy(input, r.params)
+	if strings.HasSuffix(url, currentPath) {
+		return map[string]any{"jsonrpc": "2.0", "id": 1, "method": "anytxt.v1." + r.current, "params": input}
+	}
+	maps.Copy(input, r.legacyParams)
+	return map[string]any{"jsonrpc": "2.0", "id": 1, "method": "ATRpcServer.Searcher.V1." + r.legacy, "params": params{"input": input}}
 }
-
-// fields is an input that both APIs take alike.
-type fields map[string]any
-
-func (f fields) forAPI(bool) map[string]any { return f }
 
 // addresses lists the URLs at which AnyTXT may be, in the order to try. The
 // legacy API comes first because it needs no licence and cuts no text short.
@@ -103,8 +108,8 @@ const (
 
 // lacksMethod reports whether err says that AnyTXT does not know the method.
 func lacksMethod(err error) bool {
-	m, ok := errors.AsType[*endpointError](err)
-	return ok && m.stage == noMethod
+	failed, ok := errors.AsType[*endpointError](err)
+	return ok && failed.stage == noMethod
 }
 
 // An output is the result of a method.
@@ -117,9 +122,9 @@ type output interface {
 // a machine runs only one, so all clients in the process share this channel.
 var inFlight = make(chan struct{}, 1)
 
-// call returns the output of m. When no endpoint gives it, the error is that of
+// call returns the output of req. When no endpoint gives it, the error is that of
 // the one that got furthest.
-func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err error) {
+func call[T output](ctx context.Context, r *rpc, req request) (out T, err error) {
 	select {
 	case inFlight <- struct{}{}:
 		defer func() { <-inFlight }()
@@ -129,8 +134,8 @@ func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err
 		return out, ctx.Err()
 	}
 	// AnyTXT goes on working after a caller has left, so only a deadline ends the call.
-	m.timeout = cmp.Or(m.timeout, callTimeout)
-	timed, cancel := context.WithTimeout(context.WithoutCancel(ctx), m.timeout)
+	timeout := cmp.Or(req.timeout, callTimeout)
+	timed, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
 	stop := context.AfterFunc(ctx, func() {
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -143,7 +148,7 @@ func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err
 	first := int(r.lastGood.Load())
 	for step := range r.endpoints {
 		i := (first + step) % len(r.endpoints)
-		got, failed := callAt[T](timed, r.endpoints[i], m, in)
+		got, failed := callAt[T](timed, r.endpoints[i], req)
 		switch {
 		case failed == nil:
 			r.lastGood.Store(int32(i))
@@ -152,7 +157,7 @@ func call[T output](ctx context.Context, r *rpc, m method, in input) (out T, err
 			return out, ctx.Err()
 		case timed.Err() != nil:
 			return out, search.Errorf(search.Timeout, "AnyTXT: no answer from %s within %v; it may be busy indexing",
-				r.endpoints[i].Config.ShownURL(), m.timeout)
+				r.endpoints[i].Config.ShownURL(), timeout)
 		case failed.stage == rpcFailure:
 			return out, failed
 		case furthest == nil || failed.stage > furthest.stage:
@@ -175,13 +180,9 @@ type response[T output] struct {
 	} `json:"error"`
 }
 
-func callAt[T output](ctx context.Context, endpoint fetch.Client, m method, in input) (out T, _ *endpointError) {
-	name, params := "anytxt.v1."+m.current, in.forAPI(false)
-	if !strings.HasSuffix(endpoint.Config.URL, currentPath) {
-		name, params = "ATRpcServer.Searcher.V1."+m.legacy, map[string]any{"input": in.forAPI(true)}
-	}
-	endpoint.MaxReply = m.maxReply
-	reply, err := endpoint.Post(ctx, "", nil, map[string]any{"jsonrpc": "2.0", "id": 1, "method": name, "params": params})
+func callAt[T output](ctx context.Context, endpoint fetch.Client, req request) (out T, _ *endpointError) {
+	endpoint.MaxReply = req.maxReply
+	reply, err := endpoint.Post(ctx, "", nil, req.body(endpoint.Config.URL))
 	if err != nil {
 		failure := search.Classify(err, search.EngineError)
 		return out, &endpointError{failure, stageOf(failure.Status)}
@@ -226,4 +227,9 @@ func rpcError(reply *fetch.Reply, code int, message string) *endpointError {
 		kind = search.InvalidRequest
 	}
 	return &endpointError{reply.Failure(kind, fmt.Sprintf("RPC error %d", code), message), stage}
+}
+
+// isKind reports whether err is a failure of the given kind.
+func isKind(err error, kind search.Kind) bool {
+	return err != nil && search.Classify(err, search.Internal).Kind == kind
 }

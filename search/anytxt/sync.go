@@ -63,7 +63,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 	}
 	start, limit := time.Now(), time.Duration(seconds)*time.Second
 	// A timeout is no failure: AnyTXT may be too busy with the sync to reply.
-	_, err = call[acknowledgement](ctx, c.rpc, method{legacy: "SyncIndex", current: "syncIndex"}, fields{"folder": folder})
+	_, err = call[acknowledgement](ctx, c.rpc, request{legacy: "SyncIndex", current: "syncIndex", params: params{"folder": folder}})
 	if err != nil && !isKind(err, search.Timeout) {
 		return Progress{}, err
 	}
