@@ -35,14 +35,8 @@ func Descriptor() search.Descriptor {
 		Timeout:     findBudget + 3*callTimeout,
 		Local:       true,
 		Options:     options(),
-		New: func(c search.Config) (search.Engine, error) {
-			client, err := NewClient(c)
-			if err != nil {
-				return nil, err
-			}
-			return client, nil
-		},
-		Probe: probe,
+		New:         func(c search.Config) (search.Engine, error) { return NewClient(c) },
+		Probe:       probe,
 	}
 }
 

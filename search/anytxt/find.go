@@ -83,6 +83,7 @@ func (c *Client) Find(ctx context.Context, q Query) (*Found, error) {
 	return found, nil
 }
 
+// collect checks the files that the index lists, until it has enough or must stop.
 func (c *Client) collect(ctx context.Context, p *plan) (*Found, error) {
 	found, deadline := &Found{Folder: p.folder}, time.Now().Add(findBudget)
 	for file, err := range c.list(ctx, &p.listing) {
@@ -98,9 +99,10 @@ func (c *Client) collect(ctx context.Context, p *plan) (*Found, error) {
 		case found.Dropped == maxDropped, checked > 0 && time.Now().After(deadline):
 			return found.stop(p.offset, fmt.Sprintf(
 				"the search stopped after checking %s; narrow it, or go on from offset %d", counted(checked, "file"), p.offset)), nil
-		case c.examine(ctx, p, &file):
+		}
+		if keep := c.examine(ctx, p, &file); keep {
 			found.Files = append(found.Files, file)
-		default:
+		} else {
 			found.drop(file)
 		}
 	}
@@ -112,7 +114,8 @@ func (f *Found) stop(offset int, warnings ...string) *Found {
 	return f
 }
 
-// drop counts a false positive, and warns of the first that may match by now.
+// drop counts a false positive, and warns of the first one that has changed on
+// disk since it was indexed.
 func (f *Found) drop(file File) {
 	f.Dropped++
 	if len(f.DroppedFiles) < maxDroppedFiles {

@@ -7,12 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"seekd/search"
 )
 
-// folder returns the folder that a request means. There is always one, for
-// AnyTXT takes none to mean C:.
+// folder returns the folder that a request means. There is always one, because
+// AnyTXT takes an empty folder to mean C:.
 func (c *Client) folder(asked, workDir string) (string, error) {
 	return field("folder", cmp.Or(asked, c.settings.dir, workDir, "~"), within(workDir))
 }
@@ -57,13 +55,4 @@ func slashed(path string) string {
 
 func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: slashed(path)}).String()
-}
-
-// field parses one field of a request.
-func field(name, value string, parse func(string) (string, error)) (string, error) {
-	parsed, err := parse(value)
-	if err != nil {
-		return "", search.Errorf(search.InvalidRequest, "%s %s %v", name, search.Quote(value), err)
-	}
-	return parsed, nil
 }

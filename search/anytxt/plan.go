@@ -47,11 +47,13 @@ func (c *Client) plan(q Query) (*plan, error) {
 		return nil, err
 	}
 	period, err := search.ParsePeriod(string(q.TBS))
+	if err != nil {
+		return nil, err
+	}
 	if period != "" {
 		p.since = time.Now().Add(-period.Span()).Unix()
 	}
-	return p, cmp.Or(err,
-		inRange("limit", p.limit, 1, MaxLimit), inRange("offset", p.offset, 0, math.MaxInt32), inRange("near", p.near, 0, maxNear))
+	return p, cmp.Or(inRange("limit", p.limit, 1, MaxLimit), inRange("offset", p.offset, 0, math.MaxInt32), inRange("near", p.near, 0, maxNear))
 }
 
 // parseUntil returns the last second of a local date, or an RFC 3339 time, within
@@ -91,4 +93,13 @@ func parsePattern(source string, exact bool) (*pattern.Pattern, error) {
 		return nil, search.Errorf(search.InvalidRequest, "pattern %s: %v", search.Quote(source), err)
 	}
 	return p, nil
+}
+
+// field parses one field of a request.
+func field(name, value string, parse func(string) (string, error)) (string, error) {
+	parsed, err := parse(value)
+	if err != nil {
+		return "", search.Errorf(search.InvalidRequest, "%s %s %v", name, search.Quote(value), err)
+	}
+	return parsed, nil
 }

@@ -123,14 +123,18 @@ func (p Progress) outcome(missing []sample) (State, string) {
 
 // stillMissing returns the samples that are not known to be in the index, also
 // when it fails.
-func (c *Client) stillMissing(ctx context.Context, samples []sample) (missing []sample, err error) {
-	missing = slices.DeleteFunc(samples, func(s sample) (listed bool) {
-		if err == nil {
-			listed, err = c.lists(ctx, s)
+func (c *Client) stillMissing(ctx context.Context, samples []sample) ([]sample, error) {
+	var missing []sample
+	for i, s := range samples {
+		listed, err := c.lists(ctx, s)
+		if err != nil {
+			return append(missing, samples[i:]...), err
 		}
-		return listed
-	})
-	return missing, err
+		if !listed {
+			missing = append(missing, s)
+		}
+	}
+	return missing, nil
 }
 
 // lists reports whether the index has s with its current modification time.
