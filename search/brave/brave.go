@@ -92,8 +92,8 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if body.Query.Altered != "" {
 		fitted.Warnf("corrected the query to %q", e.plain(body.Query.Altered))
 	}
-	limits := readWindows(reply.Header)
-	answer := search.Answer{Warnings: fitted.Warnings, Rate: limits.rate(), Pause: limits.pause(), Remaining: limits.remaining()}
+	limits := readLimits(reply.Header)
+	answer := search.Answer{Warnings: fitted.Warnings, Rate: limits.rate, Pause: limits.pause, Remaining: limits.remaining}
 	if body.Web != nil {
 		for _, row := range body.Web.Results {
 			answer.Results = append(answer.Results, search.Result{
@@ -153,7 +153,7 @@ func probe(ctx context.Context, c search.Config) (string, error) {
 	if reply.Decode(&body) != nil || body.Error.Code != codeValidation {
 		return "", classify(reply)
 	}
-	if wait := readWindows(reply.Header).pause(); wait > 0 {
+	if wait := readLimits(reply.Header).pause; wait > 0 {
 		return "", &search.Error{Kind: search.QuotaExhausted, Message: "Brave: " + monthUsedUp, RetryAfter: wait}
 	}
 	return "reachable, key not refused", nil

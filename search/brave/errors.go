@@ -35,7 +35,7 @@ type problem struct {
 func classify(reply *fetch.Reply) *search.Error {
 	err := explain(reply)
 	if reply.Status == http.StatusTooManyRequests {
-		err.RetryAfter = cmp.Or(err.RetryAfter, readWindows(reply.Header).wait())
+		err.RetryAfter = cmp.Or(err.RetryAfter, readLimits(reply.Header).wait)
 	}
 	return err
 }

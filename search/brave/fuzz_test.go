@@ -12,8 +12,8 @@ func FuzzRateHeaders(f *testing.F) {
 		for name, value := range map[string]string{"Policy": policy, "Limit": limit, "Remaining": remaining, "Reset": reset} {
 			h.Set("X-RateLimit-"+name, value)
 		}
-		if ws := readWindows(h); ws.rate() < 0 || ws.pause() < 0 || ws.wait() < ws.pause() {
-			t.Errorf("%+v", ws)
+		if l := readLimits(h); l.rate < 0 || l.pause < 0 || l.wait < l.pause {
+			t.Errorf("%+v", l)
 		}
 	})
 }
