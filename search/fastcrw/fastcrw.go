@@ -83,12 +83,8 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 	if err != nil {
 		return search.Answer{}, err
 	}
-	reply, err := e.client.Post(ctx, searchPath, nil, req)
+	reply, body, err := post(ctx, e.client, searchPath, req)
 	if err != nil {
-		return search.Answer{}, err
-	}
-	var body response
-	if err := reply.Decode(&body); err != nil {
 		return search.Answer{}, err
 	}
 	if !reply.OK() || body.refused() {
@@ -104,6 +100,16 @@ func (e engine) Search(ctx context.Context, q search.Query) (search.Answer, erro
 		answer.Remaining = new(int(credits)) // a search costs one
 	}
 	return answer, nil
+}
+
+// post sends req, and decodes the part of the reply that all routes share.
+func post(ctx context.Context, client *fetch.Client, path string, req any) (*fetch.Reply, response, error) {
+	var body response
+	reply, err := client.Post(ctx, path, nil, req)
+	if err == nil {
+		err = reply.Decode(&body)
+	}
+	return reply, body, err
 }
 
 func (r response) refused() bool { return r.Success != nil && !*r.Success }

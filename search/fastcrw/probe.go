@@ -14,12 +14,8 @@ import (
 // before the backend is asked or a credit spent.
 func probe(ctx context.Context, c search.Config) (string, error) {
 	client := newClient(c)
-	reply, err := client.Post(ctx, searchPath, nil, request{})
+	reply, body, err := post(ctx, client, searchPath, request{})
 	if err != nil {
-		return "", err
-	}
-	var body response
-	if err := reply.Decode(&body); err != nil {
 		return "", err
 	}
 	if reply.Status != http.StatusBadRequest || !body.refused() {

@@ -41,14 +41,10 @@ func scrape(ctx context.Context, c search.Config, url string) (search.Scraped, e
 	timeout := Descriptor().Timeout
 	timed, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	reply, err := client.Post(timed, "/v1/scrape", nil, map[string]any{"url": url, "formats": []string{"markdown"}})
+	reply, body, err := post(timed, client, "/v1/scrape", map[string]any{"url": url, "formats": []string{"markdown"}})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return search.Scraped{}, search.Errorf(search.Timeout, "%s: no answer within %v", client.Name, timeout)
 	} else if err != nil {
-		return search.Scraped{}, err
-	}
-	var body response
-	if err := reply.Decode(&body); err != nil {
 		return search.Scraped{}, err
 	}
 	var page scraped
