@@ -68,25 +68,26 @@ func lookupOwner(name string) (owner, error) {
 }
 
 func (s *Service) createGroup(ctx context.Context) error {
-	return s.runFor(ctx,
-		[]string{"groupadd", "--system", socket.SystemGroup},
-		[]string{"dseditgroup", "-o", "create", socket.SystemGroup})
+	if s.Platform == Launchd {
+		return s.run.do(ctx, "dseditgroup", "-o", "create", socket.SystemGroup)
+	}
+	return s.run.do(ctx, "groupadd", "--system", socket.SystemGroup)
 }
 
 func (s *Service) deleteGroup(ctx context.Context) error {
 	if _, err := user.LookupGroup(socket.SystemGroup); err != nil {
 		return ignoreUnknown(err)
 	}
-	return s.runFor(ctx,
-		[]string{"groupdel", socket.SystemGroup},
-		[]string{"dseditgroup", "-o", "delete", socket.SystemGroup})
+	if s.Platform == Launchd {
+		return s.run.do(ctx, "dseditgroup", "-o", "delete", socket.SystemGroup)
+	}
+	return s.run.do(ctx, "groupdel", socket.SystemGroup)
 }
 
 func (s *Service) createUser(ctx context.Context, gid string) error {
 	if s.Platform == Systemd {
-		_, err := s.run(ctx, "useradd", "--system", "--gid", gid, "--no-create-home",
+		return s.run.do(ctx, "useradd", "--system", "--gid", gid, "--no-create-home",
 			"--home-dir", "/nonexistent", "--shell", "/usr/sbin/nologin", "--comment", "seekd daemon", linuxAccount)
-		return err
 	}
 	uid, err := freeMacUID()
 	if err != nil {
@@ -96,7 +97,7 @@ func (s *Service) createUser(ctx context.Context, gid string) error {
 		{"UniqueID", uid}, {"PrimaryGroupID", gid}, {"RealName", "seekd daemon"}, {"Password", "*"},
 		{"NFSHomeDirectory", "/var/empty"}, {"UserShell", "/usr/bin/false"}, {"IsHidden", "1"},
 	} {
-		if _, err := s.run(ctx, "dscl", ".", "-create", "/Users/"+macAccount, field[0], field[1]); err != nil {
+		if err := s.run.do(ctx, "dscl", ".", "-create", "/Users/"+macAccount, field[0], field[1]); err != nil {
 			return err
 		}
 	}
@@ -107,19 +108,10 @@ func (s *Service) deleteUser(ctx context.Context) error {
 	if _, err := user.Lookup(s.account()); err != nil {
 		return ignoreUnknown(err)
 	}
-	return s.runFor(ctx,
-		[]string{"userdel", linuxAccount},
-		[]string{"dscl", ".", "-delete", "/Users/" + macAccount})
-}
-
-// runFor runs the command that is for the service's platform.
-func (s *Service) runFor(ctx context.Context, linux, mac []string) error {
-	argv := linux
 	if s.Platform == Launchd {
-		argv = mac
+		return s.run.do(ctx, "dscl", ".", "-delete", "/Users/"+macAccount)
 	}
-	_, err := s.run(ctx, argv...)
-	return err
+	return s.run.do(ctx, "userdel", linuxAccount)
 }
 
 // freeMacUID picks from the range that macOS leaves to the accounts of daemons.

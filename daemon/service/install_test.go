@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"seekd/socket"
 )
@@ -49,7 +48,9 @@ func newMac(t *testing.T) *mac {
 		os.RemoveAll(sockets)
 	})
 	m.Service = newService(Launchd, User, m.launchctl)
-	m.manager = atSocket{launchd{User, m.launchctl, 100 * time.Millisecond}, filepath.Join(sockets, "s")}
+	agent := newLaunchd(User, m.launchctl)
+	agent.retryFor = pollInterval
+	m.manager = atSocket{agent, filepath.Join(sockets, "s")}
 	m.register = func(f File) error { return os.WriteFile(f.Path, []byte(f.Text), fileMode) }
 	m.plan = m.planFor("/v1/seekd")
 	return m

@@ -19,60 +19,53 @@ type launchd struct {
 	scope    Scope
 	run      runner
 	retryFor time.Duration // of a bootstrap that fails
+
+	plist, log string // paths
+	// domain is always named, so that a shell over ssh reaches the desktop's agent.
+	domain string
 }
 
-func (m launchd) library() string {
-	if m.scope == System {
-		return "/Library"
+func newLaunchd(scope Scope, run runner) launchd {
+	library, jobs, domain := "/Library", "LaunchDaemons", "system"
+	if scope == User {
+		library, jobs, domain = filepath.Join(socket.Home(), "Library"), "LaunchAgents", "gui/"+strconv.Itoa(os.Geteuid())
 	}
-	return filepath.Join(socket.Home(), "Library")
-}
-
-func (m launchd) plist() string {
-	if m.scope == System {
-		return filepath.Join(m.library(), "LaunchDaemons", name+".plist")
+	return launchd{
+		scope: scope, run: run, retryFor: bootstrapTimeout, domain: domain,
+		plist: filepath.Join(library, jobs, name+".plist"),
+		log:   filepath.Join(library, "Logs", name, name+".log"),
 	}
-	return filepath.Join(m.library(), "LaunchAgents", name+".plist")
 }
 
-// domain is always named, so that a shell over ssh reaches the desktop's agent.
-func (m launchd) domain() string {
-	if m.scope == System {
-		return "system"
-	}
-	return "gui/" + strconv.Itoa(os.Geteuid())
-}
+func (m launchd) job() string { return m.domain + "/" + name }
 
-func (m launchd) job() string { return m.domain() + "/" + name }
-
-func (m launchd) installed() bool { return exists(m.plist()) }
+func (m launchd) installed() bool { return exists(m.plist) }
 
 func (m launchd) socketPath() string {
 	if m.scope == System {
 		return socket.SystemPath
 	}
-	return cmp.Or(html.UnescapeString(valueIn(m.plist(), socketArgument, "<")), socket.DefaultPath())
+	return cmp.Or(html.UnescapeString(valueIn(m.plist, socketArgument, "<")), socket.DefaultPath())
 }
 
-func (m launchd) logFile() string { return filepath.Join(m.library(), "Logs", name, name+".log") }
+func (m launchd) logFile() string { return m.log }
 
 func (m launchd) logCommand(lines uint, follow bool) []string {
 	argv := []string{"tail", "-n", fmt.Sprint(lines)}
 	if follow {
 		argv = append(argv, "-F")
 	}
-	return append(argv, m.logFile())
+	return append(argv, m.log)
 }
 
 func (m launchd) do(ctx context.Context, args ...string) error {
-	_, err := m.run(ctx, append([]string{"launchctl"}, args...)...)
-	return err
+	return m.run.do(ctx, append([]string{"launchctl"}, args...)...)
 }
 
 func (m launchd) loaded(ctx context.Context) bool { return m.do(ctx, "print", m.job()) == nil }
 
 func (m launchd) reachable(ctx context.Context) error {
-	err := m.do(ctx, "print", m.domain())
+	err := m.do(ctx, "print", m.domain)
 	if err != nil && m.scope == User {
 		return fmt.Errorf("%w: launchd runs agents only for a user who is logged in at the desktop (%w). "+
 			"Log in there, or serve the whole machine with: %s", ErrNoManager, err, System.Command("install"))
@@ -95,7 +88,7 @@ func (m launchd) start(ctx context.Context) error {
 	}
 	err := poll(ctx, m.retryFor, func(context.Context) error {
 		// Loading fails if the job is loaded, perhaps by another client a moment ago.
-		if err := m.do(ctx, "bootstrap", m.domain(), m.plist()); err != nil && !m.loaded(ctx) {
+		if err := m.do(ctx, "bootstrap", m.domain, m.plist); err != nil && !m.loaded(ctx) {
 			return err
 		}
 		return nil
@@ -109,7 +102,7 @@ func (m launchd) start(ctx context.Context) error {
 // makeLogDir replaces a log folder that has been deleted. Without it, launchd
 // fails the job and gives no reason.
 func (m launchd) makeLogDir() error {
-	dir := filepath.Dir(m.logFile())
+	dir := filepath.Dir(m.log)
 	if exists(dir) {
 		return nil
 	}

@@ -72,6 +72,6 @@ func (m launchd) files(spec Spec) []File {
 		}
 		extra.WriteString("\t</dict>\n")
 	}
-	return []File{{m.plist(), fmt.Sprintf(plistTemplate,
-		html.EscapeString(spec.Binary), m.scope.Mode(), html.EscapeString(m.logFile()), stopTimeout.Seconds(), &extra, socketFlag)}}
+	return []File{{m.plist, fmt.Sprintf(plistTemplate,
+		html.EscapeString(spec.Binary), m.scope.Mode(), html.EscapeString(m.log), stopTimeout.Seconds(), &extra, socketFlag)}}
 }

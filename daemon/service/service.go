@@ -106,6 +106,12 @@ var ErrNoManager = errors.New("the user's service manager is not running")
 // A runner runs a program to its end and returns what it printed.
 type runner func(ctx context.Context, argv ...string) (string, error)
 
+// do runs a program whose output is of no use.
+func (run runner) do(ctx context.Context, argv ...string) error {
+	_, err := run(ctx, argv...)
+	return err
+}
+
 // A Service is seekd's installation, present or not, in one scope of one platform.
 type Service struct {
 	Platform Platform
@@ -127,7 +133,7 @@ func newService(platform Platform, scope Scope, run runner) *Service {
 	s.register = s.registerFile
 	s.manager = systemd{scope, run}
 	if platform == Launchd {
-		s.manager = launchd{scope, run, bootstrapTimeout}
+		s.manager = newLaunchd(scope, run)
 	}
 	return s
 }

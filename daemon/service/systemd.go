@@ -31,13 +31,6 @@ func (m systemd) dir() string {
 	return filepath.Join(socket.Home(), ".config/systemd/user")
 }
 
-func (m systemd) target() string {
-	if m.scope == System {
-		return "multi-user.target"
-	}
-	return "default.target"
-}
-
 // installed also counts the package's units, once they are enabled.
 func (m systemd) installed() bool {
 	_, err := os.Stat(filepath.Join(m.dir(), "sockets.target.wants", socketUnit))
@@ -104,7 +97,7 @@ func (s *Service) StartAtBoot(ctx context.Context) (changed bool, err error) {
 	if linger, _ := s.run(ctx, "loginctl", "show-user", "--property=Linger", "--value", uid); linger == "yes" {
 		return false, nil
 	}
-	if _, err := s.run(ctx, "loginctl", "--no-ask-password", "enable-linger", uid); err != nil {
+	if err := s.run.do(ctx, "loginctl", "--no-ask-password", "enable-linger", uid); err != nil {
 		return false, fmt.Errorf("%w; run: sudo loginctl enable-linger %s", err, uid)
 	}
 	return true, nil

@@ -89,9 +89,10 @@ RemoveIPC=yes
 `
 
 func (m systemd) files(spec Spec) []File {
-	access, options := "SocketMode=0600\nDirectoryMode=0700\n", confinement
+	access, options, target := "SocketMode=0600\nDirectoryMode=0700\n", confinement, "default.target"
 	if m.scope == System {
-		access, options = "SocketMode=0660\nSocketGroup="+socket.SystemGroup+"\n", systemConfinement+confinement
+		access = "SocketMode=0660\nSocketGroup=" + socket.SystemGroup + "\n"
+		options, target = systemConfinement+confinement, "multi-user.target"
 	}
 	listen := cmp.Or(strings.ReplaceAll(spec.Socket, "%", "%%"), usualSocket)
 	var environment strings.Builder
@@ -101,7 +102,7 @@ func (m systemd) files(spec Spec) []File {
 	return []File{
 		{filepath.Join(m.dir(), socketUnit), fmt.Sprintf(socketTemplate, listen, access)},
 		{filepath.Join(m.dir(), serviceUnit), fmt.Sprintf(serviceTemplate,
-			unitProgram(spec.Binary), m.scope.Mode(), stopTimeout.Seconds(), environment.String()+options, m.target())},
+			unitProgram(spec.Binary), m.scope.Mode(), stopTimeout.Seconds(), environment.String()+options, target)},
 	}
 }
 
