@@ -42,7 +42,8 @@ func (s *Service) ensureAccount(ctx context.Context, undo *journal) (owner, erro
 		if err := s.createGroup(ctx); err != nil {
 			return owner{}, err
 		}
-		if group, err = user.LookupGroup(socket.SystemGroup); err != nil {
+		group, err = user.LookupGroup(socket.SystemGroup)
+		if err != nil {
 			return owner{}, err
 		}
 	}

@@ -39,7 +39,7 @@ func copyBinary(source string, undo *journal) error {
 			return err
 		}
 	}
-	if err := undo.keep(systemBinary); err != nil {
+	if err := undo.backUp(systemBinary); err != nil {
 		return err
 	}
 	if err := write(systemBinary, program, 0o755); err != nil || exists(systemLink) {
@@ -49,7 +49,7 @@ func copyBinary(source string, undo *journal) error {
 	return os.Symlink(systemBinary, systemLink)
 }
 
-// removeBinary takes back [copyBinary]. A seekd that someone else put on the
+// removeBinary undoes [copyBinary]. A seekd that someone else put on the
 // PATH stays.
 func removeBinary() error {
 	var err error

@@ -26,8 +26,8 @@ type Plan struct {
 	// Configure writes the settings. Their folder exists by then, and they are
 	// restored if the installation fails.
 	Configure func() error
-	// TakeOver ends a daemon that is in the service's place. By then clients ask
-	// the manager for a daemon, so none takes that place again.
+	// TakeOver ends any other daemon that has the service's socket or cache. By then
+	// clients ask the manager for a daemon, so they do not start another.
 	TakeOver func(context.Context) error
 }
 
@@ -39,11 +39,12 @@ func (s *Service) Install(ctx context.Context, plan Plan) error {
 	if err != nil {
 		return err
 	}
-	if err := s.permitted(ctx, "install"); err != nil {
+	if err := s.checkAccess(ctx, "install"); err != nil {
 		return err
 	}
 	var undo journal
-	if err = s.install(ctx, plan, files, &undo); err == nil {
+	err = s.install(ctx, plan, files, &undo)
+	if err == nil {
 		return nil
 	}
 	if undoErr := undo.rollBack(ctx); undoErr != nil {
@@ -57,9 +58,11 @@ func (s *Service) install(ctx context.Context, plan Plan, files []File, undo *jo
 	if err != nil {
 		return err
 	}
-	replaced := false // the daemon, which is not disturbed until all else is in place
+	// The earlier daemon runs on until all else is in place. After that, a rollback
+	// must start it again.
+	restartOld := false
 	undo.add(func(ctx context.Context) error {
-		if err := s.manager.reread(ctx); err != nil || !replaced || before == NotInstalled || before == Stopped {
+		if err := s.manager.reload(ctx); err != nil || !restartOld {
 			return err
 		}
 		return s.bringUp(ctx, s.manager.restart)
@@ -76,7 +79,7 @@ func (s *Service) install(ctx context.Context, plan Plan, files []File, undo *jo
 		undo.add(func(context.Context) error { return removeIfEmpty(dir) })
 	}
 	undo.add(s.manager.stop)
-	replaced = true
+	restartOld = before != NotInstalled && before != Stopped
 	if s.SocketPath() != oldSocket { // a restart would keep the old one open
 		if err := s.manager.stop(ctx); err != nil {
 			return err
@@ -98,7 +101,7 @@ func (s *Service) prepare(ctx context.Context, plan Plan, undo *journal) error {
 		}
 	}
 	for _, path := range plan.Settings {
-		if err := undo.keep(path); err != nil {
+		if err := undo.backUp(path); err != nil {
 			return err
 		}
 	}
@@ -120,7 +123,7 @@ func (s *Service) prepare(ctx context.Context, plan Plan, undo *journal) error {
 			return err
 		}
 	}
-	return daemon.take(plan.Settings...)
+	return daemon.chown(plan.Settings...)
 }
 
 type folder struct {
@@ -150,7 +153,7 @@ func (s *Service) writeFiles(ctx context.Context, files []File, fresh bool, undo
 		if err := undo.mkdir(filepath.Dir(file.Path), 0o755); err != nil {
 			return err
 		}
-		if err := undo.keep(file.Path); err != nil {
+		if err := undo.backUp(file.Path); err != nil {
 			return err
 		}
 	}
@@ -165,8 +168,8 @@ func (s *Service) writeFiles(ctx context.Context, files []File, fresh bool, undo
 			err = errors.Join(err, write(file.Path, []byte(file.Text), fileMode))
 		}
 	}
-	// Should kardianos have failed, this gives the manager's words, which it drops.
-	return errors.Join(err, s.manager.enable(ctx), s.manager.reread(ctx))
+	// kardianos drops the manager's error messages, so enable runs even after a failure, to get them.
+	return errors.Join(err, s.manager.enable(ctx), s.manager.reload(ctx))
 }
 
 // Uninstall stops the daemon and removes the service. Settings and cache stay.
@@ -174,8 +177,8 @@ func (s *Service) Uninstall(ctx context.Context) error {
 	if !s.Installed() {
 		return nil
 	}
-	// With nobody at the desktop, launchd has no job to stop, and only the plist to lose.
-	if err := s.permitted(ctx, "uninstall"); err != nil && (s.Platform != Launchd || !errors.Is(err, ErrNoManager)) {
+	// With nobody at the desktop, launchd runs no job, and removing the plist is enough.
+	if err := s.checkAccess(ctx, "uninstall"); err != nil && (s.Platform != Launchd || !errors.Is(err, ErrNoManager)) {
 		return err
 	}
 	if err := s.manager.stop(ctx); err != nil {
@@ -191,15 +194,15 @@ func (s *Service) Uninstall(ctx context.Context) error {
 	if s.Scope == System {
 		errs = append(errs, removeBinary(), os.RemoveAll(filepath.Dir(socket.SystemPath)))
 	}
-	return errors.Join(append(errs, s.manager.reread(ctx))...)
+	return errors.Join(append(errs, s.manager.reload(ctx))...)
 }
 
-// Purge removes what [Service.Uninstall] leaves but the settings: the log and,
-// for the system, the cache and the account. A user's cache is not the
-// service's alone, so it is left to the caller.
+// Purge follows [Service.Uninstall]. It removes the log and, for the system, the
+// cache and the account. The settings stay. A user's cache is not the service's
+// alone, so it is left to the caller.
 func (s *Service) Purge(ctx context.Context, layout Layout) error {
 	if s.Scope == System {
-		if err := s.permitted(ctx, "uninstall"); err != nil {
+		if err := s.checkAccess(ctx, "uninstall"); err != nil {
 			return err
 		}
 	}
@@ -211,9 +214,9 @@ func (s *Service) Purge(ctx context.Context, layout Layout) error {
 	if s.Scope == User {
 		return nil
 	}
-	// The account's id will be given out again, and the keys must not go with it.
+	// Root takes the settings, since a later account may get this one's id and so its keys.
 	settingsDir := layout.settingsDir()
-	if err := errors.Join(owner{}.take(settingsDir), owner{}.take(layout.Settings...)); err != nil {
+	if err := errors.Join(owner{}.chown(settingsDir), owner{}.chown(layout.Settings...)); err != nil {
 		return err
 	}
 	if err := os.RemoveAll(layout.CacheDir); err != nil {

@@ -12,14 +12,14 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// A journal holds the steps that take back an unfinished install.
+// A journal holds the steps that undo an unfinished install.
 type journal struct {
 	steps []func(context.Context) error
 }
 
 func (j *journal) add(step func(context.Context) error) { j.steps = append(j.steps, step) }
 
-// rollBack takes every step, the last first, even if ctx has ended.
+// rollBack runs every step, the last first, even if ctx has ended.
 func (j *journal) rollBack(ctx context.Context) error {
 	var errs []error
 	for _, step := range slices.Backward(j.steps) {
@@ -28,8 +28,9 @@ func (j *journal) rollBack(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// keep notes the file at path as it is now, or that there is none.
-func (j *journal) keep(path string) error {
+// backUp adds a step that restores the file at path as it is now, or removes it
+// if there is none now.
+func (j *journal) backUp(path string) error {
 	target, err := filepath.EvalSymlinks(path) // settings are often links into a repository
 	if errors.Is(err, fs.ErrNotExist) {
 		j.add(func(context.Context) error { return remove(path) })
@@ -50,12 +51,12 @@ func (j *journal) keep(path string) error {
 		if err := write(target, data, info.Mode().Perm()); err != nil {
 			return err
 		}
-		return ownerOf(info).take(target)
+		return ownerOf(info).chown(target)
 	})
 	return nil
 }
 
-// mkdir creates dir if it is missing, and its parents for everyone to enter.
+// mkdir creates dir if it is missing. Missing parents get the mode 0755.
 func (j *journal) mkdir(dir string, perm fs.FileMode) error {
 	if exists(dir) {
 		return nil
@@ -76,8 +77,8 @@ func (j *journal) chown(path string, to owner) error {
 	if err != nil {
 		return err
 	}
-	j.add(func(context.Context) error { return ownerOf(info).take(path) })
-	return to.take(path)
+	j.add(func(context.Context) error { return ownerOf(info).chown(path) })
+	return to.chown(path)
 }
 
 // write replaces the file at path in one step.
@@ -105,8 +106,8 @@ func ownerOf(info fs.FileInfo) owner {
 	return owner{int(stat.Uid), int(stat.Gid)}
 }
 
-// take makes o the owner of those paths that exist. It follows no link.
-func (o owner) take(paths ...string) error {
+// chown makes o the owner of those paths that exist. It follows no link.
+func (o owner) chown(paths ...string) error {
 	for _, path := range paths {
 		if err := os.Lchown(path, o.uid, o.gid); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

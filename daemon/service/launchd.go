@@ -79,8 +79,8 @@ func (m launchd) enable(ctx context.Context) error { return m.do(ctx, "enable", 
 // would leave a record behind.
 func (launchd) disable(context.Context) error { return nil }
 
-// reread has nothing to do: launchd reads the plist when it loads the job.
-func (launchd) reread(context.Context) error { return nil }
+// reload has nothing to do: launchd reads the plist when it loads the job.
+func (launchd) reload(context.Context) error { return nil }
 
 func (m launchd) start(ctx context.Context) error {
 	if err := m.makeLogDir(); err != nil {
@@ -113,7 +113,7 @@ func (m launchd) makeLogDir() error {
 	if err != nil {
 		return err
 	}
-	return account.take(dir)
+	return account.chown(dir)
 }
 
 func (m launchd) restart(ctx context.Context) error {

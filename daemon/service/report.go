@@ -41,10 +41,11 @@ func (s *Service) Inspect(ctx context.Context) (Report, error) {
 	case Running:
 		ctx, cancel := context.WithTimeout(ctx, HealthTimeout)
 		defer cancel()
-		var healthErr error
-		if report.Daemon, healthErr = s.Health(ctx); healthErr != nil {
-			report.Advice = "it gave this user no answer: " + healthErr.Error()
+		health, err := s.Health(ctx)
+		if err != nil {
+			report.Advice = "it gave this user no answer: " + err.Error()
 		}
+		report.Daemon = health
 	}
 	return report, err
 }

@@ -76,7 +76,7 @@ const (
 
 // A manager is systemd or launchd, in one scope.
 type manager interface {
-	// files renders the service's files, the one that kardianos writes last.
+	// files renders the service's files. The last is the one that kardianos writes.
 	files(Spec) []File
 	installed() bool
 	// socketPath is the one in the installed files, or else the usual one.
@@ -90,8 +90,8 @@ type manager interface {
 	// enable and disable decide whether the service starts at login or boot.
 	enable(context.Context) error
 	disable(context.Context) error
-	// reread makes the manager see files that were changed or removed.
-	reread(context.Context) error
+	// reload makes the manager see files that were changed or removed.
+	reload(context.Context) error
 	// start and stop succeed if there is nothing to do.
 	start(context.Context) error
 	stop(context.Context) error
@@ -189,7 +189,7 @@ func (s *Service) State(ctx context.Context) (State, error) {
 
 // Start starts the service if need be, and returns once it answers.
 func (s *Service) Start(ctx context.Context) error {
-	if err := s.controllable(ctx, "start"); err != nil {
+	if err := s.checkInstalled(ctx, "start"); err != nil {
 		return err
 	}
 	return s.bringUp(ctx, s.manager.start)
@@ -197,7 +197,7 @@ func (s *Service) Start(ctx context.Context) error {
 
 // Restart replaces the daemon, and returns once the new one answers.
 func (s *Service) Restart(ctx context.Context) error {
-	if err := s.controllable(ctx, "restart"); err != nil {
+	if err := s.checkInstalled(ctx, "restart"); err != nil {
 		return err
 	}
 	return s.bringUp(ctx, s.manager.restart)
@@ -205,7 +205,7 @@ func (s *Service) Restart(ctx context.Context) error {
 
 // Stop ends the daemon and closes its socket.
 func (s *Service) Stop(ctx context.Context) error {
-	if err := s.controllable(ctx, "stop"); err != nil {
+	if err := s.checkInstalled(ctx, "stop"); err != nil {
 		return err
 	}
 	return s.manager.stop(ctx)
@@ -223,14 +223,17 @@ func (s *Service) Health(ctx context.Context) (*socket.Health, error) {
 	return socket.HealthAt(ctx, s.SocketPath())
 }
 
-func (s *Service) controllable(ctx context.Context, verb string) error {
+// checkInstalled is checkAccess for a verb that needs an installed service.
+func (s *Service) checkInstalled(ctx context.Context, verb string) error {
 	if !s.Installed() {
 		return fmt.Errorf("no %s service is installed; to install it, run: %s", s.Scope, s.Scope.Command("install"))
 	}
-	return s.permitted(ctx, verb)
+	return s.checkAccess(ctx, verb)
 }
 
-func (s *Service) permitted(ctx context.Context, verb string) error {
+// checkAccess fails unless this user may apply verb to the service, and the
+// manager takes commands.
+func (s *Service) checkAccess(ctx context.Context, verb string) error {
 	if s.Scope == System && os.Geteuid() != 0 {
 		return fmt.Errorf("only root can %s the system service; run: %s", verb, s.Scope.Command(verb))
 	}
@@ -242,7 +245,7 @@ func (s *Service) permitted(ctx context.Context, verb string) error {
 func (s *Service) bringUp(ctx context.Context, start func(context.Context) error) error {
 	err := start(ctx)
 	if err == nil {
-		err = poll(ctx, startTimeout, s.answers)
+		err = poll(ctx, startTimeout, s.checkHealth)
 	}
 	if err == nil {
 		return nil
@@ -253,7 +256,8 @@ func (s *Service) bringUp(ctx context.Context, start func(context.Context) error
 	return fmt.Errorf("the %s service did not start: %w", s.Scope, err)
 }
 
-func (s *Service) answers(ctx context.Context) error {
+// checkHealth fails unless the service's own daemon answers at its socket.
+func (s *Service) checkHealth(ctx context.Context) error {
 	health, err := s.Health(ctx)
 	if err == nil && health.Mode != s.Scope.Mode() {
 		return fmt.Errorf("a %s daemon (pid %d) has its socket; end that with: seekd stop", health.Mode, health.PID)
@@ -262,7 +266,7 @@ func (s *Service) answers(ctx context.Context) error {
 }
 
 // poll calls try until it succeeds. When time is up it returns the last error
-// that was try's own.
+// that the timeout itself did not cause.
 func poll(ctx context.Context, timeout time.Duration, try func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

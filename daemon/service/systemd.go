@@ -110,7 +110,7 @@ func (m systemd) disable(ctx context.Context) error {
 	return m.do(ctx, "disable", "--no-reload", serviceUnit, socketUnit)
 }
 
-func (m systemd) reread(ctx context.Context) error { return m.do(ctx, "daemon-reload") }
+func (m systemd) reload(ctx context.Context) error { return m.do(ctx, "daemon-reload") }
 
 // forgetFailures lifts the limit on starts, and drops the record of a failed
 // unit, which would outlive its file.
