@@ -45,6 +45,15 @@ type Cost struct {
 	Credits float64 `json:"credits,omitempty"`
 }
 
+// A Scraped is a page as an engine fetched it, not yet cleaned.
+type Scraped struct {
+	Title, Markdown string
+	// Status is the site's HTTP status, or 0 if the engine did not say. After a
+	// failure it is all that is set.
+	Status   int
+	Warnings []string
+}
+
 // A Descriptor is all that the daemon knows about an engine.
 type Descriptor struct {
 	ID   string // in requests and settings: "fastcrw"

@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 )
 
@@ -75,4 +76,10 @@ func Classify(err error, fallback Kind) *Error {
 		return e
 	}
 	return &Error{Kind: fallback, Message: err.Error()}
+}
+
+// IsRateLimit reports whether err is a 429, whatever reason the server gave for it.
+func IsRateLimit(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Kind == RateLimited || e.Status == http.StatusTooManyRequests)
 }

@@ -17,18 +17,16 @@ const (
 	PastYear  Period = "qdr:y"
 )
 
-const day = 24 * time.Hour
-
-var periods = [...]struct {
-	period Period
-	word   string
-	span   time.Duration
+// periods gives each period's name in words, and how far back it reaches.
+var periods = map[Period]struct {
+	word string
+	span time.Duration
 }{
-	{PastHour, "hour", time.Hour},
-	{PastDay, "day", day},
-	{PastWeek, "week", 7 * day},
-	{PastMonth, "month", 31 * day},
-	{PastYear, "year", 365 * day},
+	PastHour:  {"hour", time.Hour},
+	PastDay:   {"day", 24 * time.Hour},
+	PastWeek:  {"week", 7 * 24 * time.Hour},
+	PastMonth: {"month", 31 * 24 * time.Hour},
+	PastYear:  {"year", 365 * 24 * time.Hour},
 }
 
 // ParsePeriod reads a period given as qdr:w or as week.
@@ -37,9 +35,9 @@ func ParsePeriod(s string) (Period, error) {
 	if name == "" {
 		return "", nil
 	}
-	for _, p := range periods {
-		if name == string(p.period) || name == p.word {
-			return p.period, nil
+	for p := range periods {
+		if name == string(p) || name == p.Word() {
+			return p, nil
 		}
 	}
 	return "", Errorf(InvalidRequest,
@@ -47,21 +45,7 @@ func ParsePeriod(s string) (Period, error) {
 }
 
 // Word returns "hour", "day", "week", "month" or "year", and "" for any time.
-func (p Period) Word() string {
-	for _, known := range periods {
-		if known.period == p {
-			return known.word
-		}
-	}
-	return ""
-}
+func (p Period) Word() string { return periods[p].word }
 
 // Span returns how far back p reaches, and 0 for any time.
-func (p Period) Span() time.Duration {
-	for _, known := range periods {
-		if known.period == p {
-			return known.span
-		}
-	}
-	return 0
-}
+func (p Period) Span() time.Duration { return periods[p].span }

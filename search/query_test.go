@@ -59,9 +59,9 @@ func TestParseLang(t *testing.T) {
 }
 
 func TestPeriods(t *testing.T) {
-	for _, p := range periods {
-		for _, s := range []string{string(p.period), strings.ToUpper(p.word) + " "} {
-			if got, err := ParsePeriod(s); got != p.period || err != nil || got.Word() != p.word || got.Span() != p.span {
+	for period, p := range periods {
+		for _, s := range []string{string(period), strings.ToUpper(p.word) + " "} {
+			if got, err := ParsePeriod(s); got != period || err != nil || got.Word() != p.word || got.Span() != p.span {
 				t.Errorf("%q gives %q (%s, %v), %v", s, got, got.Word(), got.Span(), err)
 			}
 		}

@@ -55,6 +55,17 @@ func Sanitize(s string) string {
 	return strings.Map(safeRune, strings.ReplaceAll(s, "\r\n", "\n"))
 }
 
+// StripControls is [Sanitize] for a page. It also keeps each kind of space, such
+// as the no-break space, as it is.
+func StripControls(s string) string {
+	return strings.Map(func(r rune) rune {
+		if ' ' <= r && r <= '~' || unicode.Is(unicode.Zs, r) {
+			return r
+		}
+		return safeRune(r)
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
 func safeRune(r rune) rune {
 	switch {
 	case ' ' <= r && r <= '~', r == '\t':

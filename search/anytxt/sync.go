@@ -71,7 +71,7 @@ func (c *Client) Sync(ctx context.Context, folder, workDir string, seconds int, 
 	p := Progress{Folder: folder, State: Waiting, Documents: documents, Sampled: len(missing)}
 
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, lastPause) {
-		if len(missing) > 0 {
+		if len(missing) > 0 { // with no sample to look for, a timeout above stands
 			missing, err = c.stillMissing(ctx, missing)
 		}
 		p.Confirmed, p.Elapsed = p.Sampled-len(missing), time.Since(start)
