@@ -22,7 +22,7 @@ const (
 // [Server.RequireKey] names one. Its rate headers give the rate set by
 // [Server.Limit], or else 50 a second, and no monthly cap.
 func NewBrave() *Server {
-	s := new(Server)
+	var s *Server
 	write := func(w http.ResponseWriter, rows search.Results) {
 		s.braveRateHeaders(w)
 		writeBrave(w, rows)
@@ -31,7 +31,8 @@ func NewBrave() *Server {
 		s.braveRateHeaders(w)
 		refuseBrave(w, status, text)
 	}
-	return s.start("GET /res/v1/web/search", dialect{parseBrave, write, refuse})
+	s = newServer("GET /res/v1/web/search", dialect{parseBrave, write, refuse})
+	return s
 }
 
 func (s *Server) braveRateHeaders(w http.ResponseWriter) {

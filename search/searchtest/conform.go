@@ -66,34 +66,21 @@ func (s Subject) rows(t *testing.T) {
 	day := time.Date(2026, time.March, 4, 0, 0, 0, 0, time.UTC)
 	code := search.Result{URL: "https://example.org/a?x=1&y=2", Title: "vector<int> & <b>", Snippet: "a < b, map<K, V>, &amp;", Published: day}
 	aboutLimits := search.Result{URL: "https://example.org/429", Title: "Error 429", Snippet: "free MCP rate limit, free-tier rate limit"}
-	server, engine := s.Start(t)
-	server.Respond(func(w http.ResponseWriter, _ *http.Request, _ search.Query) {
-		server.WriteRows(w, search.Results{
-			aboutLimits,
-			code,
-			{URL: "javascript:alert(1)", Title: "script"},
-			{URL: "file:///etc/hosts", Title: "file"},
-			{Title: "no URL"},
-			{URL: "https://example.org/untitled"},
-			{URL: "https://example.org/?key=" + Key, Title: "\x1b[2Jred\u202e " + Key, Snippet: "one\ntwo\a \xff " + Key},
-		})
+	answer := s.answerWith(t, search.Results{
+		aboutLimits,
+		code,
+		{URL: "javascript:alert(1)", Title: "script"},
+		{URL: "file:///etc/hosts", Title: "file"},
+		{Title: "no URL"},
+		{URL: "https://example.org/untitled"},
+		{URL: "https://example.org/?key=" + Key, Title: "\x1b[2Jred\u202e " + Key, Snippet: "one\ntwo\a \xff " + Key},
 	})
-	answer, err := engine.Search(t.Context(), search.Query{Text: "bbolt", Limit: 8})
-	if err != nil {
-		t.Fatal(err)
-	}
 	WantRows(t, answer, aboutLimits, code,
 		search.Result{URL: "https://example.org/untitled", Title: "https://example.org/untitled"},
 		search.Result{URL: "https://example.org/?key=[redacted]", Title: "[2Jred [redacted]", Snippet: "one\ntwo \uFFFD [redacted]"})
 }
 
-func (s Subject) noRows(t *testing.T) {
-	server, engine := s.Start(t)
-	server.Respond(func(w http.ResponseWriter, _ *http.Request, _ search.Query) { server.WriteRows(w, nil) })
-	if answer, err := engine.Search(t.Context(), AnyQuery()); err != nil || len(answer.Results) > 0 {
-		t.Errorf("got %+v, %v; want an empty answer", answer, err)
-	}
-}
+func (s Subject) noRows(t *testing.T) { WantRows(t, s.answerWith(t, nil)) }
 
 // everyFilter checks that the stand-in refuses nothing that a caller may ask for.
 func (s Subject) everyFilter(t *testing.T) {

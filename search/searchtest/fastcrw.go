@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -61,9 +60,7 @@ func refuseFastCRW(w http.ResponseWriter, status int, text string) {
 	writeJSON(w, status, body)
 }
 
-var fastCRWLang = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(|auto|all|[a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*)$`)
-})
+var fastCRWLang = regexp.MustCompile(`^(|auto|all|[a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*)$`)
 
 func parseFastCRW(r *http.Request, key string) (search.Query, *refusal) {
 	req := struct {
@@ -83,20 +80,18 @@ func parseFastCRW(r *http.Request, key string) (search.Query, *refusal) {
 		return refusef(http.StatusBadRequest, "Invalid request: query has %d characters, over 2000", length)
 	case req.Limit < 1 || req.Limit > 20:
 		return refusef(http.StatusBadRequest, "Invalid request: limit must be 1 to 20")
-	case len(req.Lang) > 35 || !fastCRWLang().MatchString(req.Lang):
+	case len(req.Lang) > 35 || !fastCRWLang.MatchString(req.Lang):
 		return refusef(http.StatusBadRequest, "Invalid request: lang is not a language tag")
-	case req.Lang != "" && !searXNGLang().MatchString(req.Lang):
+	case req.Lang != "" && !searXNGLang.MatchString(req.Lang):
 		return refusef(http.StatusBadGateway, "HTTP request failed: Search backend returned HTTP 400")
 	case req.TBS == nil:
 		req.TBS = new(search.Period)
 	case !slices.Contains([]search.Period{"qdr:h", "qdr:d", "qdr:w", "qdr:m", "qdr:y"}, *req.TBS):
 		return refusef(http.StatusBadRequest, "Invalid request: unknown tbs %q", *req.TBS)
 	}
-	text := withoutCommands(fastCRWFiller().ReplaceAllString(req.Query, "$1"))
+	text := withoutCommands(fastCRWFiller.ReplaceAllString(req.Query, "$1"))
 	return withSiteOperators(search.Query{Text: text, Limit: req.Limit, Lang: req.Lang, TBS: *req.TBS}), nil
 }
 
 // fastCRWFiller matches the queries whose first word fastCRW removes.
-var fastCRWFiller = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(?:top|best|good|greatest|finest|cheapest)\s+([^\s":]+\s+[^\s":][^":]*)$`)
-})
+var fastCRWFiller = regexp.MustCompile(`(?i)^\s*(?:top|best|good|greatest|finest|cheapest)\s+([^\s":]+\s+[^\s":][^":]*)$`)

@@ -51,13 +51,7 @@ func (s Subject) everyWord(t *testing.T) {
 
 func (s Subject) codeKeepsLines(t *testing.T) {
 	row := search.Result{URL: "https://example.org/", Title: "Code", Snippet: "```go\nif ok { // a comment\n\treturn\n}\n```\n\n# two\n    x  = 1"}
-	server, engine := s.Start(t)
-	server.Respond(func(w http.ResponseWriter, _ *http.Request, _ search.Query) { server.WriteRows(w, search.Results{row}) })
-	answer, err := engine.Search(t.Context(), AnyQuery())
-	if err != nil {
-		t.Fatal(err)
-	}
-	WantRows(t, answer, row)
+	WantRows(t, s.answerWith(t, search.Results{row}), row)
 }
 
 // siteFilter checks that the engine is told the filter, and that the filter holds

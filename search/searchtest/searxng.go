@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"seekd/search"
 )
@@ -17,9 +16,7 @@ func NewSearXNG() *Server {
 	return newServer("GET /search", dialect{parseSearXNG, writeSearXNG, refuseSearXNG})
 }
 
-var searXNGLang = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(auto|[a-z]{2,3}(-[a-zA-Z]{2})?)$`)
-})
+var searXNGLang = regexp.MustCompile(`^(auto|[a-z]{2,3}(-[a-zA-Z]{2})?)$`)
 
 func parseSearXNG(r *http.Request, key string) (search.Query, *refusal) {
 	params := r.URL.Query()
@@ -31,7 +28,7 @@ func parseSearXNG(r *http.Request, key string) (search.Query, *refusal) {
 		return refusef(http.StatusForbidden, "This stand-in serves only JSON")
 	case params.Get("q") == "":
 		return refusef(http.StatusBadRequest, "No query")
-	case params.Has("language") && !searXNGLang().MatchString(params.Get("language")):
+	case params.Has("language") && !searXNGLang.MatchString(params.Get("language")):
 		return refusef(http.StatusBadRequest, "Invalid value for parameter language")
 	case !knownPeriod:
 		return refusef(http.StatusBadRequest, "Invalid value for parameter time_range")
@@ -40,17 +37,15 @@ func parseSearXNG(r *http.Request, key string) (search.Query, *refusal) {
 	return withSiteOperators(search.Query{Text: text, Limit: search.MaxLimit, Lang: params.Get("language"), TBS: tbs}), nil
 }
 
-var searXNGCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(:([a-z]{2,3}([-_][a-z]{2})?|auto|english)|<\d+|!!\w*|!(news|map|it|go|gh))$`)
-})
+var searXNGCommand = regexp.MustCompile(`(?i)^(:([a-z]{2,3}([-_][a-z]{2})?|auto|english)|<\d+|!!\w*|!(news|map|it|go|gh))$`)
 
 // withoutCommands removes the words that SearXNG reads as commands.
 func withoutCommands(text string) string {
 	words := strings.Fields(text)
-	if !slices.ContainsFunc(words, searXNGCommand().MatchString) {
+	if !slices.ContainsFunc(words, searXNGCommand.MatchString) {
 		return text
 	}
-	return strings.Join(slices.DeleteFunc(words, searXNGCommand().MatchString), " ")
+	return strings.Join(slices.DeleteFunc(words, searXNGCommand.MatchString), " ")
 }
 
 func writeSearXNG(w http.ResponseWriter, rows search.Results) {

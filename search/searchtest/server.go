@@ -63,11 +63,8 @@ type Server struct {
 }
 
 // newServer starts a stand-in that searches at route, a [http.ServeMux] pattern.
-func newServer(route string, d dialect) *Server { return new(Server).start(route, d) }
-
-// start is newServer for a dialect that refers to its server.
-func (s *Server) start(route string, d dialect) *Server {
-	s.mux, s.dialect = http.NewServeMux(), d
+func newServer(route string, d dialect) *Server {
+	s := &Server{mux: http.NewServeMux(), dialect: d}
 	s.mux.HandleFunc(route, s.search)
 	s.server = httptest.NewServer(s.mux)
 	s.URL = s.server.URL

@@ -31,6 +31,18 @@ func (s Subject) Start(tb testing.TB) (*Server, search.Engine) {
 	return server, Open(tb, s.Descriptor, Config(tb, s.Descriptor, server.URL))
 }
 
+// answerWith returns what the engine makes of a stand-in that replies with rows.
+func (s Subject) answerWith(t *testing.T, rows search.Results) search.Answer {
+	t.Helper()
+	server, engine := s.Start(t)
+	server.Respond(func(w http.ResponseWriter, _ *http.Request, _ search.Query) { server.WriteRows(w, rows) })
+	answer, err := engine.Search(t.Context(), search.Query{Text: "bbolt", Limit: 8})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
 // Config returns d's default settings with the given URL and [Key].
 func Config(tb testing.TB, d search.Descriptor, url string) search.Config {
 	transport := &http.Transport{}

@@ -17,7 +17,7 @@ import (
 type object = map[string]any
 
 // readJSON decodes a request's body, which must be declared as JSON. It reads to
-// the end, for only then does a request's context notice that the client left.
+// the end, because only then does a request's context notice that the client left.
 func readJSON(r *http.Request, v any) error {
 	if media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); media != "application/json" {
 		return errors.New("the content type must be application/json")

@@ -77,7 +77,7 @@ func isBelow(path, folder string) bool {
 	return ok && strings.IndexAny(rest, `/\`) == 0
 }
 
-// blur is how the index sees text.
+// blur makes all digits the same, as the index does.
 func blur(text string) string {
 	return strings.Map(func(r rune) rune {
 		if '0' <= r && r <= '9' {

@@ -36,7 +36,7 @@ func (r *reader) optional(name, fallback string) string {
 	return cmp.Or(s, fallback)
 }
 
-// integer takes digits in a string from the legacy API alone.
+// integer reads a number. Only the legacy API also takes it as a string.
 func (r *reader) integer(name string, fallback, low, high int) int {
 	value, given := r.input[name]
 	if !given {
