@@ -87,7 +87,7 @@ func xmlCharset(body []byte) string {
 	declaration, _, _ := strings.Cut(string(body[:min(len(body), 100)]), "?>")
 	_, value, _ := strings.Cut(strings.ToLower(declaration), "encoding=")
 	label, _, _ := strings.Cut(value, " ")
-	if !strings.HasPrefix(declaration, "<?xml") || strings.Contains(label, "utf-16") { // untrue, since this was legible as ASCII
+	if !strings.HasPrefix(declaration, "<?xml") || strings.Contains(label, "utf-16") { // it cannot be, since this was read as ASCII
 		return ""
 	}
 	return strings.Trim(label, `"'`)
@@ -137,7 +137,7 @@ func readHead(body []byte) (label, location string) {
 			location = value
 		}
 	}
-	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // untrue, since the tag was legible as ASCII
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // it cannot be, since the tag was read as ASCII
 		label = ""
 	}
 	return label, location
@@ -160,6 +160,5 @@ func (p *Page) clean(u *url.URL) error {
 		}
 	}
 	p.Title = search.Truncate(search.Plain(p.Title), 300)
-
 	return nil
 }

@@ -74,29 +74,20 @@ func headingText(line string) string {
 // also match the slug in a fragment. If loose, a heading that merely contains
 // name is the last resort.
 func findSection(text string, blocks []block, name string, loose bool) []block {
-	const inexact, contains, none = 1, 2, 3
 	name = headingText(name)
 	slug := lettersAndDigits(name)
-	best, bestGrade := 0, none
-	for i, b := range blocks {
-		if b.level == 0 {
-			continue
-		}
-		heading := headingText(lineAt(text, b.start))
-		if strings.EqualFold(heading, name) {
-			return section(blocks[i:])
-		}
-		switch letters := lettersAndDigits(heading); {
-		case slug != "" && letters == slug && inexact < bestGrade:
-			best, bestGrade = i, inexact
-		case loose && contains < bestGrade && containsWords(heading, name):
-			best, bestGrade = i, contains
+	for _, matches := range []func(heading string) bool{
+		func(heading string) bool { return strings.EqualFold(heading, name) },
+		func(heading string) bool { return slug != "" && lettersAndDigits(heading) == slug },
+		func(heading string) bool { return loose && containsWords(heading, name) },
+	} {
+		for i, b := range blocks {
+			if b.level > 0 && matches(headingText(lineAt(text, b.start))) {
+				return section(blocks[i:])
+			}
 		}
 	}
-	if bestGrade == none {
-		return nil
-	}
-	return section(blocks[best:])
+	return nil
 }
 
 // section returns the heading blocks[0] and the blocks under it.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -56,7 +57,7 @@ func hasScheme(typed string) bool {
 // fetched. Its error completes a sentence that begins with "url".
 func resolve(base *url.URL, ref string) (*url.URL, error) {
 	if len(ref) > maxURLLength {
-		return nil, errors.New("is longer than " + strconv.Itoa(maxURLLength) + " bytes")
+		return nil, fmt.Errorf("is longer than %d bytes", maxURLLength)
 	}
 	u, err := base.Parse(escape(ref))
 	switch {
@@ -95,7 +96,7 @@ func escape(ref string) string {
 		c := ref[i]
 		isEscape := i+2 < len(ref) && strings.Trim(ref[i+1:i+3], hex) == ""
 		if c == ' ' || c >= utf8.RuneSelf || c == '%' && !isEscape {
-			b.Write([]byte{'%', hex[c>>4], hex[c&15]})
+			fmt.Fprintf(&b, "%%%02X", c)
 		} else {
 			b.WriteByte(c)
 		}
