@@ -14,7 +14,7 @@ func headingsByAnchor(root *html.Node) map[string]*html.Node {
 	var pending []string
 	var visit func(n, heading *html.Node)
 	visit = func(n, heading *html.Node) {
-		if n.Type == html.TextNode && !isBlank(n.Data) {
+		if isText(n) {
 			pending = pending[:0]
 		}
 		if heading == nil && isHeading(n) {

@@ -27,7 +27,7 @@ func (p *page) isChrome(n *html.Node) bool {
 		return hasLinks && !p.has(n, hintNote)
 	case n.DataAtom == atom.Button:
 		return s.headings == 0 && s.text < maxLabel
-	case n.DataAtom == atom.Main, isCode(n), isHeading(n), isTablePart(n) && s.links*2 < s.text && (n.DataAtom != atom.Table || s.headings > 0 && !p.has(n, hintNavigation)):
+	case n.DataAtom == atom.Main, isCode(n), isHeading(n), p.holdsData(n):
 		return false
 	case p.has(n, hintContents) && hasLinks:
 		// The first page of a chapter may have little but its table of contents.
@@ -37,6 +37,12 @@ func (p *page) isChrome(n *html.Node) bool {
 	}
 	return isBlock(n) && (p.has(n, p.followUps()) && !p.has(n, hintCode) && p.sizes[p.root].code == 0 ||
 		s.prose == 0 && s.headings == 0 && (n.DataAtom == atom.Header || n.DataAtom == atom.Form || p.has(n, hintAside)))
+}
+
+// holdsData reports whether n is a table of data, or part of one, and not a menu.
+func (p *page) holdsData(n *html.Node) bool {
+	s := p.sizes[n]
+	return isTablePart(n) && s.links*2 < s.text && (n.DataAtom != atom.Table || s.headings > 0 && !p.has(n, hintNavigation))
 }
 
 // followUps returns the hints of what follows the content. In a thread, comments are content.
@@ -64,7 +70,9 @@ func (p *page) removeChrome() {
 	walk(p.root, func(n *html.Node) bool {
 		s := p.sizes[n]
 		isMargin := (n.DataAtom == atom.Aside || n.DataAtom == atom.Nav) && s.prose == 0 && total.prose > minArticle
-		isMost := !isMargin && (p.weight(n)*5 > weight*3 && (s.prose > 0 || !p.scripts) || s.headings > 4 && s.headings*2 > p.sizes[p.main].headings && contains(p.main, n))
+		hasMostText := p.weight(n)*5 > weight*3 && (s.prose > 0 || !p.scripts)
+		hasMostHeadings := s.headings > 4 && s.headings*2 > p.sizes[p.main].headings && contains(p.main, n)
+		isMost := !isMargin && (hasMostText || hasMostHeadings)
 		if s.code > 0 || !p.isChrome(n) || isMost || contains(n, p.main) || s.prose*5 > total.prose && contains(n, p.headline) {
 			return !isHeading(n) && !isCode(n)
 		}

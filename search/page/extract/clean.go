@@ -43,7 +43,9 @@ func (p *page) clean() {
 	slices.SortStableFunc(hidden, func(a, b *html.Node) int { return p.sizes[a].prose - p.sizes[b].prose })
 	for _, n := range hidden {
 		// Text that a script will reveal is the page itself if little else is left.
-		if s, total := p.sizes[n], p.sizes[p.root]; !p.isRevealed(n) && (s.prose*3 <= total.prose*2 || total.prose-s.prose > 200 || find(n, isHeading) == nil) {
+		s, total := p.sizes[n], p.sizes[p.root]
+		isPage := s.prose*3 > total.prose*2 && total.prose-s.prose <= 200 && find(n, isHeading) != nil
+		if !isPage && !p.isRevealed(n) {
 			p.discard(n)
 		}
 	}

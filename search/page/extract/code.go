@@ -19,7 +19,8 @@ func (p *page) isCodeBlock(n *html.Node) bool {
 	case atom.Code:
 		// Without a <pre>, only line breaks or a style sheet keep the lines apart.
 		alone := isBlock(n.Parent) && n.Parent.DataAtom != atom.P && !isCell(n.Parent) && !isHeading(n.Parent) && isOnlyChild(n)
-		return alone && (find(n, breaksLine) != nil || strings.Contains(strings.TrimSpace(p.codeText(n)), "\n") && (language(n) != "" || p.has(n.Parent, hintCode)))
+		isStyled := alone && (language(n) != "" || p.has(n.Parent, hintCode))
+		return alone && find(n, breaksLine) != nil || isStyled && strings.Contains(strings.TrimSpace(p.codeText(n)), "\n")
 	case atom.Div:
 		// Code that was pasted from an editor.
 		if style := attr(n, "style"); strings.Contains(style, "monospace") && mentions(style+";", "white-space:pre;", "white-space: pre;") {
@@ -27,7 +28,10 @@ func (p *page) isCodeBlock(n *html.Node) bool {
 		}
 		// One element for each line.
 		first := firstElement(n)
-		return first != nil && first.DataAtom == atom.Div && isLine(first) && (p.has(n, hintCode) || strings.Contains(attr(first, "class"), "-line") || strings.Contains(attr(first, "class"), "number")) && find(n, is(atom.Pre)) == nil
+		if first == nil || first.DataAtom != atom.Div || !isLine(first) {
+			return false
+		}
+		return (p.has(n, hintCode) || mentions(attr(first, "class"), "-line", "number")) && find(n, is(atom.Pre)) == nil
 	}
 	return false
 }

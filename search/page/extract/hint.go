@@ -133,8 +133,8 @@ func wordHint(word string) hint {
 	case "nav", "navbar", "navigation", "navbox", "navheader", "navfooter", "breadcrumb", "breadcrumbs", "footer", "masthead", "topbar",
 		"pagination", "pager", "sidebar":
 		return hintNavigation
-	case "newsletter", "subscribe", "share", "sharing",
-		"social", "advert", "advertisement", "ad", "ads", "sponsored", "promo", "popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
+	case "newsletter", "subscribe", "share", "sharing", "social", "advert", "advertisement", "ad", "ads", "sponsored", "promo",
+		"popular", "trending", "signup", "filters", "copyright", "skip", "feedback", "toolbar", "dropdown":
 		return hintChrome
 	case "cookie", "cookies", "consent", "gdpr", "onetrust", "modal", "popup":
 		return hintOverlay

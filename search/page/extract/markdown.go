@@ -26,7 +26,8 @@ func (p *page) markdown(ctx context.Context, content *html.Node) (string, error)
 	}
 	conv := converter.NewConverter(
 		converter.WithEscapeMode(converter.EscapeModeDisabled),
-		converter.WithPlugins(base.NewBasePlugin(), strikethrough.NewStrikethroughPlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---"))),
+		converter.WithPlugins(base.NewBasePlugin(), strikethrough.NewStrikethroughPlugin(),
+			commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---"))),
 	)
 	conv.Register.Renderer(render, converter.PriorityEarly)
 	conv.Register.PreRenderer(func(_ converter.Context, root *html.Node) { escapeAll(root, true) }, converter.PriorityLate+1)

@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -26,14 +27,6 @@ func detach(n *html.Node) *html.Node {
 	return n
 }
 
-// unwrap puts the children of n in its place.
-func unwrap(n *html.Node) {
-	for n.FirstChild != nil {
-		n.Parent.InsertBefore(detach(n.FirstChild), n)
-	}
-	detach(n)
-}
-
 // setChildren replaces the children of n.
 func setChildren(n *html.Node, children ...*html.Node) {
 	for n.FirstChild != nil {
@@ -44,19 +37,7 @@ func setChildren(n *html.Node, children ...*html.Node) {
 	}
 }
 
-func lookup(n *html.Node, key string) (string, bool) {
-	for i := range n.Attr {
-		if n.Attr[i].Key == key {
-			return n.Attr[i].Val, true
-		}
-	}
-	return "", false
-}
-
-func attr(n *html.Node, key string) string {
-	value, _ := lookup(n, key)
-	return value
-}
+func attr(n *html.Node, key string) string { return dom.GetAttributeOr(n, key, "") }
 
 // walk visits the elements below n in order, and enters those for which visit returns
 // true. Visit may detach the element that it is given.
@@ -136,6 +117,11 @@ func isTablePart(n *html.Node) bool {
 func isCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func isTextNode(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
+
+// isText reports whether n is a text node that is not blank.
+func isText(n *html.Node) bool { return isTextNode(n) && !isBlank(n.Data) }
 
 // plainText returns the text below n on one line.
 func plainText(n *html.Node) string {

@@ -197,7 +197,7 @@ func (b *builder) closeImplied(n *html.Node) {
 		b.close(is(atom.P), func(n *html.Node) bool { return isBlock(n) || n.DataAtom == atom.Button })
 	}
 	// A browser shows what follows an unclosed heading in large type, but still as paragraphs.
-	if top := b.top(); isHeading(n) || isBlock(n) && n.DataAtom != atom.Div && top.LastChild != nil && top.LastChild.Type == html.TextNode && !isBlank(top.LastChild.Data) {
+	if isHeading(n) || isBlock(n) && n.DataAtom != atom.Div && isText(b.top().LastChild) {
 		b.close(isHeading, isBlock)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -42,7 +43,7 @@ func TestParseLosesNoText(t *testing.T) {
 }
 
 func visibleWords(root *html.Node) []string {
-	for _, n := range findAll(root, func(n *html.Node) bool { _, hidden := lookup(n, "hidden"); return hidden || isOpaque(n) }) {
+	for _, n := range findAll(root, func(n *html.Node) bool { _, hidden := dom.GetAttribute(n, "hidden"); return hidden || isOpaque(n) }) {
 		detach(n)
 	}
 	return strings.Fields(plainText(root))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -203,7 +204,7 @@ func isProfileLink(n *html.Node) bool {
 
 // isDate reports whether n, which is short, is a date.
 func (p *page) isDate(n *html.Node) bool {
-	_, dated := lookup(n, "datetime")
+	_, dated := dom.GetAttribute(n, "datetime")
 	if dated || n.DataAtom == atom.Time || p.has(n, hintDate) {
 		return true
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -42,12 +43,11 @@ func (s *simplifier) children(parent *html.Node, in scope) {
 
 // mergeText joins adjacent text nodes, which html-to-markdown would do in quadratic time.
 func mergeText(parent *html.Node) {
-	isText := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		if isText(n) && isText(n.NextSibling) {
+		if isTextNode(n) && isTextNode(n.NextSibling) {
 			var text strings.Builder
 			text.WriteString(n.Data)
-			for isText(n.NextSibling) {
+			for isTextNode(n.NextSibling) {
 				text.WriteString(detach(n.NextSibling).Data)
 			}
 			n.Data = text.String()
@@ -81,16 +81,16 @@ func (s *simplifier) element(n *html.Node, in scope) {
 			n.Parent.InsertBefore(textNode(" "), n)
 			n.AppendChild(textNode(" "))
 		}
-		unwrap(n)
+		dom.UnwrapNode(n)
 	case tag != atom.Br && tag != atom.Hr && tag != atom.Img && isEmpty(n):
 		if isBlock(n) {
 			rename(n, atom.Div)
 			setChildren(n)
 		} else {
-			unwrap(n)
+			dom.UnwrapNode(n)
 		}
 	case tag == atom.Div && firstElement(n) != nil && isBlock(firstElement(n)) && isOnlyChild(firstElement(n)):
-		unwrap(n)
+		dom.UnwrapNode(n)
 	default:
 		rename(n, tag)
 	}
@@ -98,7 +98,7 @@ func (s *simplifier) element(n *html.Node, in scope) {
 
 func isEmpty(n *html.Node) bool {
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && !isBlank(child.Data) || child.FirstChild != nil || child.DataAtom == atom.Img {
+		if isText(child) || child.FirstChild != nil || child.DataAtom == atom.Img {
 			return false
 		}
 	}
@@ -130,12 +130,12 @@ func (s *simplifier) target(n *html.Node, in *scope) (atom.Atom, []html.Attribut
 	case atom.A:
 		return s.link(n, in)
 	case atom.Input:
-		if _, checked := lookup(n, "checked"); attr(n, "type") == "checkbox" && in.nesting > 0 {
+		if _, checked := dom.GetAttribute(n, "checked"); attr(n, "type") == "checkbox" && in.nesting > 0 {
 			n.AppendChild(textNode(map[bool]string{false: "☐ ", true: "☑ "}[checked]))
 		}
 	case atom.Sup:
 		// Without a mark, 10<sup>3</sup> would read as 103.
-		if text := n.FirstChild; text != nil && text == n.LastChild && text.Type == html.TextNode && text.Data != "" && strings.Trim(text.Data, "0123456789+-−nk") == "" {
+		if text := n.FirstChild; isTextNode(text) && text == n.LastChild && text.Data != "" && strings.Trim(text.Data, "0123456789+-−nk") == "" {
 			text.Data = "^" + text.Data
 		}
 	case atom.Img:

@@ -52,7 +52,7 @@ func splitTable(table *html.Node) {
 
 func isDataRow(row *html.Node) bool {
 	for child := range row.ChildNodes() {
-		if !isCell(child) && (child.FirstChild != nil || child.Type == html.TextNode && !isBlank(child.Data)) {
+		if !isCell(child) && (child.FirstChild != nil || isText(child)) {
 			return false
 		}
 	}
