@@ -48,11 +48,12 @@ func FuzzPlain(f *testing.F) {
 func TestPlainSeesEveryByteInEveryPlace(t *testing.T) {
 	for size := 1; size <= 70; size++ {
 		for at := range size {
+			letters := []byte(strings.Repeat("a", size))
 			for b := range 256 {
-				text := []byte(strings.Repeat("a", size))
-				text[at] = byte(b)
+				letters[at] = byte(b)
+				text := string(letters)
 				want := '!' <= b && b <= '~' || b == ' ' && at > 0 && at < size-1
-				if got := Plain(string(text)) == string(text); got != want {
+				if got := Plain(text) == text; got != want {
 					t.Fatalf("%q passes unchanged: %v", text, got)
 				}
 			}

@@ -86,6 +86,7 @@ func oneIf(b bool) int {
 // TestAgentLog replays the log against a cache in which nothing expires.
 func TestAgentLog(t *testing.T) {
 	var stored, reworded []string
+	var questions []Question // of stored
 	exact := 0
 	lines := readLines(t, "agent-queries.jsonl")
 	for _, line := range lines {
@@ -93,13 +94,14 @@ func TestAgentLog(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &search); err != nil {
 			t.Fatal(err)
 		}
+		question := ParseQuestion(search.Query)
 		switch {
 		case slices.Contains(stored, search.Query):
 			exact++
-		case slices.ContainsFunc(stored, func(old string) bool { return same(old, search.Query) }):
+		case slices.ContainsFunc(questions, func(old Question) bool { return old.Same(question) }):
 			reworded = append(reworded, search.Query)
 		default:
-			stored = append(stored, search.Query)
+			stored, questions = append(stored, search.Query), append(questions, question)
 		}
 	}
 	t.Logf("%d queries: %d hits with the exact key, %d with rewordings", len(lines), exact, exact+len(reworded))

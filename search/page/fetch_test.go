@@ -237,6 +237,7 @@ func TestFetchTrustsOnlyItsRoots(t *testing.T) {
 }
 
 func TestSmallPagesPassLargeOnesThatWait(t *testing.T) {
+	t.Parallel()
 	f := newFetcher(Config{AllowPrivate: []string{"127.0.0.1"}})
 	f.config.Limiter.large.TryAcquire(maxLargePages)
 	if _, err := f.Fetch(t.Context(), Request{URL: newSite(t, reply(200, "small")), AllowPrivate: true}); err != nil {

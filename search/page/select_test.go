@@ -139,6 +139,8 @@ func randomPage(r *rand.Rand, size int) string {
 	return b.String()
 }
 
+var markdownParser = goldmark.DefaultParser()
+
 // checkWellFormed checks a selection's size, and asks an independent parser
 // whether text after it would be outside any code block.
 func checkWellFormed(t *testing.T, s Selection, q Query) {
@@ -146,7 +148,7 @@ func checkWellFormed(t *testing.T, s Selection, q Query) {
 	if n := utf8.RuneCountInString(s.Markdown); n > q.MaxTokens*charsPerToken || n == 0 || !utf8.ValidString(s.Markdown) {
 		t.Fatalf("%+v gave %d characters: %q", q, n, s.Markdown)
 	}
-	last := goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(s.Markdown + "\n\n# After\n"))).LastChild()
+	last := markdownParser.Parse(goldtext.NewReader([]byte(s.Markdown + "\n\n# After\n"))).LastChild()
 	fences := strings.Count(s.Markdown, "```") + strings.Count(s.Markdown, "~~~")
 	if last.Kind() != ast.KindHeading || fences%2 != 0 {
 		t.Fatalf("%+v left a fence open: %q", q, s.Markdown)
@@ -154,6 +156,7 @@ func checkWellFormed(t *testing.T, s Selection, q Query) {
 }
 
 func TestPagingReturnsEveryCharacterOnce(t *testing.T) {
+	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		text := randomPage(r, 6000)
@@ -175,6 +178,7 @@ func TestPagingReturnsEveryCharacterOnce(t *testing.T) {
 }
 
 func TestPassagesAreVerbatimAndInOrder(t *testing.T) {
+	t.Parallel()
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 300 {
 		text := randomPage(r, 8000)

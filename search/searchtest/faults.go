@@ -33,6 +33,9 @@ func ConformFaults(t *testing.T, d search.Descriptor) {
 			d := d
 			if f.kind == search.Timeout {
 				d.Timeout = 50 * time.Millisecond
+				if !d.Local { // a local engine makes one call at a time
+					t.Parallel()
+				}
 			}
 			url, calls := serve(t, f.respond)
 			config := Config(t, d, url)
