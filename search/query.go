@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -44,17 +45,12 @@ func (q Query) Normalize() (Query, error) {
 		return Query{}, Errorf(InvalidRequest, "query is %d characters long; the limit is %d", n, MaxQueryLength)
 	}
 	q.Limit = ClampLimit(q.Limit)
-	var err error
-	if q.Lang, err = ParseLang(q.Lang); err != nil {
-		return Query{}, err
-	}
-	if q.TBS, err = ParsePeriod(string(q.TBS)); err != nil {
-		return Query{}, err
-	}
-	if q.Sites, err = parseSites("sites", q.Sites); err != nil {
-		return Query{}, err
-	}
-	if q.ExcludeSites, err = parseSites("excludeSites", q.ExcludeSites); err != nil {
+	var langErr, tbsErr, sitesErr, excludeErr error
+	q.Lang, langErr = ParseLang(q.Lang)
+	q.TBS, tbsErr = ParsePeriod(string(q.TBS))
+	q.Sites, sitesErr = parseSites("sites", q.Sites)
+	q.ExcludeSites, excludeErr = parseSites("excludeSites", q.ExcludeSites)
+	if err := cmp.Or(langErr, tbsErr, sitesErr, excludeErr); err != nil {
 		return Query{}, err
 	}
 	for _, site := range q.Sites {

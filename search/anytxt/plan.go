@@ -34,26 +34,17 @@ func (c *Client) plan(q Query) (*plan, error) {
 	if p.verify {
 		p.pattern = wanted.Widened()
 	}
-	if p.folder, err = c.folder(q.Folder, q.WorkDir); err != nil {
-		return nil, err
-	}
-	if p.extensions, err = field("extensions", cmp.Or(q.Extensions, s.extensions), parseExtensions); err != nil {
-		return nil, err
-	}
-	if p.order, err = field("order", cmp.Or(q.Order, s.order), parseOrder); err != nil {
-		return nil, err
-	}
-	if p.until, err = parseUntil(q.Until); err != nil {
-		return nil, err
-	}
-	period, err := search.ParsePeriod(string(q.TBS))
-	if err != nil {
-		return nil, err
-	}
+	var folderErr, extensionsErr, orderErr, untilErr error
+	p.folder, folderErr = c.folder(q.Folder, q.WorkDir)
+	p.extensions, extensionsErr = field("extensions", cmp.Or(q.Extensions, s.extensions), parseExtensions)
+	p.order, orderErr = field("order", cmp.Or(q.Order, s.order), parseOrder)
+	p.until, untilErr = parseUntil(q.Until)
+	period, periodErr := search.ParsePeriod(string(q.TBS))
 	if period != "" {
 		p.since = time.Now().Add(-period.Span()).Unix()
 	}
-	return p, cmp.Or(inRange("limit", p.limit, 1, MaxLimit), inRange("offset", p.offset, 0, math.MaxInt32), inRange("near", p.near, 0, maxNear))
+	return p, cmp.Or(folderErr, extensionsErr, orderErr, untilErr, periodErr,
+		inRange("limit", p.limit, 1, MaxLimit), inRange("offset", p.offset, 0, math.MaxInt32), inRange("near", p.near, 0, maxNear))
 }
 
 // parseUntil returns the last second of a local date, or an RFC 3339 time, within

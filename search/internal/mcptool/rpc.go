@@ -13,13 +13,6 @@ import (
 	"seekd/search/internal/fetch"
 )
 
-type request struct {
-	JSONRPC string `json:"jsonrpc"`
-	ID      int    `json:"id"`
-	Method  string `json:"method"`
-	Params  any    `json:"params"`
-}
-
 type response struct {
 	Result *Result `json:"result"`
 	Error  *struct {
@@ -31,7 +24,7 @@ type response struct {
 
 // call returns a result that the engine has not marked as a failure.
 func (t Tool) call(ctx context.Context, method string, params any) (*fetch.Reply, Result, error) {
-	reply, err := t.Client.Post(ctx, "", t.Params, request{"2.0", 1, method, params})
+	reply, err := t.Client.Post(ctx, "", t.Params, map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 	if err != nil {
 		return nil, Result{}, err
 	}
