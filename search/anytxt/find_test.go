@@ -209,6 +209,7 @@ func TestRowsAreReadByColumnName(t *testing.T) {
 func TestOnlyProofDropsAFile(t *testing.T) {
 	long := strings.Repeat("filler text ", 400_000) // over the limit on other replies
 	files := []anytxttest.File{doc("early", "word "+long), doc("late", long+"word")}
+	files[0].Phantom, files[1].Phantom = true, true // so that the stand-in need not search them for each page
 
 	found := find(t, connect(t, inDocs(serve(t, anytxttest.Legacy, files...).URL)), Query{Pattern: "word"})
 	equal(t, "with whole texts", found.Summary(), `2 files in D:\docs`)
