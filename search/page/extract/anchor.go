@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -57,8 +59,8 @@ func anchors(headings map[string]*html.Node, content *html.Node) map[string]stri
 	})
 	result := map[string]string{}
 	budget := 1 << 20
-	for id, heading := range headings {
-		if text := texts[heading]; id != "" && text != "" && len(id)+len(text) <= min(maxLength, budget) {
+	for _, id := range slices.Sorted(maps.Keys(headings)) { // in order, so that the same ones always fit
+		if text := texts[headings[id]]; id != "" && text != "" && len(id)+len(text) <= min(maxLength, budget) {
 			result[id] = text
 			budget -= len(id) + len(text)
 		}
