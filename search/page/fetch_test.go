@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -172,6 +173,21 @@ func TestFetchReadsPDFWithPdftotext(t *testing.T) {
 	}
 	page, err := fetchLocal(t, Request{URL: newSite(t, reply(200, "%PDF-1.4\n", "Content-Type", "application/octet-stream")) + "/a.pdf"})
 	if page.Markdown != "one\n%PDF-1.4" || page.Title != "a.pdf" {
+		t.Errorf("%+v, %v", page, err)
+	}
+}
+
+func TestPdftotextHasAMemoryLimit(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has the limit")
+	}
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	if err := os.WriteFile(filepath.Join(dir, "pdftotext"), []byte("#!/bin/sh\nulimit -v"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	page, err := fetchLocal(t, Request{URL: newSite(t, reply(200, "%PDF-1.4\n"))})
+	if strings.TrimSpace(page.Markdown) != "1048576" {
 		t.Errorf("%+v, %v", page, err)
 	}
 }

@@ -10,8 +10,16 @@ import (
 	"seekd/search"
 )
 
+// withMemoryLimit is a script that runs its arguments in at most 1 GiB and with no core
+// dump, since a small PDF can unpack to any size. macOS does not enforce the limit.
+const withMemoryLimit = `ulimit -c 0; ulimit -v 1048576; exec "$0" "$@"`
+
 // pdfText returns the text of a PDF, as poppler's pdftotext reads it.
 func (f *Fetcher) pdfText(ctx context.Context, host string, pdf []byte) ([]byte, error) {
+	program, err := exec.LookPath("pdftotext")
+	if err != nil {
+		return nil, search.Errorf(search.Unreadable, "%s: the page is a PDF; install poppler's pdftotext (poppler-utils) to read it, or %s", host, tryFastCRW)
+	}
 	if err := f.config.Limiter.pdf.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -19,16 +27,14 @@ func (f *Fetcher) pdfText(ctx context.Context, host string, pdf []byte) ([]byte,
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "pdftotext", "-q", "-enc", "UTF-8", "-", "-")
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", withMemoryLimit, program, "-q", "-enc", "UTF-8", "-", "-")
 	cmd.Stdin = bytes.NewReader(pdf)
 	cmd.Env = []string{} // the daemon's may hold keys
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, search.Errorf(search.Unreadable, "%s: the page is a PDF; install poppler's pdftotext (poppler-utils) to read it, or %s", host, tryFastCRW)
-	} else if err != nil {
+	if err != nil {
 		return nil, search.Errorf(search.Unreadable, "%s: the page is a PDF, and pdftotext cannot be run: %v", host, err)
 	}
 	text, readErr := io.ReadAll(io.LimitReader(stdout, MaxSize+1))
@@ -40,7 +46,7 @@ func (f *Fetcher) pdfText(ctx context.Context, host string, pdf []byte) ([]byte,
 	case len(text) > MaxSize:
 		return nil, tooLarge(host)
 	case err != nil:
-		return nil, search.Errorf(search.Unreadable, "%s: pdftotext cannot read the PDF (%v); it may be damaged or need a password", host, err)
+		return nil, search.Errorf(search.Unreadable, "%s: pdftotext cannot read the PDF (%v); it may be damaged, be too large, or need a password", host, err)
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, search.Errorf(search.Unreadable, "%s: the PDF has no text; it may be a scan, which needs OCR", host)
 	}
