@@ -8,7 +8,6 @@
 package jsonc
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -27,8 +26,10 @@ const (
 	space         = " \t\r\n"
 )
 
-// A Doc is a parsed file whose root is an object.
+// A Doc is a parsed file whose root is an object. An edit changes the text, which
+// is then parsed again.
 type Doc struct {
+	text    string // without the mark
 	root    hujson.Value
 	mark    string // the byte order mark, if the file has one
 	newline string
@@ -44,53 +45,47 @@ func Parse(data []byte) (*Doc, error) {
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
 	}
-	// The parser wants a newline after a last comment. Bytes takes it off again.
-	root, err := hujson.Parse([]byte(text + "\n"))
-	if err != nil {
-		saved := text
-		if text != "" && !strings.HasSuffix(text, "\n") {
-			text += d.newline
-		}
-		var stillErr error
-		if root, stillErr = hujson.Parse([]byte(text + "{}" + d.newline + "\n")); stillErr != nil {
-			_, asSaved := hujson.Parse([]byte(saved)) // this error names no line past the file's last
-			return nil, errors.New(strings.TrimPrefix(cmp.Or(asSaved, err).Error(), "hujson: "))
-		}
+	empty := "{}" + d.newline
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		empty = d.newline + empty
 	}
-	if root.Value.Kind() != '{' {
+	if err := d.load(text); err != nil && d.load(text+empty) != nil {
+		_, asSaved := hujson.Parse([]byte(text)) // this error names no line past the file's last
+		return nil, errors.New(strings.TrimPrefix(cmp.Or(asSaved, err).Error(), "hujson: "))
+	}
+	if d.root.Value.Kind() != '{' {
 		return nil, errors.New("it is not a JSON object")
 	}
-	d.root = root
 	return d, nil
 }
 
-// Comments returns how much of d is comments, in bytes other than white space.
-func (d *Doc) Comments() int {
-	bare := d.root.Clone()
-	bare.Minimize()
-	count := func(data []byte) (n int) {
-		for _, b := range data {
-			if !strings.ContainsRune(space+",", rune(b)) { // Minimize takes trailing commas out too
-				n++
-			}
-		}
-		return n
+// load makes text the file, if it parses.
+func (d *Doc) load(text string) error {
+	root, err := hujson.Parse([]byte(text + "\n")) // the parser wants a newline after a last comment
+	if err == nil {
+		d.text, d.root = text, root
 	}
-	return count(d.root.Pack()) - count(bare.Pack())
+	return err
 }
 
 // Bytes returns the file as it is now.
-func (d *Doc) Bytes() []byte {
-	return append([]byte(d.mark), bytes.TrimSuffix(d.root.Pack(), []byte("\n"))...)
+func (d *Doc) Bytes() []byte { return []byte(d.mark + d.text) }
+
+// Comments returns how much of d is comments, in bytes other than white space and commas.
+func (d *Doc) Comments() (n int) {
+	blanked, _ := hujson.Standardize([]byte(d.text + "\n")) // it turns comments and trailing commas into spaces
+	for i, b := range []byte(d.text) {
+		if b != blanked[i] && b != ',' {
+			n++
+		}
+	}
+	return n
 }
 
 // Text returns the value at path as it is written, or "" if there is none.
 func (d *Doc) Text(path []string) string {
-	v, _ := d.find(path)
-	if v == nil {
-		return ""
-	}
-	return hujson.Value{Value: v.Value}.String()
+	m, _ := d.find(path)
+	return d.text[m.value.StartOffset:m.value.EndOffset]
 }
 
 // Value returns the value at path as encoding/json gives it, or nil.
@@ -103,195 +98,137 @@ func (d *Doc) Value(path []string) any {
 }
 
 // Set puts text, which is JSON, at path. The object or list that is to hold it
-// must be there. A new member goes last.
+// must be there. A new member goes last, after any comments.
 func (d *Doc) Set(path []string, text string) error {
-	value, err := hujson.Parse([]byte(text))
-	if err != nil {
+	if _, err := hujson.Parse([]byte(text)); err != nil {
 		return err
 	}
-	if v, _ := d.find(path); v != nil {
-		v.Value = value.Value
-		return nil
+	if m, ok := d.find(path); ok {
+		return d.load(d.text[:m.value.StartOffset] + text + d.text[m.value.EndOffset:])
 	}
-	parent, lead := d.find(path[:len(path)-1])
-	c, ok := open(parent)
-	if !ok {
+	parent, _ := d.find(path[:len(path)-1])
+	switch parent.value.Value.(type) {
+	case *hujson.Object:
+		text = string(hujson.String(path[len(path)-1])) + ": " + text
+	case *hujson.Array:
+	default:
 		return errors.New("nothing holds " + strings.Join(path, "."))
 	}
-	c.add(path[len(path)-1], value, d.layout(c, lead))
-	c.store(parent)
-	return nil
+	siblings, tail := members(parent.value)
+	bracket := parent.value.EndOffset - 1
+	head, comments := d.text[:bracket-len(tail)], strings.TrimRight(tail, space)
+	if strings.HasSuffix(head, ",") {
+		text += ","
+	} else if len(siblings) > 0 {
+		head += ","
+	}
+	before, after := d.layout(parent)
+	if len(siblings) > 0 || comments != "" {
+		after = tail[len(comments):]
+	}
+	return d.load(head + comments + before + text + after + d.text[bracket:])
+}
+
+// layout returns the white space before a new member of parent and, for its first
+// member, after it. A member lines up with the last one, or else is indented one
+// step further than parent.
+func (d *Doc) layout(parent member) (before, after string) {
+	siblings, tail := members(parent.value)
+	var needed string
+	if endsInLineComment(tail) {
+		needed = d.newline
+	}
+	if len(siblings) > 0 {
+		return cmp.Or(d.lineStart(siblings[len(siblings)-1]), needed, " "), ""
+	}
+	after = cmp.Or(d.lineStart(parent), needed)
+	if after == "" {
+		return "", ""
+	}
+	step := "  "
+	if top, _ := members(d.root); len(top) > 0 {
+		step = cmp.Or(strings.TrimLeft(d.lineStart(top[0]), "\r\n"), step)
+	}
+	return after + step, after
+}
+
+// lineStart returns the line break and indent before m, or "" if m does not start a line.
+func (d *Doc) lineStart(m member) string {
+	i := strings.LastIndexByte(m.before, '\n')
+	if i < 0 {
+		return ""
+	}
+	line := m.before[i+1:]
+	return d.newline + strings.TrimSuffix(line, strings.TrimLeft(line, space))
 }
 
 // Delete removes the value at path, if there is one. Comments around it stay.
 func (d *Doc) Delete(path []string) {
-	parent, _ := d.find(path[:len(path)-1])
-	if c, ok := open(parent); ok {
-		if i := c.index(path[len(path)-1]); i >= 0 {
-			c.remove(i)
-			c.store(parent)
-		}
+	m, ok := d.find(path)
+	if !ok {
+		return
 	}
+	head, after := d.text[:m.start-len(m.before)], string(m.value.AfterExtra)
+	rest, hasComma := strings.CutPrefix(d.text[m.value.EndOffset+len(after):], ",")
+	if !hasComma { // it is the last member, and the one before it must not gain a trailing comma
+		head = strings.TrimSuffix(head, ",")
+	}
+	_ = d.load(head + join(m.before, join(after, rest))) // less of a valid file is valid
 }
 
-// find returns the value at path, or nil, and the line break and indent before
-// its member, which are "" if that does not start a line.
-func (d *Doc) find(path []string) (v *hujson.Value, lead string) {
-	v, lead = &d.root, d.newline
-	for _, step := range path {
-		c, _ := open(v)
-		i := c.index(step)
-		if i < 0 {
-			return nil, ""
-		}
-		lead = d.lead(c.members[i].Name.BeforeExtra)
-		switch holder := v.Value.(type) {
-		case *hujson.Object:
-			v = &holder.Members[i].Value
-		case *hujson.Array:
-			v = &holder.Elements[i]
-		}
-	}
-	return v, lead
+// A member is one item of an object or a list.
+type member struct {
+	step   string // its name or index
+	start  int    // the offset of its name, or in a list of its value
+	before string // the white space and comments before start
+	value  hujson.Value
 }
 
-func (d *Doc) lead(before hujson.Extra) string {
-	i := bytes.LastIndexByte(before, '\n')
-	if i < 0 {
-		return ""
-	}
-	line := before[i+1:]
-	return d.newline + string(line[:len(line)-len(bytes.TrimLeft(line, space))])
-}
-
-// A layout is the white space before a new member and, if it is the first,
-// before the closing bracket.
-type layout struct{ member, closing string }
-
-// layout lines a new member of c up with the last one, or else indents it one
-// step further than c, which follows lead.
-func (d *Doc) layout(c container, lead string) layout {
-	if n := len(c.members); n > 0 {
-		sibling := d.lead(c.members[n-1].Name.BeforeExtra)
-		if sibling == "" && endsInLineComment(c.tail) {
-			sibling = d.newline
-		}
-		return layout{member: cmp.Or(sibling, " ")}
-	}
-	if lead == "" && !endsInLineComment(c.tail) {
-		return layout{}
-	}
-	lead, step := cmp.Or(lead, d.newline), "  "
-	if root, _ := open(&d.root); len(root.members) > 0 {
-		step = cmp.Or(strings.TrimLeft(d.lead(root.members[0].Name.BeforeExtra), "\r\n"), step)
-	}
-	return layout{member: lead + step, closing: lead}
-}
-
-// A container is an object or a list in one form. What comes before a member is
-// in its Name.BeforeExtra, also in a list, whose members have no name.
-type container struct {
-	list    bool
-	members []hujson.ObjectMember
-	tail    hujson.Extra // what comes before the closing bracket
-}
-
-func open(v *hujson.Value) (c container, ok bool) {
-	if v == nil {
-		return c, false
-	}
-	switch holder := v.Value.(type) {
+// members returns those of an object or a list, and the white space and comments
+// before its closing bracket.
+func members(v hujson.Value) (all []member, tail string) {
+	switch parent := v.Value.(type) {
 	case *hujson.Object:
-		return container{members: holder.Members, tail: holder.AfterExtra}, true
+		for _, m := range parent.Members {
+			all = append(all, member{m.Name.Value.(hujson.Literal).String(), m.Name.StartOffset, string(m.Name.BeforeExtra), m.Value})
+		}
+		tail = string(parent.AfterExtra)
 	case *hujson.Array:
-		c = container{list: true, tail: holder.AfterExtra}
-		for _, element := range holder.Elements {
-			name := hujson.Value{BeforeExtra: element.BeforeExtra}
-			element.BeforeExtra = nil
-			c.members = append(c.members, hujson.ObjectMember{Name: name, Value: element})
+		for i, element := range parent.Elements {
+			all = append(all, member{strconv.Itoa(i), element.StartOffset, string(element.BeforeExtra), element})
 		}
-		return c, true
+		tail = string(parent.AfterExtra)
 	}
-	return c, false
+	return all, tail
 }
 
-func (c *container) store(v *hujson.Value) {
-	if !c.list {
-		v.Value = &hujson.Object{Members: c.members, AfterExtra: c.tail}
-		return
-	}
-	list := &hujson.Array{AfterExtra: c.tail}
-	for _, m := range c.members {
-		m.Value.BeforeExtra = m.Name.BeforeExtra
-		list.Elements = append(list.Elements, m.Value)
-	}
-	v.Value = list
-}
-
-// index finds a member, or gives -1. Of two with one name, the last counts, as
-// it does for the hosts.
-func (c *container) index(step string) int {
-	for i, m := range slices.Backward(c.members) {
-		if name, named := m.Name.Value.(hujson.Literal); named && name.String() == step || c.list && strconv.Itoa(i) == step {
-			return i
+// find returns the member at path. Of two with one name, the last counts, as it
+// does for the hosts.
+func (d *Doc) find(path []string) (_ member, ok bool) {
+	found := member{before: "\n", value: d.root}
+	for _, step := range path {
+		all, _ := members(found.value)
+		slices.Reverse(all)
+		i := slices.IndexFunc(all, func(m member) bool { return m.step == step })
+		if i < 0 {
+			return member{}, false
 		}
+		found = all[i]
 	}
-	return -1
+	return found, true
 }
 
-// The parser records a trailing comma as a last AfterExtra that is not nil.
-func (c *container) trailingComma() bool {
-	return len(c.members) > 0 && c.members[len(c.members)-1].Value.AfterExtra != nil
-}
-
-// add puts a member after the last one, and after the comments that follow that.
-func (c *container) add(name string, value hujson.Value, l layout) {
-	comments := bytes.TrimRight(c.tail, space)
-	m := hujson.ObjectMember{Value: value}
-	m.Name.BeforeExtra = slices.Concat(comments, []byte(l.member))
-	if !c.list {
-		m.Name.Value, m.Value.BeforeExtra = hujson.String(name), hujson.Extra(" ")
+// join closes the gap between a, which is white space and comments, and the text b.
+// It drops the white space at the end of a, unless a line comment needs that to end it.
+func join(a, b string) string {
+	if endsInLineComment(a) && !strings.HasPrefix(strings.TrimLeft(b, " \t\r"), "\n") {
+		return a + b
 	}
-	if c.trailingComma() {
-		m.Value.AfterExtra = hujson.Extra{}
-	}
-	c.tail = c.tail[len(comments):]
-	if len(c.members) == 0 && len(comments) == 0 {
-		c.tail = hujson.Extra(l.closing)
-	}
-	c.members = append(c.members, m)
-}
-
-func (c *container) remove(i int) {
-	gone, comma := c.members[i], c.trailingComma()
-	c.members = slices.Delete(c.members, i, i+1)
-	next := &c.tail
-	if i < len(c.members) {
-		next = &c.members[i].Name.BeforeExtra
-	}
-	*next = join(gone.Name.BeforeExtra, join(gone.Value.AfterExtra, *next))
-	if i == 0 || i < len(c.members) {
-		return
-	}
-	last := &c.members[i-1].Value
-	if comma {
-		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...)
-	} else {
-		c.tail, last.AfterExtra = slices.Concat(last.AfterExtra, c.tail), nil
-	}
-}
-
-// join closes the gap between a and b. It drops the white space at the end of
-// a, unless a line comment needs that to end it.
-func join(a, b hujson.Extra) hujson.Extra {
-	if endsInLineComment(a) && !bytes.HasPrefix(bytes.TrimLeft(b, " \t\r"), []byte("\n")) {
-		return slices.Concat(a, b)
-	}
-	return slices.Concat(bytes.TrimRight(a, space), b)
+	return strings.TrimRight(a, space) + b
 }
 
 // endsInLineComment asks the parser, which refuses one that no newline ends.
-func endsInLineComment(extra hujson.Extra) bool {
-	_, err := hujson.Parse(append([]byte("0"), bytes.TrimRight(extra, space)...))
+func endsInLineComment(extra string) bool {
+	_, err := hujson.Parse([]byte("0" + strings.TrimRight(extra, space)))
 	return err != nil
 }
