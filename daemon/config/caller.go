@@ -39,7 +39,8 @@ func (s *Source) Caller() (Caller, error) {
 	sn, envErr, filesErr := s.read()
 	if envErr != nil {
 		return Caller{}, envErr
-	} else if filesErr == nil {
+	}
+	if filesErr == nil {
 		sn.remember(true)
 	}
 	text := func(key string) string { return cmp.Or(sn.env[key], sn.files[key]).text }
@@ -101,7 +102,8 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 		return nil, search.Errorf(search.InvalidRequest, "the headers %s and %s must be URL queries", socket.VariablesHeader, socket.ValuesHeader)
 	}
 	for _, name := range []string{PathVar, ownFiles} {
-		if !caller.Remote && sent.Has(name) && sent.Get(name) != digest(sn.Paths.Config) && (name == PathVar || sn.source.SelfStarted && sn.Paths.Named) {
+		mustAgree := !caller.Remote && (name == PathVar || sn.source.SelfStarted && sn.Paths.Named)
+		if mustAgree && sent.Has(name) && sent.Get(name) != digest(sn.Paths.Config) {
 			return nil, otherInstance("reads its settings from "+sn.Paths.Config, name)
 		}
 	}
@@ -113,17 +115,22 @@ func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
 			continue
 		}
 		v := Value{Setting: setting, Origin: Environment, Where: setting.Variables()[i]}
-		text, isValue := sent.Get(v.Where), setting.scope != perOwner && setting.scope != fixed
-		if setting.scope == perOwner && caller.Owner && (values.Has(v.Where) || setting.isPath) {
-			text, isValue = cmp.Or(values.Get(v.Where), text), true
-		} else if known, ok := sn.match(setting, text); ok && !isValue {
-			text, isValue = known.text, true
-		}
-		if !isValue && setting.scope == fixed {
+		text, inEffect, inEnv := sent.Get(v.Where), sn.Value(setting.Key), sn.env[setting.Key]
+		switch {
+		case setting.scope != perOwner && setting.scope != fixed: // the text is the value itself
+		case setting.scope == perOwner && caller.Owner && (values.Has(v.Where) || setting.isPath):
+			text = cmp.Or(values.Get(v.Where), text)
+		case inEffect.isNamedBy(text):
+			text = inEffect.text
+		case inEnv.isNamedBy(text):
+			text = inEnv.text
+		case setting.scope == fixed:
 			return nil, otherInstance("keeps its cache in "+sn.Cache.Dir, v.Where)
-		} else if !isValue {
+		default:
 			unmet = append(unmet, v)
-		} else if err := own.put(v, text, ""); err != nil {
+			continue
+		}
+		if err := own.put(v, text, ""); err != nil {
 			return nil, search.Classify(err, search.InvalidRequest)
 		}
 	}
@@ -135,14 +142,9 @@ func otherInstance(has, name string) error {
 		"run seekd stop and try again, or set SEEKD_SOCKET and SEEKD_CACHE_DIR for a separate daemon", has, name)
 }
 
-// match returns the value with the given digest or path, if the daemon has it.
-func (sn *Snapshot) match(setting *Setting, sent string) (Value, bool) {
-	for _, v := range []Value{sn.Value(setting.Key), sn.env[setting.Key]} {
-		if v.Setting != nil && (sent == digest(v.canonical) || setting.isPath && sent == v.canonical) {
-			return v, true
-		}
-	}
-	return Value{}, false
+// isNamedBy reports whether what a caller sent is v's digest, or the path that v is.
+func (v Value) isNamedBy(sent string) bool {
+	return v.Setting != nil && (sent == digest(v.canonical) || v.Setting.isPath && sent == v.canonical)
 }
 
 // affects reports whether a setting matters to a call to e.

@@ -82,25 +82,22 @@ func (s *Source) ToCarry(values []Value) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	var hasEngineKey bool
-	carried, secrets := layer{}, map[string]bool{}
 	values = slices.Clone(values)
+	hasEngine, hasEngineKey := snapshot.files["engine"].Setting != nil, false
 	for i, v := range values {
 		if v.Setting.scope == rule {
 			values[i].text = v.Setting.guard(snapshot.saved(v.Setting).text, v.text)
 		}
-		carried[v.Setting.Key] = v
-		secrets[v.Setting.Section()] = secrets[v.Setting.Section()] || v.Setting.Secret
+		section := v.Setting.Section()
+		if v.Setting.Key == section+".url" && snapshot.Withheld(section) && !slices.ContainsFunc(values, isSecretOf(section)) {
+			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
+				"unset %[2]s, or run seekd auth remove %[1]s", section, v.Where)
+		}
+		hasEngine = hasEngine || v.Setting.Key == "engine"
 		hasEngineKey = hasEngineKey || v.Setting.Secret && v.Setting.Engine != ""
 	}
-	for section, hasSecret := range secrets {
-		if url, ok := carried[section+".url"]; ok && !hasSecret && snapshot.Withheld(section) {
-			return nil, fmt.Errorf("the saved key of %s is for another URL than %s, and would be sent there; "+
-				"unset %[2]s, or run seekd auth remove %[1]s", section, url.Where)
-		}
-	}
-	if engine := snapshot.Value("engine"); hasEngineKey && cmp.Or(carried["engine"], snapshot.files["engine"]).Setting == nil {
-		values = append(values, Value{Setting: engine.Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
+	if hasEngineKey && !hasEngine {
+		values = append(values, Value{Setting: snapshot.Value("engine").Setting, Origin: Default, Where: "the engine in effect", text: snapshot.DefaultEngine})
 	}
 	return values, nil
 }

@@ -32,12 +32,11 @@ func (sn *Snapshot) addRemembered() {
 	}
 }
 
+// kept returns the values that r holds under from. They are shown as coming from where.
 func (s *Source) kept(r *record, from, where string) layer {
 	l := layer{}
-	for key, text := range r.Kept[from] {
-		if setting, err := s.Lookup(key); err == nil {
-			_ = l.put(Value{Setting: setting, Origin: Remembered, Where: where}, text, "") // a bad one is left out
-		}
+	for _, setting := range s.table {
+		_ = l.put(Value{Setting: setting, Origin: Remembered, Where: where}, r.Kept[from][setting.Key], "") // a bad one is left out
 	}
 	return l
 }

@@ -67,14 +67,13 @@ func (n Network) ProxyFunc() func(*url.URL) (*url.URL, error) {
 	}).ProxyFunc()
 }
 
-// addCertificates adds those in the PEM file at path to pool. With no pool, it
-// only checks the file.
+// addCertificates adds those in the PEM file at path to pool.
 func addCertificates(pool *x509.CertPool, path string) error {
 	pem, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
 	}
-	if !cmp.Or(pool, x509.NewCertPool()).AppendCertsFromPEM(pem) {
+	if !pool.AppendCertsFromPEM(pem) {
 		return errors.New("holds no PEM certificate")
 	}
 	return nil

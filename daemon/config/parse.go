@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -156,5 +157,5 @@ func proxyURL(s string) (string, error) {
 func hosts(s string) (string, error) { return strings.ReplaceAll(s, `"`, ""), nil }
 
 func caFile(path string) (string, error) {
-	return path, addCertificates(nil, path)
+	return path, addCertificates(x509.NewCertPool(), path)
 }

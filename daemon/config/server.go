@@ -45,9 +45,12 @@ func (sn *Snapshot) fitsURL(v Value, own layer) bool {
 // Withheld reports whether the secret of a section, such as fastcrw or valkey, is
 // kept back because it is for another URL.
 func (sn *Snapshot) Withheld(section string) bool {
-	return slices.ContainsFunc(sn.Values, func(v Value) bool {
-		return v.Setting.Secret && v.Setting.Section() == section && !sn.fitsURL(v, nil)
-	})
+	i := slices.IndexFunc(sn.Values, isSecretOf(section))
+	return i >= 0 && !sn.fitsURL(sn.Values[i], nil)
+}
+
+func isSecretOf(section string) func(Value) bool {
+	return func(v Value) bool { return v.Setting.Secret && v.Setting.Section() == section }
 }
 
 func withheldError(secret *Setting) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"net/url"
@@ -170,12 +171,9 @@ func (v Value) secrets() search.Secrets {
 
 // refused returns the error for a value that is not valid.
 func (v Value) refused(cause error) error {
-	name := v.Setting.Key
-	switch v.Origin {
-	case ConfigFile, SecretsFile, Remembered:
-		name = v.Where + ": " + name
-	case Environment, Inherited, Flag:
-		name = v.Where
+	name := cmp.Or(v.Where, v.Setting.Key)
+	if v.Origin == ConfigFile || v.Origin == SecretsFile {
+		name += ": " + v.Setting.Key
 	}
 	if v.Setting.Secret {
 		return fmt.Errorf("%s %w", name, cause)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -54,24 +55,18 @@ func writeText(path, text string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	model, err := os.Stat(path)
-	if err != nil {
-		if model, err = os.Stat(filepath.Dir(path)); err != nil {
-			return err
-		}
-	}
-	f, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
+	f, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return err
 	}
 	defer f.Cleanup() //nolint:errcheck // it does nothing after a rename
-	if owner, ok := model.Sys().(*syscall.Stat_t); ok && os.Geteuid() == 0 {
-		err = f.Chown(int(owner.Uid), int(owner.Gid))
+	if model := cmp.Or(stat(path), stat(filepath.Dir(path))); model != nil && os.Geteuid() == 0 {
+		owner := model.Sys().(*syscall.Stat_t)
+		if err := f.Chown(int(owner.Uid), int(owner.Gid)); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		_, err = f.WriteString(text)
-	}
-	if err != nil {
+	if _, err := f.WriteString(text); err != nil {
 		return err
 	}
 	return f.CloseAtomicallyReplace()
