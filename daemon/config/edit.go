@@ -203,32 +203,6 @@ func (s *Setting) literal(value string) string {
 	return strconv.Quote(value) // Go's escapes are TOML's for all that is printable
 }
 
-// editSecrets returns secrets.env with the setting's value, or without the setting.
-func editSecrets(text string, setting *Setting, value, server string) (_ string, err error) {
-	var replacement string
-	if value != "" {
-		// The variable that people know reads best.
-		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
-			return "", err
-		}
-		if setting.Secret && server != "" {
-			replacement += serverMark + server
-		}
-		replacement += "\n"
-	}
-	var edited string
-	for line := range strings.Lines(text) {
-		if name, _, _ := parseAssignment(line); slices.Contains(setting.Variables(), name) {
-			line, replacement = replacement, ""
-		}
-		edited += line
-	}
-	if replacement != "" && edited != "" && !strings.HasSuffix(edited, "\n") {
-		edited += "\n"
-	}
-	return edited + replacement, nil
-}
-
 // Create makes a config.toml that sets nothing and explains everything, unless
 // there is one.
 func (s *Source) Create() error {

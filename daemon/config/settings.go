@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -137,4 +138,45 @@ func (s *Settings) Value(key string) Value {
 		return s.Values[i]
 	}
 	return Value{}
+}
+
+// affects reports whether a setting matters to a call to e.
+func (s *Settings) affects(setting *Setting, e *Engine) bool {
+	if setting.Engine != "" {
+		return setting.Engine == e.Descriptor.ID
+	}
+	return setting.scope == perOwner && s.Network.uses(setting.Key, e.URL)
+}
+
+// Conflict returns an error if a call to e would need a variable that this caller
+// may not set, or sent no value for. The error names it and the fix.
+func (s *Settings) Conflict(e *Engine) error { return s.conflict(e, false) }
+
+// HitConflict is like [Settings.Conflict], for the variables that decide which
+// cached answers are this caller's.
+func (s *Settings) HitConflict(e *Engine) error { return s.conflict(e, true) }
+
+func (s *Settings) conflict(e *Engine, onHit bool) error {
+	for _, v := range s.unmet {
+		if setting := v.Setting; s.affects(setting, e) && (!onHit || setting.inCacheKey) {
+			actual := cmp.Or(s.Value(setting.Key).Shown(), "none")
+			if actual == search.Redacted {
+				actual = "another"
+			}
+			return search.Errorf(search.SettingsConflict, "%s is set here, but the running daemon, which others share, has %s for %s; "+
+				"unset %[1]s, or have its owner run %[4]s", v.Where, actual, setting.Key, setting.Command())
+		}
+	}
+	return nil
+}
+
+// Inheritance returns the variables of the daemon's starter that are in effect
+// for a search on e, although this caller does not have them.
+func (s *Settings) Inheritance(e *Engine) (names []string) {
+	for _, v := range s.Values {
+		if v.Origin == Inherited && s.affects(v.Setting, e) {
+			names = append(names, v.Where)
+		}
+	}
+	return names
 }

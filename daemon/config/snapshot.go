@@ -2,8 +2,12 @@ package config
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
+
+	"seekd/search"
+	"seekd/socket"
 )
 
 // A Snapshot is the settings as they were at one reading of the files.
@@ -106,4 +110,68 @@ func (sn *Snapshot) defaultEngine(s *Settings) string {
 		}
 	}
 	return first
+}
+
+// A CallerEnv is what a request says of its caller's environment.
+type CallerEnv struct {
+	Variables, Values string // [socket.VariablesHeader] and [socket.ValuesHeader]
+	Owner             bool   // only the owner's Values count
+	Remote            bool   // a caller from the network may say no more than a request could
+}
+
+// For returns a caller's settings. The error is a [search.SettingsConflict] if the
+// caller names another cache or settings file, and holds for every route.
+func (sn *Snapshot) For(caller CallerEnv) (*Settings, error) {
+	if caller.Variables == "" && caller.Values == "" {
+		return sn.Settings, nil
+	}
+	sent, sentErr := url.ParseQuery(caller.Variables)
+	values, valuesErr := url.ParseQuery(caller.Values)
+	if sentErr != nil || valuesErr != nil { // neither error is shown, since it could quote a key
+		return nil, search.Errorf(search.InvalidRequest, "the headers %s and %s must be URL queries", socket.VariablesHeader, socket.ValuesHeader)
+	}
+	for _, name := range []string{PathVar, ownFiles} {
+		mustAgree := !caller.Remote && (name == PathVar || sn.source.SelfStarted && sn.Paths.Named)
+		if mustAgree && sent.Has(name) && sent.Get(name) != digest(sn.Paths.Config) {
+			return nil, otherInstance("reads its settings from "+sn.Paths.Config, name)
+		}
+	}
+	own := layer{}
+	var unmet []Value
+	for _, setting := range sn.source.table {
+		i := slices.IndexFunc(setting.Variables(), func(name string) bool { return sent.Has(name) || values.Has(name) })
+		if i < 0 || setting.scope == perProcess || caller.Remote && setting.scope != perRequest {
+			continue
+		}
+		v := Value{Setting: setting, Origin: Environment, Where: setting.Variables()[i]}
+		text, inEffect, inEnv := sent.Get(v.Where), sn.Value(setting.Key), sn.env[setting.Key]
+		switch {
+		case setting.scope != perOwner && setting.scope != fixed: // the text is the value itself
+		case setting.scope == perOwner && caller.Owner && (values.Has(v.Where) || setting.isPath):
+			text = cmp.Or(values.Get(v.Where), text)
+		case inEffect.isNamedBy(text):
+			text = inEffect.text
+		case inEnv.isNamedBy(text):
+			text = inEnv.text
+		case setting.scope == fixed:
+			return nil, otherInstance("keeps its cache in "+sn.Cache.Dir, v.Where)
+		default:
+			unmet = append(unmet, v)
+			continue
+		}
+		if err := own.put(v, text, ""); err != nil {
+			return nil, search.Classify(err, search.InvalidRequest)
+		}
+	}
+	return sn.resolve(own, unmet)
+}
+
+func otherInstance(has, name string) error {
+	return search.Errorf(search.SettingsConflict, "the running daemon %s, and your %s is another, so nothing was done; "+
+		"run seekd stop and try again, or set SEEKD_SOCKET and SEEKD_CACHE_DIR for a separate daemon", has, name)
+}
+
+// isNamedBy reports whether what a caller sent is v's digest, or the path that v is.
+func (v Value) isNamedBy(sent string) bool {
+	return v.Setting != nil && (sent == digest(v.canonical) || v.Setting.isPath && sent == v.canonical)
 }

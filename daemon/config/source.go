@@ -186,28 +186,6 @@ func (s *Source) parseConfig(text string) (*tomledit.Doc, error) {
 	return doc, err
 }
 
-func (s *Source) readSecrets(l layer) (notes []string, err error) {
-	path := s.Paths.Secrets()
-	text, err := readText(path)
-	errs := []error{err}
-	for i, line := range strings.Split(text, "\n") {
-		where := fmt.Sprintf("%s:%d", path, i+1)
-		name, value, err := parseAssignment(line)
-		if setting := s.byVariable[name]; setting != nil {
-			err = l.put(Value{Setting: setting, Origin: SecretsFile, Where: where, server: serverOfLine(line)}, value, filepath.Dir(path))
-		} else if err != nil {
-			err = fmt.Errorf("%s: %w", where, err)
-		} else if note := s.misspelt(name); note != "" {
-			notes = append(notes, where+": "+note)
-		}
-		errs = append(errs, err)
-	}
-	if info := stat(path); info != nil && info.Mode().Perm()&0o077 != 0 {
-		notes = append(notes, fmt.Sprintf("%s has mode %o, open to other users; run chmod 600 on it", path, info.Mode().Perm()))
-	}
-	return notes, errors.Join(errs...)
-}
-
 // misspelt returns a note if name is nearly one of seekd's variables. Other names
 // may be other programs', or a key pasted in the wrong place, so are not repeated.
 func (s *Source) misspelt(name string) string {
