@@ -20,56 +20,39 @@ const (
 // in the code that an agent copies.
 func escape(text string) string {
 	text = search.Plain(text)
-	var b strings.Builder
-	done := 0
+	escaped := make([]byte, 0, len(text))
 	for i := range len(text) {
-		if mayBeMarkup[text[i]] && isMarkup(text, i) {
-			b.WriteString(text[done:i])
-			b.WriteByte('\\')
-			done = i
+		if isMarkup(text, i) {
+			escaped = append(escaped, '\\')
 		}
+		escaped = append(escaped, text[i])
 	}
-	if b.Len() == 0 {
-		return text
-	}
-	return b.String() + text[done:]
+	return string(escaped)
 }
 
-var mayBeMarkup = [256]bool{'\\': true, '`': true, '*': true, '~': true, '[': true, ']': true, '<': true, '_': true, '&': true}
-
-// isMarkup reports whether text[i], one of mayBeMarkup, is markup where it stands.
+// isMarkup reports whether text[i] is markup where it stands.
 func isMarkup(text string, i int) bool {
 	switch text[i] {
+	case '\\', '`', '*', '~', '[', ']', '<':
+		return true
 	case '_':
 		return i == 0 || i == len(text)-1 || !isAlphanumeric(rune(text[i-1])) || !isAlphanumeric(rune(text[i+1]))
 	case '&': // an entity, which could spell a control character
 		rest := strings.TrimLeftFunc(strings.TrimPrefix(text[i+1:], "#"), isAlphanumeric)
 		return strings.HasPrefix(rest, ";")
 	}
-	return true
+	return false
 }
 
 func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
+// urlEscaper encodes the characters that could end a link's destination early.
+var urlEscaper = strings.NewReplacer(" ", "%20", `"`, "%22", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
+
 // escapeURL returns a link destination that ends only where the link does.
-func escapeURL(url string) string {
-	const unsafe = " \"()<>\\`"
-	url = search.Plain(url)
-	if !strings.ContainsAny(url, unsafe) {
-		return url
-	}
-	var b strings.Builder
-	for _, r := range url {
-		if strings.ContainsRune(unsafe, r) {
-			fmt.Fprintf(&b, "%%%02X", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func escapeURL(url string) string { return urlEscaper.Replace(search.Plain(url)) }
 
 // quote returns a query for use in a sentence.
 func quote(query string) string {
@@ -92,14 +75,9 @@ func ago(seconds int64) string {
 
 // fenceFor returns a code fence that no line of text can close.
 func fenceFor(text string) string {
-	longest, run := 2, 0
-	for i := range len(text) {
-		if text[i] != '`' {
-			run = 0
-			continue
-		}
-		run++
-		longest = max(longest, run)
+	longest := 2
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return strings.Repeat("`", longest+1)
 }

@@ -34,12 +34,12 @@ func NewTransport(in io.Reader, out io.WriteCloser) sdk.Transport {
 type lineFilter struct {
 	in           *bufio.Reader
 	out          io.Writer
-	unread       []byte // the rest of the current line
-	allowBatches bool   // the host asked for a version of the protocol that has them
+	unread       bytes.Reader // the rest of the current line
+	allowBatches bool         // the host asked for a version of the protocol that has them
 }
 
 func (f *lineFilter) Read(p []byte) (int, error) {
-	for len(f.unread) == 0 {
+	for f.unread.Len() == 0 {
 		line, err := f.readLine()
 		if err != nil {
 			return 0, err
@@ -47,19 +47,13 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		if len(line) == 0 {
 			continue
 		}
-		refusal := f.check(line)
-		if refusal == nil {
-			line = append(line, '\n')
-			f.unread = line
-			break
-		}
-		if err := f.refuse(line, refusal); err != nil {
+		if refusal := f.check(line); refusal == nil {
+			f.unread.Reset(append(line, '\n'))
+		} else if err := f.refuse(line, refusal); err != nil {
 			return 0, err
 		}
 	}
-	n := copy(p, f.unread)
-	f.unread = f.unread[n:]
-	return n, nil
+	return f.unread.Read(p)
 }
 
 // readLine returns the next line, trimmed. Of a line that is too long it keeps
