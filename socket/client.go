@@ -45,7 +45,6 @@ type Client struct {
 	once         sync.Once
 	transport    *http.Transport
 	dialed       atomic.Pointer[string] // the socket of the last connection
-	unwatched    bool                   // set for the client that sends the watchdog's pings
 	pingInterval time.Duration          // for tests
 }
 
@@ -205,12 +204,10 @@ func (c *Client) init() {
 // for a moment and then resets them.
 func (c *Client) awaitSuccessor(ctx context.Context) {
 	c.Close()
+	ctx, stop := c.watch(ctx)
+	defer stop()
 	for range 3 {
-		reply, err := c.Stream(ctx, http.MethodGet, "/health", nil)
-		if err == nil {
-			reply.Close()
-		}
-		if !hungUp(err) {
+		if !hungUp(c.ping(ctx)) {
 			return
 		}
 	}

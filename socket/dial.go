@@ -2,6 +2,7 @@ package socket
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +26,7 @@ func NoStart(context.Context) (string, error) { return "", ErrNoDaemon }
 
 // connect reaches the daemon, starting it if need be.
 func (c *Client) connect(ctx context.Context) (net.Conn, error) {
-	path := c.Path
-	if path == "" {
-		path = os.Getenv(PathVar)
-	}
+	path := cmp.Or(c.Path, os.Getenv(PathVar))
 	if path == "" {
 		path = DefaultPath()
 	}

@@ -83,7 +83,8 @@ func (l *Listener) bind() error {
 	if err != nil {
 		return err
 	}
-	if err = setAccess(l.path); err == nil {
+	err = setAccess(l.path)
+	if err == nil {
 		l.info, err = os.Lstat(l.path)
 	}
 	if err != nil {
@@ -247,14 +248,12 @@ func (l *Listener) Release() error {
 
 // AwaitExit waits until the daemon with the given pid, which was at path, has left.
 func AwaitExit(ctx context.Context, path string, pid int) error {
-	// A successor may take the lock before it is seen to be free.
-	successor := Client{Path: path, Start: NoStart}
-	defer successor.Close()
 	for ctx.Err() == nil {
 		if !isLocked(path) {
 			return nil // a daemon that was handed its socket has no lock
 		}
-		if health, err := successor.Health(ctx); err == nil && health.PID != pid {
+		// A successor may take the lock before it is seen to be free.
+		if health, err := HealthAt(ctx, path); err == nil && health.PID != pid {
 			return nil
 		}
 		time.Sleep(2 * time.Millisecond)

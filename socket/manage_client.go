@@ -130,12 +130,12 @@ func (c *Client) postForLines(ctx context.Context, route string, in any) (io.Rea
 type lineReader struct {
 	io.Closer
 	lines *bufio.Reader
-	rest  []byte // of the current line
+	rest  bytes.Reader // of the current line
 }
 
-func (r *lineReader) Read(p []byte) (n int, _ error) {
+func (r *lineReader) Read(p []byte) (int, error) {
 	const failure = `{"success":false`
-	if len(r.rest) == 0 {
+	if r.rest.Len() == 0 {
 		line, err := r.lines.ReadBytes('\n')
 		if err != nil {
 			return 0, err
@@ -143,11 +143,9 @@ func (r *lineReader) Read(p []byte) (n int, _ error) {
 		if e := new(Error); bytes.HasPrefix(line, []byte(failure)) && json.Unmarshal(line, e) == nil {
 			return 0, e
 		}
-		r.rest = line
+		r.rest.Reset(line)
 	}
-	n = copy(p, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
+	return r.rest.Read(p)
 }
 
 func cutShort(ctx context.Context, err error) error {

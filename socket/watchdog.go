@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 )
 
@@ -16,9 +17,6 @@ const defaultPingInterval = 2 * time.Second
 // watch returns a context that ends, with the reason as its cause, if the daemon
 // stops answering. The caller calls stop when the call is over.
 func (c *Client) watch(ctx context.Context) (_ context.Context, stop func()) {
-	if c.unwatched {
-		return ctx, func() {}
-	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	interval := cmp.Or(c.pingInterval, defaultPingInterval)
 	timer := time.AfterFunc(interval, func() {
@@ -39,10 +37,9 @@ func (c *Client) watch(ctx context.Context) (_ context.Context, stop func()) {
 func isSilent(ctx context.Context, path string, timeout time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	client := Client{Path: path, Start: NoStart, unwatched: true}
+	client := Client{Path: path, Start: NoStart}
 	defer client.Close()
-	_, err := client.Health(ctx)
-	return errors.Is(err, context.DeadlineExceeded)
+	return errors.Is(client.ping(ctx), context.DeadlineExceeded)
 }
 
 // A watchedBody is a reply whose call is watched until it is closed.
@@ -54,4 +51,13 @@ type watchedBody struct {
 func (b watchedBody) Close() error {
 	defer b.stop()
 	return b.ReadCloser.Close()
+}
+
+// ping asks for the daemon's health, with no watchdog and no second try.
+func (c *Client) ping(ctx context.Context) error {
+	reply, err := c.send(ctx, http.MethodGet, "/health", nil)
+	if err != nil {
+		return err
+	}
+	return reply.Close()
 }
