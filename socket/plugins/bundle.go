@@ -30,28 +30,35 @@ type bundle struct {
 	files map[string]string // from the name under dir to the name in sources
 }
 
+// sourcesIn lists the embedded files in a folder, at any depth.
+func sourcesIn(dir string) (names []string) {
+	_ = fs.WalkDir(sources, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err // none: the folder is embedded
+	})
+	return names
+}
+
 // script is the bundle of a host's JavaScript plugin: js/HOST.js as index.js, and
 // every module that is not named after the other host.
 func script(dir, host, otherHost string) bundle {
 	b := bundle{dir, map[string]string{"index.js": "js/" + host + ".js"}}
-	modules, _ := fs.Glob(sources, "js/*.js") // the pattern is valid
-	for _, module := range modules {
-		if name := path.Base(module); name != host+".js" && !strings.HasPrefix(name, otherHost) {
-			b.files[name] = module
+	for _, source := range sourcesIn("js") {
+		if name := path.Base(source); path.Ext(name) == ".js" && name != host+".js" && !strings.HasPrefix(name, otherHost) {
+			b.files[name] = source
 		}
 	}
 	return b
 }
 
 // tree is the bundle that installs a whole embedded folder as the subfolder sub of dir.
-func tree(dir, source, sub string) bundle {
+func tree(dir, folder, sub string) bundle {
 	b := bundle{dir, map[string]string{}}
-	_ = fs.WalkDir(sources, source, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			b.files[sub+strings.TrimPrefix(name, source)] = name
-		}
-		return err // none: the folder is embedded
-	})
+	for _, source := range sourcesIn(folder) {
+		b.files[sub+strings.TrimPrefix(source, folder)] = source
+	}
 	return b
 }
 
@@ -66,35 +73,28 @@ func (b bundle) disconnect() (Plan, error) {
 // plan gives each file the contents made from its source, with a copy of any that
 // the user has changed.
 func (b bundle) plan(contents func(source []byte) []byte) (Plan, error) {
-	var plan Plan
-	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+	return planEach(slices.Sorted(maps.Keys(b.files)), func(name string) (Plan, error) {
 		source, err := sources.ReadFile(b.files[name])
 		if err != nil {
 			return nil, err
 		}
-		changes, err := planOwnFile(b.dir, name, contents(source))
-		if len(changes) > 0 && changes[0].Before != nil && !isUnchanged(changes[0].Before) {
-			changes, err = withCopy(changes, changes[0].Path, changes[0].Before)
+		plan, err := planOwnFile(b.dir, name, contents(source))
+		if len(plan) > 0 && plan[0].Before != nil && !isUnchanged(plan[0].Before) {
+			return withCopy(plan)
 		}
-		if err != nil {
-			return nil, err
-		}
-		plan = append(plan, changes...)
-	}
-	return plan, nil
+		return plan, err
+	})
 }
 
 // isUnchanged reports whether file is one of the sources of this version or of an
 // earlier release, with the path of any binary.
 func isUnchanged(file []byte) bool {
 	generic := withBinary(file, "seekd")
-	found := strings.Contains(releasedSums, fmt.Sprintf("%x", sha256.Sum256(generic)))
-	_ = fs.WalkDir(sources, ".", func(name string, _ fs.DirEntry, err error) error {
-		source, _ := sources.ReadFile(name) // nil for a folder
-		found = found || source != nil && bytes.Equal(generic, source)
-		return err // none: the folder is embedded
+	isCurrent := slices.ContainsFunc(sourcesIn("."), func(name string) bool {
+		source, _ := sources.ReadFile(name) // it is embedded
+		return bytes.Equal(generic, source)
 	})
-	return found
+	return isCurrent || strings.Contains(releasedSums, fmt.Sprintf("%x", sha256.Sum256(generic)))
 }
 
 // withBinary writes the path of the binary into the string on a plugin's marked line.

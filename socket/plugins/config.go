@@ -125,13 +125,13 @@ func (f config) plan(change func(*editor) ([]byte, error)) (Plan, error) {
 		return nil, err
 	}
 	if e.dropsUserText || e.connected && e.Comments() < comments {
-		if changes, err = withCopy(changes, f.path, before); err != nil {
+		if changes, err = withCopy(changes); err != nil {
 			return nil, err
 		}
 	}
 	saving, err := planOwnFile(backupDir(), name, e.encode())
 	if err == nil && !e.connected && old.hasUserText() { // the user took seekd's entry out by hand
-		saving, err = withCopy(saving, filepath.Join(backupDir(), name), saved)
+		saving, err = withCopy(saving)
 	}
 	if e.encode() == nil { // a backup is written first, and removed last
 		return slices.Concat(changes, saving), err

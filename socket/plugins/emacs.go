@@ -2,7 +2,6 @@ package plugins
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +14,7 @@ func emacs() Host {
 	return Host{
 		ID: "emacs", Name: "Emacs", program: "emacs", dir: path,
 		Next:  "Restart it and try M-x seekd-search.",
-		parts: []part{tree(dir, "emacs", "."), initFiles(dir)},
+		parts: []part{tree(dir, "emacs", "."), initBlockFor(dir)},
 	}
 }
 
@@ -85,28 +84,9 @@ func emacsInit() (string, error) {
 	return usual, nil
 }
 
-// initFiles keeps seekd's block in the file that Emacs loads, and in no other. Its
-// value is the folder of the library.
-type initFiles string
-
-func (libraryDir initFiles) connect(c *Connection) (Plan, error) {
-	path, err := emacsInit()
-	file := initFile{path, string(libraryDir)}
-	if err != nil {
-		return nil, &FileError{path, err, "add", file.block()}
-	}
-	if exists(path + "c") {
-		c.warn("Emacs loads %s in place of %s; compile that again", path+"c", filepath.Base(path))
-	}
-	adding, addErr := file.connect()
-	removing, removeErr := libraryDir.removeExcept(path)
-	return append(adding, removing...), cmp.Or(addErr, removeErr)
-}
-
-func (libraryDir initFiles) disconnect() (Plan, error) { return libraryDir.removeExcept("") }
-
-// removeExcept plans to take the block out of every file that connect may have chosen.
-func (libraryDir initFiles) removeExcept(keep string) (Plan, error) {
+// initFilesWithBlock returns those of the files that connect may have chosen which
+// have seekd's block, other than the file at except.
+func initFilesWithBlock(except string) (found []string) {
 	paths := []string{home(".emacs.el"), home(".emacs")}
 	for _, dir := range []string{home(".emacs.d"), filepath.Join(configHome(), "emacs")} {
 		paths = append(paths, filepath.Join(dir, "init.el"))
@@ -114,21 +94,15 @@ func (libraryDir initFiles) removeExcept(keep string) (Plan, error) {
 			paths = append(paths, d.files...)
 		}
 	}
-	kept, _ := filepath.EvalSymlinks(keep)
-	seen := map[string]bool{kept: true} // one file may have several of these names
-	var plan Plan
+	except, _ = filepath.EvalSymlinks(except)
+	seen := map[string]bool{except: true} // one file may have several of these names
 	for _, path := range paths {
 		target, _ := filepath.EvalSymlinks(path)
 		text, _ := os.ReadFile(target)
-		if seen[target] || !bytes.Contains(text, []byte(blockPrefix)) {
-			continue
+		if !seen[target] && bytes.Contains(text, []byte(blockPrefix)) {
+			found = append(found, path)
 		}
 		seen[target] = true
-		changes, err := initFile{path, string(libraryDir)}.disconnect()
-		if err != nil {
-			return nil, err
-		}
-		plan = append(plan, changes...)
 	}
-	return plan, nil
+	return found
 }

@@ -1,10 +1,10 @@
 package plugins
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -16,109 +16,121 @@ const (
 	blockEnd    = blockPrefix + "end"
 )
 
-// An initFile gets a marked block that loads the library on first use.
-type initFile struct{ path, libraryDir string }
-
-func (f initFile) block() string {
-	lines := []string{blockStart, "(add-to-list 'load-path " + quote(f.libraryDir) + ")"}
-	for _, command := range []string{"seekd-search", "seekd-recall", "seekd-read"} {
-		lines = append(lines, "(autoload '"+command+` "seekd" nil t)`)
-	}
-	return strings.Join(append(lines, `(autoload 'seekd-results "seekd")`, blockEnd), "\n")
-}
-
-func (f initFile) connect() (Plan, error) {
-	plan, err := f.plan(func(text, newline string, start, end int) []byte {
-		block := strings.ReplaceAll(f.block(), "\n", newline)
-		switch {
-		case start >= 0:
-			return []byte(text[:start] + block + text[end:])
-		case !exists(f.path):
-			return []byte(emacsHeader + block + newline)
-		case text == "" || strings.HasSuffix(text, newline):
-			return []byte(text + block + newline)
-		}
-		return []byte(text + newline + block) // so that removing it leaves no last newline either
-	})
-	if err == nil && len(plan) > 0 && plan[0].Before != nil {
-		err = f.checkSyntax()
-	}
-	if err != nil {
-		return nil, &FileError{f.path, err, "add", f.block()}
-	}
-	return plan, nil
-}
-
 // emacsHeader starts a new init file. Emacs 31 warns about one without it.
 const emacsHeader = ";; Made by seekd connect  -*- lexical-binding: t -*-\n"
 
-func (f initFile) disconnect() (Plan, error) {
-	plan, err := f.plan(func(text, newline string, start, end int) []byte {
-		if start < 0 {
-			return nil
-		}
-		before, after := text[:start], strings.TrimPrefix(text[end:], newline)
-		if end == len(text) {
-			before = strings.TrimSuffix(before, newline)
-		}
-		return []byte(before + after)
-	})
+// An initBlock is the lines that load the library on first use. They are kept in the
+// init file that Emacs loads, and in no other.
+type initBlock []string
+
+func initBlockFor(libraryDir string) initBlock {
+	return initBlock{
+		blockStart,
+		"(add-to-list 'load-path " + quote(libraryDir) + ")",
+		`(autoload 'seekd-search "seekd" nil t)`,
+		`(autoload 'seekd-recall "seekd" nil t)`,
+		`(autoload 'seekd-read "seekd" nil t)`,
+		`(autoload 'seekd-results "seekd")`,
+		blockEnd,
+	}
+}
+
+func (b initBlock) connect(c *Connection) (Plan, error) {
+	path, err := emacsInit()
+	var adding Plan
+	if err == nil {
+		adding, err = b.plan(path, b)
+	}
+	if err == nil && len(adding) > 0 && exists(path) {
+		err = checkLisp(path)
+	}
 	if err != nil {
-		return nil, &FileError{f.path, err, "remove", f.block()}
+		return nil, &FileError{path, err, "add", strings.Join(b, "\n")}
+	}
+	if exists(path + "c") {
+		c.warn("Emacs loads %s in place of %s; compile that again", path+"c", filepath.Base(path))
+	}
+	removing, err := planEach(initFilesWithBlock(path), b.removeFrom)
+	return append(adding, removing...), err
+}
+
+func (b initBlock) disconnect() (Plan, error) { return planEach(initFilesWithBlock(""), b.removeFrom) }
+
+func (b initBlock) removeFrom(path string) (Plan, error) {
+	plan, err := b.plan(path, nil)
+	if err != nil {
+		return nil, &FileError{path, err, "remove", strings.Join(b, "\n")}
 	}
 	return plan, nil
 }
 
-// plan has change rewrite the file, given where the block starts and ends, or
-// -1. If change returns nil, the file stays as it is.
-func (f initFile) plan(change func(text, newline string, start, end int) []byte) (Plan, error) {
-	before, err := read(f.path)
+// plan makes lines the block of the file at path. With no lines, it removes the block.
+func (b initBlock) plan(path string, lines []string) (Plan, error) {
+	data, err := read(path)
 	if err != nil {
 		return nil, err
 	}
-	text, newline := string(before), "\n"
+	text, newline := string(data), "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	} else if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
 		newline = "\r" // with mixed line ends, Emacs would take the old lines for one
 	}
-	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
-	switch {
-	case bytes.IndexByte(before, 0) >= 0:
-		return nil, errors.New("it is not UTF-8 text")
-	case (start < 0) != (end < 0) || end < start:
-		return nil, errors.New("one of the two lines that mark seekd's part is missing")
+	before, old, after, err := cutBlock(text)
+	if err != nil {
+		return nil, err
 	}
-	if start >= 0 { // all of the two comments, or what is left of one would be read as Lisp
-		start, end = len(strings.TrimRight(text[:start], ";")), end+strings.IndexAny(text[end:]+"\n", "\r\n")
-	}
-	after := change(text, newline, start, end)
-	switch {
-	case after == nil:
+	switch block := strings.Join(lines, newline); {
+	case block == "" && old == "":
 		return nil, nil
-	case string(after) == emacsHeader:
-		after = nil
+	case block == "" && after == "":
+		text = strings.TrimSuffix(before, newline)
+	case block == "":
+		text = before + strings.TrimPrefix(after, newline)
+	case old != "":
+		text = before + block + after
+	case data == nil:
+		text = emacsHeader + block + newline
+	case text == "" || strings.HasSuffix(text, newline):
+		text += block + newline
+	default:
+		text += newline + block // so that removing it leaves no last newline either
 	}
-	plan, err := planUserFile(f.path, before, after)
-	if err == nil && start >= 0 && f.hasUserLines(strings.Split(text[start:end], newline)) {
-		return withCopy(plan, f.path, before)
+	edited := []byte(text)
+	if text == emacsHeader {
+		edited = nil
+	}
+	plan, err := planUserFile(path, data, edited)
+	isUsers := func(line string) bool { return !slices.Contains(b, line) }
+	if err == nil && old != "" && slices.ContainsFunc(strings.Split(old, newline), isUsers) {
+		return withCopy(plan)
 	}
 	return plan, err
 }
 
-// hasUserLines reports whether a block has a line that connect does not write.
-func (f initFile) hasUserLines(block []string) bool {
-	ours := strings.Split(f.block(), "\n")
-	return slices.ContainsFunc(block, func(line string) bool { return !slices.Contains(ours, line) })
+// cutBlock splits an init file around seekd's block, which is "" if there is none.
+func cutBlock(text string) (before, block, after string, _ error) {
+	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
+	switch {
+	case strings.Contains(text, "\x00"):
+		return "", "", "", errors.New("it is not UTF-8 text")
+	case start < 0 && end < 0:
+		return text, "", "", nil
+	case start < 0 || end < start:
+		return "", "", "", errors.New("one of the two lines that mark seekd's part is missing")
+	}
+	// The block has all of the two comments, or what is left of one would be read as Lisp.
+	start, end = len(strings.TrimRight(text[:start], ";")), end+strings.IndexAny(text[end:]+"\n", "\r\n")
+	return text[:start], text[start:end], text[end:], nil
 }
 
-// checkSyntax has Emacs read the file, without running it: after an open
+// checkLisp has Emacs read a file, without running it: after an open
 // parenthesis or string, the block would never be run.
-func (f initFile) checkSyntax() error {
+func checkLisp(path string) error {
 	if !onPath("emacs") {
 		return nil
 	}
-	check := "(with-temp-buffer (insert-file-contents " + quote(f.path) + ") (emacs-lisp-mode)" +
+	check := "(with-temp-buffer (insert-file-contents " + quote(path) + ") (emacs-lisp-mode)" +
 		" (while (progn (forward-comment (buffer-size)) (not (eobp)))" +
 		" (condition-case nil (read (current-buffer)) (error (kill-emacs 3)))))"
 	_, err := run(context.Background(), []string{"emacs", "--quick", "--batch", "--eval", check})

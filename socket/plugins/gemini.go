@@ -66,18 +66,18 @@ func geminiRuleText(rule toolRule) string {
 // plan replaces or removes the file, with a copy if the user has changed it.
 func (p geminiPolicy) plan(text []byte) (Plan, error) {
 	plan, err := planOwnFile(p.dir(), geminiPolicyFile, text)
-	if err != nil || len(plan) == 0 {
-		return nil, err
+	if len(plan) == 0 || plan[0].Before == nil {
+		return plan, err
 	}
-	rest := strings.TrimPrefix(string(plan[0].Before), geminiPolicyHeader)
+	rest, isOurs := strings.CutPrefix(string(plan[0].Before), geminiPolicyHeader)
+	if !isOurs {
+		return nil, fmt.Errorf("%s is a file of yours, and seekd needs that name; rename it", plan[0].Path)
+	}
 	for _, rule := range geminiRules(plan[0].Path) {
 		rest = strings.Replace(rest, geminiRuleText(toolRule{name(rule["toolName"]), geminiDecision(rule)}), "", 1)
 	}
-	switch {
-	case plan[0].Before != nil && !strings.HasPrefix(string(plan[0].Before), geminiPolicyHeader):
-		return nil, fmt.Errorf("%s is a file of yours, and seekd needs that name; rename it", plan[0].Path)
-	case rest != "":
-		return withCopy(plan, plan[0].Path, plan[0].Before)
+	if rest != "" {
+		return withCopy(plan)
 	}
 	return plan, nil
 }

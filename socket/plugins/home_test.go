@@ -113,12 +113,8 @@ func disconnect(t *testing.T, id string) {
 }
 
 func status(id, binary string) Status {
-	for _, s := range Statuses(binary) {
-		if s.ID == id {
-			return s
-		}
-	}
-	return Status{}
+	h, _ := Find(id)
+	return h.status(binary)
 }
 
 // commands returns the command lines in a plan.

@@ -92,28 +92,20 @@ func (h Host) Connect(binary string, options Options) (*Connection, error) {
 		return nil, fmt.Errorf("the path %q cannot be written into a plugin; move seekd to a plainer one", binary)
 	}
 	c := &Connection{binary: binary, Options: options}
-	for _, p := range h.parts {
-		changes, err := p.connect(c)
-		if err != nil {
-			return nil, err
-		}
-		c.Plan = append(c.Plan, changes...)
+	plan, err := planEach(h.parts, func(p part) (Plan, error) { return p.connect(c) })
+	if err != nil {
+		return nil, err
 	}
+	c.Plan = plan
 	return c, nil
 }
 
 // Disconnect plans to undo [Host.Connect]. The plan is empty if the host is not
 // connected.
 func (h Host) Disconnect() (Plan, error) {
-	var plan Plan
-	for _, p := range slices.Backward(h.parts) {
-		changes, err := p.disconnect()
-		if err != nil {
-			return nil, err
-		}
-		plan = append(plan, changes...)
-	}
-	return plan, nil
+	parts := slices.Clone(h.parts)
+	slices.Reverse(parts)
+	return planEach(parts, part.disconnect)
 }
 
 // RuleAgainstSearch returns a rule that turns the host's own search off and that
@@ -144,24 +136,27 @@ type Status struct {
 }
 
 // Statuses returns each host's status for the seekd program at binary.
-func Statuses(binary string) []Status {
-	var all []Status
+func Statuses(binary string) (all []Status) {
 	for _, h := range Hosts() {
-		undo, err := h.Disconnect()
-		s := Status{ID: h.ID, Name: h.Name, Installed: h.Installed(), Connected: len(undo) > 0}
-		if errors.Is(err, errReadOnly) { // the user has pasted seekd's settings into the file
-			s.Connected = true
-		} else if err != nil {
-			s.Problem = err.Error()
-		}
-		if s.Connected {
-			update, err := h.Connect(binary, h.SavedOptions())
-			s.Outdated = err != nil || len(update.Plan) > 0
-			if err == nil {
-				s.Obstacle = update.Obstacle
-			}
-		}
-		all = append(all, s)
+		all = append(all, h.status(binary))
 	}
 	return all
+}
+
+func (h Host) status(binary string) Status {
+	undo, err := h.Disconnect()
+	s := Status{ID: h.ID, Name: h.Name, Installed: h.Installed(), Connected: len(undo) > 0}
+	if errors.Is(err, errReadOnly) { // the user has pasted seekd's settings into the file
+		s.Connected = true
+	} else if err != nil {
+		s.Problem = err.Error()
+	}
+	if s.Connected {
+		update, err := h.Connect(binary, h.SavedOptions())
+		s.Outdated = err != nil || len(update.Plan) > 0
+		if err == nil {
+			s.Obstacle = update.Obstacle
+		}
+	}
+	return s
 }

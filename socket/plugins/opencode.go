@@ -45,15 +45,10 @@ func (f opencodeConfig) connect(c *Connection) (Plan, error) {
 
 // disconnect looks in both files, since connect may have edited either.
 func (f opencodeConfig) disconnect() (Plan, error) {
-	var plan Plan
-	for _, f.path = range opencodeFiles(filepath.Dir(f.path)) {
-		changes, err := f.config.disconnect()
-		if err != nil {
-			return nil, err
-		}
-		plan = append(plan, changes...)
-	}
-	return plan, nil
+	return planEach(opencodeFiles(filepath.Dir(f.path)), func(path string) (Plan, error) {
+		f.path = path
+		return f.config.disconnect()
+	})
 }
 
 // opencodeSettings suit both versions. Version 2 reads version 1's keys plugin and

@@ -3,6 +3,7 @@ package plugins
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -164,6 +165,33 @@ func planOwnFile(root, name string, after []byte) (Plan, error) {
 		return nil, err
 	}
 	return Plan{{Path: path, Before: before, After: after, Own: true, root: root}}, nil
+}
+
+// planEach joins the plans for some items, or returns the first error.
+func planEach[T any](items []T, plan func(T) (Plan, error)) (all Plan, _ error) {
+	for _, item := range items {
+		changes, err := plan(item)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, changes...)
+	}
+	return all, nil
+}
+
+// withCopy begins the plan for one file, which may drop the user's text, by copying
+// that file. A copy is named by its contents, so none replaces another.
+func withCopy(plan Plan) (Plan, error) {
+	if len(plan) == 0 {
+		return nil, nil
+	}
+	path, contents := plan[0].Path, plan[0].Before
+	sum := sha256.Sum256(contents)
+	kept, err := planOwnFile(filepath.Join(dataHome(), "seekd", "copies"), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(path)), contents)
+	for i := range kept {
+		kept[i].CopyOf = path
+	}
+	return append(kept, plan...), err
 }
 
 // A FileError says why a user's file cannot be edited, and what to do by hand.
