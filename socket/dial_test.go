@@ -42,6 +42,7 @@ func TestSandboxIsNamed(t *testing.T) {
 }
 
 func TestRefusalByALiveDaemonIsAFullBacklog(t *testing.T) {
+	t.Parallel()
 	l, _ := listenInScratch(t)
 	_ = l.listener.Close() // the socket stays, and refuses as a full one does on macOS
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
@@ -56,6 +57,7 @@ func TestRefusalByALiveDaemonIsAFullBacklog(t *testing.T) {
 }
 
 func TestFrozenDaemonFailsTheCall(t *testing.T) {
+	t.Parallel()
 	_, client := listenInScratch(t) // which accepts nothing
 	if _, err := client.Search(t.Context(), Request{Query: "q"}); err == nil || !strings.Contains(err.Error(), "suspended or frozen") {
 		t.Error(err)
@@ -63,6 +65,7 @@ func TestFrozenDaemonFailsTheCall(t *testing.T) {
 }
 
 func TestSlowCallIsWaitedForAndAResendIsTold(t *testing.T) {
+	t.Parallel()
 	l, client := listenInScratch(t)
 	client.pingInterval = 200 * time.Millisecond
 	var batches atomic.Int32

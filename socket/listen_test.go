@@ -81,6 +81,7 @@ func TestOnlyAStaleSocketIsReplaced(t *testing.T) {
 }
 
 func TestSuccessorWaitsForTheLock(t *testing.T) {
+	t.Parallel()
 	path := scratchPath(t)
 	leaving := listen(t, path)
 	leaving.Close()

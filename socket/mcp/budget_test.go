@@ -12,25 +12,24 @@ import (
 )
 
 func TestMaxTokensBoundsTheWholeReply(t *testing.T) {
-	h := connect(t, New(serve(t, map[string]http.HandlerFunc{
-		"POST /v1/search/batch": route(func(batch socket.BatchRequest) any {
-			var outcomes []any
-			for _, req := range batch.Requests {
-				found := reply(socket.CacheInfo{})
-				for i := range search.MaxLimit {
-					r := row(fmt.Sprint(req.Query, "-", i))
-					r.Snippet = strings.Repeat("a[i] = 日本語\n", 300)
-					found.Data.Results = append(found.Data.Results, r)
-				}
-				outcomes = append(outcomes, found)
-			}
-			return map[string]any{"responses": outcomes}
-		}),
-	}), Options{}))
 	var queries []string
+	var outcomes []any
 	for i := range socket.MaxBatchSize {
-		queries = append(queries, fmt.Sprint("q", i))
+		query, found := fmt.Sprint("q", i), reply(socket.CacheInfo{})
+		for i := range search.MaxLimit {
+			r := row(fmt.Sprint(query, "-", i))
+			r.Snippet = strings.Repeat("a[i] = 日本語\n", 300)
+			found.Data.Results = append(found.Data.Results, r)
+		}
+		queries, outcomes = append(queries, query), append(outcomes, found)
 	}
+	body, err := json.Marshal(map[string]any{"responses": outcomes})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := connect(t, New(serve(t, map[string]http.HandlerFunc{
+		"POST /v1/search/batch": func(w http.ResponseWriter, _ *http.Request) { w.Write(body) },
+	}), Options{}))
 
 	for _, c := range []struct{ maxTokens, size, queries int }{{0, 40_000, 32}, {3000, 12_000, 32}, {700, 2800, 32}, {1, 400, 5}} {
 		arguments, _ := json.Marshal(map[string]any{"queries": queries, "maxTokens": c.maxTokens, "snippetLength": 4000})

@@ -15,12 +15,23 @@ const binary = "/opt/seekd/bin/seekd"
 // scratchHome gives the test an empty HOME, and a PATH with no host on it.
 func scratchHome(t *testing.T) {
 	t.Helper()
-	t.Setenv("HOME", t.TempDir())
+	t.Setenv("HOME", dirInMemory(t))
 	t.Setenv("PATH", t.TempDir())
 	for name := range strings.FieldsSeq(`XDG_CONFIG_HOME XDG_DATA_HOME OPENCODE_CONFIG_DIR DSH_HOME NVIM_APPNAME
 		DOOMDIR SPACEMACSDIR DSH_WEB_SEARCH_PROVIDER CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME`) {
 		t.Setenv(name, "")
 	}
+}
+
+// dirInMemory is t.TempDir, but in memory where the system has such a folder. Each
+// write of a plan waits for the disk, and the tests make thousands.
+func dirInMemory(t *testing.T) string {
+	dir, err := os.MkdirTemp("/dev/shm", "seekd")
+	if err != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	return dir
 }
 
 // putOnPath makes programs look installed, for tests that only plan.
