@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"seekd/socket/plugins/internal/jsonc"
 )
 
 // An editor adds settings to a config or removes them, and keeps its backup in step.
@@ -19,30 +16,12 @@ type editor struct {
 	dropsUserText bool   // the edit removes text that is in no backup
 }
 
-// locate replaces the names of list items in path with their indexes, or with the
-// end of the list where there is no such item.
-func (e *editor) locate(path []string) []string {
-	path = slices.Clone(path)
-	for depth := 1; depth < len(path); depth++ {
-		items, isList := e.Value(path[:depth]).([]any)
-		if _, err := strconv.Atoi(path[depth]); !isList || err == nil {
-			continue
-		}
-		i := slices.IndexFunc(items, func(item any) bool { return name(item) == path[depth] })
-		path[depth] = jsonc.End
-		if i >= 0 {
-			path[depth] = strconv.Itoa(i)
-		}
-	}
-	return path
-}
-
 // has reports whether the file has s. A server counts whichever seekd it runs.
 func (e *editor) has(s setting) bool {
 	if _, isServer := s.Value.(server); isServer {
 		return e.entry(s).isOurs()
 	}
-	value := e.Value(e.locate(s.Path))
+	value := e.Value(s.Path)
 	return value != nil && (s.InList || encode(value) == encode(s.Value))
 }
 
@@ -66,7 +45,7 @@ func (e *editor) addSettings(settings []setting) error {
 }
 
 func (e *editor) addSetting(s setting) error {
-	old := e.Text(e.locate(s.Path))
+	old := e.Text(s.Path)
 	switch want, isServer := s.Value.(server); {
 	case isServer:
 		return e.addServer(s, want)
@@ -85,7 +64,7 @@ func (e *editor) addSetting(s setting) error {
 // write puts s in the file, with the objects or list that hold it.
 func (e *editor) write(s setting) error {
 	for depth := s.Existing + 1; depth < len(s.Path); depth++ {
-		path := e.locate(s.Path[:depth])
+		path := s.Path[:depth]
 		old := e.Text(path)
 		empty := s.emptyParent(depth, old)
 		switch {
@@ -93,7 +72,7 @@ func (e *editor) write(s setting) error {
 		case old[0] == empty[0] && !isBlank(old, empty):
 			continue
 		case old[0] == empty[0], old == "null", old == "false", old[0] == '"' && s.wildcard != "":
-			e.Replaced[backupKey(s.Path[:depth])] = old
+			e.Replaced[backupKey(path)] = old
 		default:
 			return fmt.Errorf("its %q should be of the form %c...%c", backupKey(path), empty[0], empty[len(empty)-1])
 		}
@@ -101,7 +80,7 @@ func (e *editor) write(s setting) error {
 			return err
 		}
 	}
-	return e.Set(e.locate(s.Path), encode(s.Value))
+	return e.Set(s.Path, encode(s.Value))
 }
 
 // remove undoes the writing of s, unless the user has changed its value since.
@@ -112,7 +91,7 @@ func (e *editor) remove(s setting) error {
 	if _, isServer := s.Value.(server); isServer {
 		return e.removeServer(s)
 	}
-	if text := e.Text(e.locate(s.Path)); s.InList && text != e.Replaced[backupKey(s.Path)] && !isBlank(text, encode(s.Value)) {
+	if text := e.Text(s.Path); s.InList && text != e.Replaced[backupKey(s.Path)] && !isBlank(text, encode(s.Value)) {
 		e.dropsUserText = true // the options in a plugin's entry
 	}
 	return e.restore(s)
@@ -121,7 +100,8 @@ func (e *editor) remove(s setting) error {
 // restore puts back what s replaced, and does the same for each parent left empty.
 func (e *editor) restore(s setting) error {
 	for depth := len(s.Path); depth > s.Existing; depth-- {
-		path, old := e.locate(s.Path[:depth]), e.Replaced[backupKey(s.Path[:depth])]
+		path := s.Path[:depth]
+		old := e.Replaced[backupKey(path)]
 		if depth < len(s.Path) && !isBlank(e.Text(path), s.emptyParent(depth, old)) {
 			break
 		}
@@ -148,7 +128,7 @@ func (e *editor) setRules(wanted []setting) error {
 	}
 	e.Rules = nil
 	for _, s := range wanted {
-		if e.Text(e.locate(s.Path)) == "" {
+		if e.Text(s.Path) == "" {
 			if err := e.write(s); err != nil {
 				return err
 			}

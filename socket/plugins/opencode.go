@@ -70,9 +70,8 @@ func opencodeSettings(c *Connection, dir string) []setting {
 // opencodeOptions returns the options to add to the plugin's entry. The plugin's tools
 // obey the user's permissions websearch and webfetch, so they need no rules.
 func opencodeOptions(c *Connection, user userFile) (settings []setting) {
-	e := editor{document: user}
 	path := []string{"plugin", opencodePlugin, "1"}
-	options, hasOptions := user.Value(e.locate(path)).(map[string]any)
+	options, hasOptions := user.Value(path).(map[string]any)
 	if !hasOptions {
 		c.warn(`the plugin's entry has no place for options; write it as [%q, {}] and connect again`, opencodePlugin)
 		return nil

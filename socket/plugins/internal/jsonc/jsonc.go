@@ -3,8 +3,8 @@
 // new lines follow the file's layout, and deleting what was added gives back the
 // original.
 //
-// A path names object members from the root down. In a list, its step is an
-// index, or [End].
+// A path names object members from the root down. In a list, its step is an index,
+// or else an item's name: the item is that string, or a list that begins with it.
 package jsonc
 
 import (
@@ -17,9 +17,6 @@ import (
 
 	"github.com/tailscale/hujson"
 )
-
-// End is the step past the last element of a list.
-const End = "-"
 
 const (
 	byteOrderMark = "\uFEFF"
@@ -178,9 +175,9 @@ func (d *Doc) Delete(path []string) {
 
 // A member is one item of an object or a list.
 type member struct {
-	step   string // its name or index
-	start  int    // the offset of its name, or in a list of its value
-	before string // the white space and comments before start
+	steps  []string // that lead to it: its name, and in a list its index
+	start  int      // the offset of its name, or in a list of its value
+	before string   // the white space and comments before start
 	value  hujson.Value
 }
 
@@ -190,26 +187,38 @@ func members(v hujson.Value) (all []member, tail string) {
 	switch parent := v.Value.(type) {
 	case *hujson.Object:
 		for _, m := range parent.Members {
-			all = append(all, member{m.Name.Value.(hujson.Literal).String(), m.Name.StartOffset, string(m.Name.BeforeExtra), m.Value})
+			all = append(all, member{[]string{nameOf(m.Name)}, m.Name.StartOffset, string(m.Name.BeforeExtra), m.Value})
 		}
 		tail = string(parent.AfterExtra)
 	case *hujson.Array:
 		for i, element := range parent.Elements {
-			all = append(all, member{strconv.Itoa(i), element.StartOffset, string(element.BeforeExtra), element})
+			all = append(all, member{[]string{nameOf(element), strconv.Itoa(i)}, element.StartOffset, string(element.BeforeExtra), element})
 		}
 		tail = string(parent.AfterExtra)
 	}
 	return all, tail
 }
 
-// find returns the member at path. Of two with one name, the last counts, as it
-// does for the hosts.
+// nameOf returns the string that v is, or that it begins with if it is a list.
+func nameOf(v hujson.Value) string {
+	if list, ok := v.Value.(*hujson.Array); ok && len(list.Elements) > 0 {
+		v = list.Elements[0]
+	}
+	if v.Value.Kind() != '"' {
+		return ""
+	}
+	return v.Value.(hujson.Literal).String()
+}
+
+// find returns the member at path.
 func (d *Doc) find(path []string) (_ member, ok bool) {
 	found := member{before: "\n", value: d.root}
 	for _, step := range path {
 		all, _ := members(found.value)
-		slices.Reverse(all)
-		i := slices.IndexFunc(all, func(m member) bool { return m.step == step })
+		if found.value.Value.Kind() == '{' {
+			slices.Reverse(all) // of two with one name, the last counts, as it does for the hosts
+		}
+		i := slices.IndexFunc(all, func(m member) bool { return slices.Contains(m.steps, step) })
 		if i < 0 {
 			return member{}, false
 		}

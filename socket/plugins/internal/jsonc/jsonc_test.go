@@ -114,3 +114,12 @@ func TestEditsKeepEverythingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestListItemsAreFoundByName(t *testing.T) {
+	d := parse(t, `{"a": [1, "x", ["y", {"k": 2}], ["y"]]}`)
+	for path, want := range map[string]string{"a/x": `"x"`, "a/y/1/k": "2", "a/1": `"x"`, "a/z": ""} {
+		if got := d.Text(strings.Split(path, "/")); got != want {
+			t.Errorf("%s is %q, want %q", path, got, want)
+		}
+	}
+}
