@@ -114,7 +114,8 @@ func (c *Client) Do(ctx context.Context, method, route string, in, out any) erro
 	var body []byte
 	if in != nil {
 		var err error
-		if body, err = json.Marshal(in); err != nil {
+		body, err = json.Marshal(in)
+		if err != nil {
 			return err
 		}
 	}

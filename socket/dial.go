@@ -36,7 +36,8 @@ func (c *Client) connect(ctx context.Context) (net.Conn, error) {
 		if start == nil {
 			start = c.runSeekdStart
 		}
-		if path, err = start(ctx); err == nil {
+		path, err = start(ctx)
+		if err == nil {
 			conn, err = Dial(ctx, path)
 		}
 	}

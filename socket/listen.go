@@ -194,7 +194,8 @@ func (l *Listener) Repair() (repaired bool, err error) {
 	if err != nil && !errors.Is(err, ErrRunning) && l.usual {
 		// Logging out removes the runtime folder, which only root can make again.
 		l.path = DefaultPath()
-		if err = l.bind(); err == nil {
+		err = l.bind()
+		if err == nil {
 			_ = Advertise(l.path) // without it, only clients with the same variables come here
 		}
 	}

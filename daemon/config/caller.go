@@ -11,7 +11,7 @@ import (
 	"seekd/socket"
 )
 
-// ownFiles stands in the header for a config.toml in the caller's usual place.
+// ownFiles is the header's field for a caller's config.toml that is in the usual place.
 const ownFiles = "config.toml"
 
 // A Caller is what a client needs of its settings.

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A guard protects a rule or bound from a variable. Given the value in force and
-// the variable's, it returns one that is no looser, or lower, than either.
+// A guard stops a variable from loosening a rule or lowering a bound. It combines the
+// value in force with the variable's, and returns the stricter rule or higher bound.
 type guard func(inForce, asked string) string
 
 // highest returns the guard that prefers the value of higher rank.
@@ -49,8 +49,8 @@ func fewerEngines(inForce, asked string) string {
 // Loosens reports whether a variable goes against a rule or bound in the files.
 func (sn *Snapshot) Loosens(v Value) bool { return v.loosens(sn.saved(v.Setting)) }
 
-// loosens reports whether v goes against the rule or bound that is in force: whether
-// the guard drops any of it.
+// loosens reports whether v goes against the rule or bound that is in force. It does
+// unless the guard returns v's text, or a list that begins with v's items.
 func (v Value) loosens(inForce Value) bool {
 	return v.Setting.guard != nil && !strings.HasPrefix(v.Setting.guard(inForce.text, v.text)+",", v.text+",")
 }

@@ -61,6 +61,7 @@ func (f *recordFile) update(change func(*record)) *record {
 	return r
 }
 
+// isMissing ends the Where of a value that is remembered from a missing file.
 const isMissing = ", which is missing"
 
 // addRemembered adds to the files' values the rules and bounds of a settings file that is

@@ -57,8 +57,9 @@ func (s *Source) readSecrets(l layer) (notes []string, err error) {
 func editSecrets(text string, setting *Setting, value, server string) (_ string, err error) {
 	var replacement string
 	if value != "" {
-		// The variable that people know reads best.
-		if replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value); err != nil {
+		// An alias, if there is one, is the name that people know.
+		replacement, err = assignment(setting.Variables()[min(1, len(setting.Aliases))], value)
+		if err != nil {
 			return "", err
 		}
 		if setting.Secret && server != "" {

@@ -41,8 +41,8 @@ const (
 	perProcess scope = iota
 	// perRequest settings apply to the caller's searches alone.
 	perRequest
-	// perCaller settings do too. In addition, a self-started daemon keeps the value from
-	// the command that started it, and uses that if neither the caller nor the files have one.
+	// perCaller settings do too, but if neither the caller nor the files have a value, a
+	// self-started daemon uses that of the command that started it.
 	perCaller
 	// perOwner settings are perCaller for the owner. Others must agree with the daemon.
 	perOwner

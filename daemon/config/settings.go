@@ -65,7 +65,7 @@ type Settings struct {
 
 	client    *http.Client
 	userAgent string
-	unmet     []Value // the caller's variables that the daemon does not have
+	unmet     []Value // the caller's variables that came as digests, and differ from the daemon's
 }
 
 // The values of read.via.

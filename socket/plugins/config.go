@@ -125,7 +125,8 @@ func (f config) plan(change func(*editor) ([]byte, error)) (Plan, error) {
 		return nil, err
 	}
 	if e.dropsUserText || e.connected && e.Comments() < comments {
-		if changes, err = withCopy(changes); err != nil {
+		changes, err = withCopy(changes)
+		if err != nil {
 			return nil, err
 		}
 	}
