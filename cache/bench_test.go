@@ -67,6 +67,7 @@ func (c *corpus) fill(b *testCache, n, batch int) (last cache.Entry, size int) {
 }
 
 func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<30)
 	_, size := newCorpus().fill(b, 200, 4)
 	if used := b.Summary().Used; used >= 2*int64(size) {
@@ -77,6 +78,7 @@ func TestAnEntryWithItsIndexTakesUnderTwiceItsReply(t *testing.T) {
 // Format 1's index took 4 bytes a word. A larger one would make a full cache lose
 // entries when it is upgraded.
 func TestIndexOfWordsThatNeverRepeatTakesAboutFourBytesEach(t *testing.T) {
+	t.Parallel()
 	const entries, words = 250, 200
 	used := func(word func(n int) string) int64 {
 		b := newTestCache(t, 1<<30)

@@ -129,6 +129,7 @@ func numbered(prefix string, n int) (queries []string) {
 }
 
 func TestEntryOutlivesReopening(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	want := b.entry("go bbolt")
 	want.Took, want.Partial = time.Second, true
@@ -147,6 +148,7 @@ func TestEntryOutlivesReopening(t *testing.T) {
 }
 
 func TestEveryPartOfTheKeyCounts(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("or")
 	for i, change := range []func(*cache.Key){
@@ -168,6 +170,7 @@ func TestEveryPartOfTheKeyCounts(t *testing.T) {
 }
 
 func TestTheNewerEntryStays(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	older := b.entry("q")
 	b.move(time.Minute)
@@ -181,6 +184,7 @@ func TestTheNewerEntryStays(t *testing.T) {
 }
 
 func TestByteBound(t *testing.T) {
+	t.Parallel()
 	const bound = 1 << 20
 	b := newTestCache(t, bound)
 	queries := numbered("q", 3*bound/len(b.entry("q").Results))
@@ -200,6 +204,7 @@ func TestByteBound(t *testing.T) {
 }
 
 func TestRemoveAndCompactLeaveNoText(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 8<<20)
 	b.put(append(numbered("private", 300), "public")...)
 	n, err := b.Remove(t.Context(), func(e cache.Entry) bool { return strings.HasPrefix(e.Query, "private") })
@@ -215,6 +220,7 @@ func TestRemoveAndCompactLeaveNoText(t *testing.T) {
 }
 
 func TestWritesDuringCompactionAreKept(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 64<<20)
 	b.put(numbered("before", 1000)...)
 	var wg sync.WaitGroup
@@ -247,6 +253,7 @@ func TestWritesDuringCompactionAreKept(t *testing.T) {
 }
 
 func TestClearKeepsOnlyState(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("private")
 	if err := b.SaveState("counts", []byte("7")); err != nil {
@@ -261,6 +268,7 @@ func TestClearKeepsOnlyState(t *testing.T) {
 }
 
 func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("q")
 	before := b.fileContents()
@@ -271,6 +279,7 @@ func TestReadsAndIdleMaintenanceWriteNothing(t *testing.T) {
 }
 
 func TestEveryWriteIsSeenByTheNextRead(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 64<<20)
 	var done atomic.Bool
 	var wg sync.WaitGroup
@@ -293,6 +302,7 @@ func TestEveryWriteIsSeenByTheNextRead(t *testing.T) {
 }
 
 func TestPutLeavesALoweredBoundToMaintain(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 64<<20)
 	b.put(numbered("q", 1000)...)
 	b.SetBounds(cache.Bounds{MaxSize: b.Summary().Used / 10, Keep: time.Hour})

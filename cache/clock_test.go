@@ -13,6 +13,7 @@ import (
 const day = 24 * time.Hour
 
 func TestAgeBoundHidesAtOnceAndDeletesLater(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 8<<20)
 	var log bytes.Buffer
 	b.options.Log = slog.New(slog.NewTextHandler(&log, nil))
@@ -32,6 +33,7 @@ func TestAgeBoundHidesAtOnceAndDeletesLater(t *testing.T) {
 }
 
 func TestClockThatIsWrongForMinutesLosesNothing(t *testing.T) {
+	t.Parallel()
 	for _, jump := range []time.Duration{40 * day, -40 * day, -57 * 365 * day} {
 		for _, restart := range []bool{false, true} {
 			b := newTestCache(t, 1<<20)
@@ -56,6 +58,7 @@ func TestClockThatIsWrongForMinutesLosesNothing(t *testing.T) {
 }
 
 func TestEntryFromTheFutureNeverLooksYoung(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.move(2 * day)
 	b.put("left alone", "asked again")
@@ -72,6 +75,7 @@ func TestEntryFromTheFutureNeverLooksYoung(t *testing.T) {
 }
 
 func TestExcessCountsWhatOtherBoundsWouldDelete(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 8<<20)
 	b.put(numbered("old", 300)...)
 	must(t, b.PutPage(cache.Page{URL: "a", FetchedAt: b.now()}))

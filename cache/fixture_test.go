@@ -46,6 +46,7 @@ func fixturePath(format int) string { return fmt.Sprintf("testdata/format%d.db.g
 // TestEveryFormatOpensWhole is why a change to the layout or the keys needs a new
 // [store.Format], and a migration from the old ones.
 func TestEveryFormatOpensWhole(t *testing.T) {
+	t.Parallel()
 	if *writeFixture {
 		saveFixture(t)
 	}
@@ -116,6 +117,7 @@ func must(t testing.TB, err error) {
 
 // Format 1 filed entries under a clock of its own, which a start in 1970 put decades ahead.
 func TestFormat1EntriesMoveToTheirFetchTimes(t *testing.T) {
+	t.Parallel()
 	b, want := newTestCache(t, 1<<20), fixtureEntries(t)
 	b.reopen(func() {
 		unpack(t, fixturePath(1), b.Path())

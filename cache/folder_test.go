@@ -23,6 +23,7 @@ func (b *testCache) overwrite(offset int, data []byte) {
 }
 
 func TestBadValueIsAMiss(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("spoilt", "whole")
 	b.overwrite(bytes.Index(b.fileContents(), []byte(`"title":"spoilt"`))+10, []byte("X"))
@@ -36,6 +37,7 @@ func TestBadValueIsAMiss(t *testing.T) {
 }
 
 func TestBadFileIsSetAside(t *testing.T) {
+	t.Parallel()
 	for name, spoil := range map[string]func(*testCache){
 		"emptied":     func(b *testCache) { _ = os.Truncate(b.Path(), 0) },
 		"cut short":   func(b *testCache) { _ = os.Truncate(b.Path(), int64(3*os.Getpagesize())) },
@@ -62,6 +64,7 @@ func TestBadFileIsSetAside(t *testing.T) {
 }
 
 func TestNewerFormatIsLeftUntouched(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	var before []byte
 	b.reopen(func() {
@@ -81,6 +84,7 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 }
 
 func TestDeletedFolderIsMadeAgain(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("before")
 	if err := os.RemoveAll(b.options.Dir); err != nil {
@@ -94,6 +98,7 @@ func TestDeletedFolderIsMadeAgain(t *testing.T) {
 }
 
 func TestSecondCacheWaitsForTheFirst(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("q")
 	second := cache.Open(b.options)
@@ -108,6 +113,7 @@ func TestSecondCacheWaitsForTheFirst(t *testing.T) {
 }
 
 func TestValueMarkedAsABucketBlocksNoWrite(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("q")
 	id := keyOf("q").ID()
@@ -125,6 +131,7 @@ func TestValueMarkedAsABucketBlocksNoWrite(t *testing.T) {
 }
 
 func TestRemoveRefusesAFolderInUse(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("q")
 	if err := cache.Remove(b.options.Dir); err == nil || !b.has("q") {

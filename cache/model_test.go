@@ -125,6 +125,7 @@ func sameAnswer(a, b cache.Entry) bool {
 }
 
 func TestCacheFollowsItsModel(t *testing.T) {
+	t.Parallel()
 	var evicted int
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -146,6 +147,7 @@ func TestCacheFollowsItsModel(t *testing.T) {
 }
 
 func TestFreePagesAreNotCountedAfterReopening(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put(numbered("q", 100)...)
 	_, err := b.Remove(t.Context(), func(e cache.Entry) bool { return e.Query != "q7" })

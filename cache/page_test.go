@@ -20,6 +20,7 @@ func (b *testCache) putPage(url, markdown string) {
 }
 
 func TestPageOutlivesReopening(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 32<<20)
 	want := cache.Page{
 		URL: "http://example.org", FinalURL: "https://example.org/", Title: "A", Markdown: strings.Repeat("text\n", 1<<20), Plain: true,
@@ -40,6 +41,7 @@ func TestPageOutlivesReopening(t *testing.T) {
 }
 
 func TestWhatCannotBeKeptIsRefused(t *testing.T) {
+	t.Parallel()
 	for maxSize, size := range map[int64]int{1 << 20: 2 << 20, 1 << 30: 17 << 20} {
 		b := newTestCache(t, maxSize)
 		b.putPage("small", "text")
@@ -52,6 +54,7 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 }
 
 func TestPagesPushOutOnlyPages(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("q")
 	for _, url := range numbered("page", 100) {
@@ -70,6 +73,7 @@ func TestPagesPushOutOnlyPages(t *testing.T) {
 }
 
 func TestRecallGivesTheBestPassageOfEachPage(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 8<<20)
 	filler := strings.Repeat("Nothing to see here. ", 60) + "\n\n"
 	b.putPage("together", "# Intro\n\nA freelist.\n\n"+filler+"## Pages\n\nThe freelist holds unused blocks.\n\n"+filler+"## End\n")
@@ -82,6 +86,7 @@ func TestRecallGivesTheBestPassageOfEachPage(t *testing.T) {
 }
 
 func TestPassageFromInsideCodeIsFenced(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 8<<20)
 	var code strings.Builder
 	for i := range 300 {

@@ -47,6 +47,7 @@ func (b *testCache) wantRecall(q cache.RecallQuery, want string) []cache.Recalle
 }
 
 func TestRecallSearchesEveryPart(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("dessert"), page("p1", "Crème Brûlée", "Burnt sugar"), page("caf%C3%A9/100%25", "Tarts", "Baking pastry"))
 	b.putRows(keyOf("serde 1.0.0"), page("p2", "Notes", "Written in C++."))
@@ -65,6 +66,7 @@ func TestRecallSearchesEveryPart(t *testing.T) {
 }
 
 func TestRecallRanks(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("one"), page("titled", "bbolt freelist", ""), page("both", "", "the freelist of bbolt"))
 	b.putRows(keyOf("two"), page("rare", "", "a freelist"))
@@ -77,6 +79,7 @@ func TestRecallRanks(t *testing.T) {
 }
 
 func TestRecallGivesEachURLOnceWithItsBestSearch(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("bbolt"), page("a", "", "bbolt"))
 	fetched := b.now()
@@ -89,6 +92,7 @@ func TestRecallGivesEachURLOnceWithItsBestSearch(t *testing.T) {
 }
 
 func TestRecallKeepsOwnersApart(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.putRows(keyOf("shared"), page("shared", "", "secret"))
 	for _, owner := range []string{"1000", "1001"} {
@@ -101,6 +105,7 @@ func TestRecallKeepsOwnersApart(t *testing.T) {
 }
 
 func TestWhatIsGoneIsNotRecalled(t *testing.T) {
+	t.Parallel()
 	for name, lose := range map[string]func(*testCache) error{
 		"replaced": func(b *testCache) error { _, err := b.Put(b.entry("k8s probes")); return err },
 		"too old":  func(b *testCache) error { b.move(31 * 24 * time.Hour); return b.Summary().Err },
@@ -131,6 +136,7 @@ func TestWhatIsGoneIsNotRecalled(t *testing.T) {
 }
 
 func TestRecallLooksPastWhatTheCallerRefuses(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 16<<20)
 	b.putRows(keyOf("oldest"), page("allowed", "", "some words"))
 	b.put(numbered("q", 500)...)
@@ -140,6 +146,7 @@ func TestRecallLooksPastWhatTheCallerRefuses(t *testing.T) {
 // TestAWrongIndexGivesNoWrongAnswer gives an entry new contents under its old key and
 // time, so that the index still has the old words.
 func TestAWrongIndexGivesNoWrongAnswer(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	for _, title := range []string{"liveness", "readiness"} {
 		b.putRows(keyOf("probes"), page(title, title, ""))
@@ -150,6 +157,7 @@ func TestAWrongIndexGivesNoWrongAnswer(t *testing.T) {
 }
 
 func TestIndexIsRebuilt(t *testing.T) {
+	t.Parallel()
 	for name, spoilt := range map[string]func(key []byte) bool{
 		"another version":    func(key []byte) bool { return len(key) == 1 },
 		"damaged headers":    func(key []byte) bool { return len(key) > 8 && key[8] == 'a' },

@@ -27,6 +27,7 @@ func queriesOf(t *testing.T, entries iter.Seq2[cache.Entry, error]) (queries []s
 }
 
 func TestNewestGoesOnWhileEntriesAreRemoved(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 64<<20)
 	queries := numbered("q", 2*scanChunk+10)
 	b.put(queries...)
@@ -50,6 +51,7 @@ func TestNewestGoesOnWhileEntriesAreRemoved(t *testing.T) {
 }
 
 func TestMergeDuringACompactionIsKept(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 64<<20)
 	older := b.entry("known")
 	b.move(time.Hour)
@@ -73,6 +75,7 @@ func TestMergeDuringACompactionIsKept(t *testing.T) {
 }
 
 func TestScanIsWholeOrSaysWhyNot(t *testing.T) {
+	t.Parallel()
 	for name, tt := range map[string]struct {
 		meanwhile func(*testCache) error
 		want      error

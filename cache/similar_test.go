@@ -11,6 +11,7 @@ import (
 func anyEntry(cache.Entry) bool { return true }
 
 func TestSimilarNeedsTheRestOfTheKey(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 16<<20)
 	const stored = "convert json to yaml in python"
 	b.put(stored, "something else")
@@ -41,6 +42,7 @@ func TestSimilarNeedsTheRestOfTheKey(t *testing.T) {
 }
 
 func TestSimilarGivesTheNewestUsableEntry(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 16<<20)
 	b.put(numbered("filler", 300)...)
 	b.put("k8s probes", "K8s probes", "K8s Probes")
@@ -56,6 +58,7 @@ func TestSimilarGivesTheNewestUsableEntry(t *testing.T) {
 }
 
 func TestSimilarKeepsASiteFilterApartFromTypedText(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	b.put("k8s probes\tsite:go.dev")
 	for query, want := range map[string]bool{"Kubernetes probes\tsite:go.dev": true, "k8s probes site:go.dev": false, "k8s probes": false} {
@@ -66,6 +69,7 @@ func TestSimilarKeepsASiteFilterApartFromTypedText(t *testing.T) {
 }
 
 func TestLargerCutsTheNewestToTheLimit(t *testing.T) {
+	t.Parallel()
 	b := newTestCache(t, 1<<20)
 	for _, limit := range []int{20, 9, 12, 2} {
 		b.move(time.Second)

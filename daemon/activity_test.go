@@ -10,6 +10,7 @@ import (
 )
 
 func TestActivityLogMovesWithTheCache(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "before"}`)
 	w.Set("cache.dir", filepath.Join(w.Dir, "moved"))

@@ -28,6 +28,7 @@ func (c wire) wantClosed() {
 }
 
 func TestStoppingFinishesAReplyAndClosesTheRest(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	batch, others := largeHits(w), []wire{dial(w, w.Client.Path)}
 	for range 10 {
@@ -54,6 +55,7 @@ func TestStoppingFinishesAReplyAndClosesTheRest(t *testing.T) {
 }
 
 func TestStoppingCountsOnlyHitsThatWereSent(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", hit)
 	var received atomic.Int64
@@ -81,6 +83,7 @@ func TestStoppingCountsOnlyHitsThatWereSent(t *testing.T) {
 }
 
 func TestClientThatClosesItsSideIsToldWhy(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Hold()
 	for _, raw := range []string{post("/v1/search", miss), post("/v1/search/batch", `{"requests":[`+miss+`]}`)} {
@@ -161,6 +164,7 @@ func largeHits(w *testbed.World) string {
 const hit, miss = `{"query":"hit"}`, `{"query":"miss"}`
 
 func TestMissAfterAHitSeesItsClientLeave(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", hit)
 	c := keptOpen(w)
@@ -174,6 +178,7 @@ func TestMissAfterAHitSeesItsClientLeave(t *testing.T) {
 }
 
 func TestBodyOfUnknownLength(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	const query = `{"query": "q"}`
 	for size, want := range map[int]int{
@@ -192,6 +197,7 @@ func TestBodyOfUnknownLength(t *testing.T) {
 }
 
 func TestOnlyASelfStartedDaemonLeavesWhenIdle(t *testing.T) {
+	t.Parallel()
 	for mode, leaves := range map[socket.Mode]bool{socket.SelfStarted: true, socket.Foreground: false} {
 		w := testbed.Prepare(t)
 		w.Mode = mode

@@ -47,6 +47,7 @@ func remoteClient(t *testing.T, url string, token search.Secret) *socket.Client 
 }
 
 func TestTCPNeedsTheToken(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t)
 	for _, auth := range []string{"", "Bearer", "Bearer wrong", "Bearer " + testToken[1:], "Bearer " + testToken + "x", testToken, "Basic " + testToken} {
 		for _, path := range []string{"/v1/search", "/v1/search/batch", "/health", "/v1/stop", "/nowhere"} {
@@ -64,6 +65,7 @@ func TestTCPNeedsTheToken(t *testing.T) {
 }
 
 func TestTokenGoesNoFurther(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t, "SEEKD_LOG_LEVEL=debug")
 	w.Engine.Respond(func(rw http.ResponseWriter, r *http.Request, q search.Query) {
 		if strings.Contains(fmt.Sprint(r.URL, r.Header), testToken) {
@@ -81,6 +83,7 @@ func TestTokenGoesNoFurther(t *testing.T) {
 }
 
 func TestTCPOffersOnlySearchBatchAndHealth(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t)
 	for _, route := range w.Handler.Routes {
 		r := callTCP(w, route.Method, url+route.Path, `{"query": "q", "requests": []}`, "Authorization", "Bearer "+testToken)
@@ -103,6 +106,7 @@ func TestTCPOffersOnlySearchBatchAndHealth(t *testing.T) {
 }
 
 func TestRemoteCallerSetsOnlyItsDefaults(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t)
 	client := remoteClient(t, url, testToken)
 	client.Variables = "SEEKD_LIMIT=2&SEEKD_CACHE_TTL=0s&CRW_API_KEY=0123&SEEKD_CONFIG=0123"
@@ -115,6 +119,7 @@ func TestRemoteCallerSetsOnlyItsDefaults(t *testing.T) {
 }
 
 func TestTCPFollowsTheSettings(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t)
 	old := remoteClient(t, url, testToken)
 	if _, err := old.Health(t.Context()); err != nil {
@@ -139,6 +144,7 @@ func TestTCPFollowsTheSettings(t *testing.T) {
 }
 
 func TestTCPThatCannotOpenIsANote(t *testing.T) {
+	t.Parallel()
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -165,6 +171,7 @@ func TestTCPThatCannotOpenIsANote(t *testing.T) {
 }
 
 func TestTCPKeepsASelfStartedDaemon(t *testing.T) {
+	t.Parallel()
 	w := testbed.Prepare(t, "SEEKD_TCP_LISTEN=0", "SEEKD_TCP_TOKEN="+testToken)
 	w.Mode = socket.SelfStarted
 	w.Start()
@@ -181,6 +188,7 @@ func TestTCPKeepsASelfStartedDaemon(t *testing.T) {
 }
 
 func TestStopFinishesSearchesOverTCP(t *testing.T) {
+	t.Parallel()
 	w, url := newTCPWorld(t)
 	release, client, failed := w.Hold(), remoteClient(t, url, testToken), make(chan error)
 	go func() {

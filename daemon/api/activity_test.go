@@ -10,6 +10,7 @@ import (
 )
 
 func TestActivityFollowsTodaysSettings(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "old"}`)
 	w.Move(48 * time.Hour)

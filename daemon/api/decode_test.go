@@ -16,6 +16,7 @@ import (
 )
 
 func TestBadRequestsNameTheCause(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	for body, want := range map[string]string{
 		``:                     "not valid JSON",
@@ -53,6 +54,7 @@ func TestBadRequestsNameTheCause(t *testing.T) {
 }
 
 func TestFieldsAreTakenAsMeant(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, testbed.NoPacing)
 	for fields, want := range map[string]search.Query{
 		`"limit": 0`:                    {Limit: 1},
@@ -72,6 +74,7 @@ func TestFieldsAreTakenAsMeant(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	miss := w.Want("miss", `{"query": "q", "tbs": "qdr:h", "colour\u001b": 1}`).Reply.Warnings
 	hit := w.Want("hit", `{"query": "q", "tbs": "qdr:h"}`).Reply.Warnings
@@ -81,6 +84,7 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestHTTP10(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	conn, err := socket.Dial(t.Context(), w.Client.Path)
 	if err != nil {
@@ -94,6 +98,7 @@ func TestHTTP10(t *testing.T) {
 }
 
 func TestBatch(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "old"}`)
 	w.Engine.Respond(func(rw http.ResponseWriter, r *http.Request, q search.Query) {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestRecallLeadsBackToAnExpiredSearch(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	first := w.Want("miss", `{"query": "Crème  brûlée", "limit": 3, "lang": "fr", "tbs": "qdr:y"}`).Reply
 	w.Want("miss", `{"query": "bbolt"}`)
@@ -38,6 +39,7 @@ func TestRecallLeadsBackToAnExpiredSearch(t *testing.T) {
 }
 
 func TestRecallRequests(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "bbolt pages", "limit": 20}`)
 	w.Want("miss", `{"query": "bbolt freelist", "limit": 20}`)
@@ -70,6 +72,7 @@ func TestRecallRequests(t *testing.T) {
 }
 
 func TestRecallIsForTheOwnerAndKeepsUnsharedEntriesApart(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	root, owner := caller.Identity{UID: "0"}, caller.Identity{UID: "1000"}
 	w.CallAs(owner, http.MethodPost, "/v1/search", `{"query": "bbolt", "engine": "private"}`)
@@ -86,6 +89,7 @@ func TestRecallIsForTheOwnerAndKeepsUnsharedEntriesApart(t *testing.T) {
 }
 
 func TestRecallSaysWhyThereIsNoCache(t *testing.T) {
+	t.Parallel()
 	w := testbed.Prepare(t)
 	if err := os.WriteFile(filepath.Join(w.Dir, "cache"), nil, 0o600); err != nil {
 		t.Fatal(err)
@@ -97,6 +101,7 @@ func TestRecallSaysWhyThereIsNoCache(t *testing.T) {
 }
 
 func TestRelatedFollowsOnlyAnEnginesFailure(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	for _, query := range []string{"bbolt", "bbolt pages", "bbolt freelist", "bbolt freelist size", "cooking", "sailing", "chess"} {
 		w.Want("miss", `{"query": "`+query+`"}`)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestEveryRouteIsDescribedAndClosedByDefault(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	spec, err := testbed.OpenAPI()
 	if err != nil {
@@ -32,6 +33,7 @@ func TestEveryRouteIsDescribedAndClosedByDefault(t *testing.T) {
 }
 
 func TestRightsWithinASearch(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_SIMILAR=true")
 	first, second, remote := caller.Identity{Role: caller.Member, UID: "1001"}, caller.Identity{Role: caller.Member, UID: "1002"}, caller.Identity{Role: caller.Remote}
 	for i, step := range []struct {
@@ -57,6 +59,7 @@ func TestRightsWithinASearch(t *testing.T) {
 }
 
 func TestStatus(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	want := func(available bool, reason string) {
 		t.Helper()

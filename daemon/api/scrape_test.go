@@ -12,6 +12,7 @@ import (
 )
 
 func TestScrapeSharesTheCacheAndRefusesWhatItCannotDo(t *testing.T) {
+	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "# A\n\n## B\n") }))
 	defer site.Close()
 	w := testbed.New(t, "SEEKD_READ_ALLOW_PRIVATE=127.0.0.1")

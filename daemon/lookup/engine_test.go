@@ -16,6 +16,7 @@ import (
 )
 
 func TestLongHoldOffKeepsItsReason(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Engine.Respond(searchtest.Reply(429, `{"success": false, "error": "daily cap reached"}`, "Retry-After", "46800"))
 	w.Want("rate_limited", `{"query": "first"}`)
@@ -31,6 +32,7 @@ func TestLongHoldOffKeepsItsReason(t *testing.T) {
 }
 
 func TestHoldOffRepeatsNobodysQuery(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Engine.Respond(searchtest.Reply(429, `{"success": false, "error": "not now: my illness"}`, "Retry-After", "60"))
 	w.Want("rate_limited", `{"query": "my illness"}`)
@@ -40,6 +42,7 @@ func TestHoldOffRepeatsNobodysQuery(t *testing.T) {
 }
 
 func TestRunOfEmptyAnswersShowsInStatus(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, testbed.NoPacing)
 	w.Engine.Respond(searchtest.Reply(200, `{"success": true, "data": []}`))
 	for i := range 10 {
@@ -59,6 +62,7 @@ func TestRunOfEmptyAnswersShowsInStatus(t *testing.T) {
 }
 
 func TestSiteFilterIsPartOfTheKey(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, testbed.NoPacing)
 	w.Engine.Respond(func(rw http.ResponseWriter, _ *http.Request, _ search.Query) {
 		searchtest.WriteRows(rw, search.Results{{URL: "https://pkg.go.dev/a"}, {URL: "https://b.example/"}})
@@ -75,6 +79,7 @@ func TestSiteFilterIsPartOfTheKey(t *testing.T) {
 }
 
 func TestBatchWaitsWhereASingleSearchIsRefused(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_FASTCRW_RATE=0.05")
 	w.Want("miss", `{"query": "first"}`)
 	w.Want("rate_limited", `{"query": "single"}`)
@@ -91,6 +96,7 @@ func TestBatchWaitsWhereASingleSearchIsRefused(t *testing.T) {
 }
 
 func TestThinAnswerReplacesNoFreshWholeOne(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	answerWith(w, 1)
@@ -103,6 +109,7 @@ func TestThinAnswerReplacesNoFreshWholeOne(t *testing.T) {
 }
 
 func TestPartialAnswerIsFreshOnlyBriefly(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	engine, _ := w.Owner().Engine("fastcrw")
 	q := search.Query{Text: "q", Limit: 8}
@@ -116,6 +123,7 @@ func TestPartialAnswerIsFreshOnlyBriefly(t *testing.T) {
 }
 
 func TestOldEntryForAnAlteredQueryIsNotFresh(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	engine, _ := w.Owner().Engine("fastcrw")
 	for text, want := range map[string]string{"css :has selector": "miss", "css selector": "hit"} {
@@ -131,6 +139,7 @@ func TestOldEntryForAnAlteredQueryIsNotFresh(t *testing.T) {
 }
 
 func TestLargerLimitAnswersOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q", "limit": 10}`)
 	if r := w.Want("hit", `{"query": "q", "limit": 3, "cache": "only"}`); len(r.Reply.Data.Results) != 3 || !strings.Contains(r.Body, "limit of 10") {

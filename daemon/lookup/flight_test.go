@@ -21,6 +21,7 @@ func leaver(w *testbed.World, query string) (leave func()) {
 }
 
 func TestIdenticalMissesShareOneCall(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	release := w.Hold()
 	statuses := w.Together(100, testbed.Same(`{"query": "q"}`))
@@ -33,6 +34,7 @@ func TestIdenticalMissesShareOneCall(t *testing.T) {
 }
 
 func TestFlightThatEndedSinceTheMissIsNotRepeated(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	s := lookup.NewSearch(w.Owner())
 	s.Query.Text = "q"
@@ -47,6 +49,7 @@ func TestFlightThatEndedSinceTheMissIsNotRepeated(t *testing.T) {
 }
 
 func TestCallersWhoLeave(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_FASTCRW_CONCURRENCY=1")
 	release := w.Hold()
 	leaveSent := leaver(w, "sent")
@@ -79,6 +82,7 @@ func TestBurstStaysUnderFastCRWsLimiter(t *testing.T) {
 }
 
 func TestHoldOffAnswersTheQueue(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_FASTCRW_CONCURRENCY=1")
 	queued := make(chan struct{})
 	w.Engine.Respond(func(rw http.ResponseWriter, r *http.Request, q search.Query) {
@@ -93,6 +97,7 @@ func TestHoldOffAnswersTheQueue(t *testing.T) {
 }
 
 func TestStoppingFinishesWhatIsInFlight(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	release := w.Hold()
 	leave := leaver(w, "left")

@@ -137,6 +137,7 @@ func (m *lookupModel) step(w *testbed.World, rng *rand.Rand) {
 }
 
 func TestLookupFollowsItsModel(t *testing.T) {
+	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()

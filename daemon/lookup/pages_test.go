@@ -83,6 +83,7 @@ func wantRead(w *testbed.World, want, url, fields string) (socket.ReadReply, tes
 }
 
 func TestPageIsFetchedOnceAndThenRevalidated(t *testing.T) {
+	t.Parallel()
 	w, s := testbed.New(t, allowLoopback, noReadPacing), newSite(t, markdown("ETag", `"v1"`))
 	wantRead(w, "not_cached", s.URL, `, "cache": "only"`)
 	if reply, _ := wantRead(w, "miss", s.URL, ``); reply.Data.Markdown != strings.TrimSpace(guide) && reply.Data.Markdown != guide || reply.Data.Via != "direct" {
@@ -110,6 +111,7 @@ func TestPageIsFetchedOnceAndThenRevalidated(t *testing.T) {
 }
 
 func TestSitesCacheHeaders(t *testing.T) {
+	t.Parallel()
 	for control, c := range map[string]struct {
 		after time.Duration
 		want  string
@@ -131,6 +133,7 @@ func TestSitesCacheHeaders(t *testing.T) {
 }
 
 func TestTwentyReadersMakeOneRequest(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	w, s := testbed.New(t, allowLoopback), newSite(t, func(w http.ResponseWriter, r *http.Request) {
 		<-release
@@ -151,6 +154,7 @@ func TestTwentyReadersMakeOneRequest(t *testing.T) {
 }
 
 func TestSites429HoldsOffThatHostAlone(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, allowLoopback, noReadPacing)
 	limited := newSite(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "60")
@@ -174,6 +178,7 @@ func TestSites429HoldsOffThatHostAlone(t *testing.T) {
 }
 
 func TestFailedFetchKeepsTheOldPage(t *testing.T) {
+	t.Parallel()
 	var broken atomic.Bool
 	w, s := testbed.New(t, allowLoopback, noReadPacing), newSite(t, func(w http.ResponseWriter, r *http.Request) {
 		if broken.Load() {
@@ -193,6 +198,7 @@ func TestFailedFetchKeepsTheOldPage(t *testing.T) {
 }
 
 func TestWhoMayReadWhat(t *testing.T) {
+	t.Parallel()
 	w, s := testbed.New(t, noReadPacing), newSite(t, markdown())
 	if _, r := wantRead(w, "blocked", s.URL, ``); !strings.Contains(r.Body, "read.allow_private") || strings.Contains(r.Body, "owner") {
 		t.Error(r.Body)
@@ -218,6 +224,7 @@ func TestWhoMayReadWhat(t *testing.T) {
 }
 
 func TestRulesFollowRedirects(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_READ_ALLOW_PRIVATE=127.0.0.1,localhost", "SEEKD_BLOCK_WORDS=codename", noReadPacing)
 	target := newSite(t, markdown())
 	byName := strings.Replace(target.URL, "127.0.0.1", "localhost", 1)
@@ -242,6 +249,7 @@ func TestRulesFollowRedirects(t *testing.T) {
 }
 
 func TestPrivatePageNeverGoesToTheScraper(t *testing.T) {
+	t.Parallel()
 	for _, via := range []string{"auto", "fastcrw"} {
 		w := testbed.New(t, allowLoopback, "SEEKD_READ_VIA="+via)
 		s := newSite(t, func(w http.ResponseWriter, _ *http.Request) {

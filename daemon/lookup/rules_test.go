@@ -25,6 +25,7 @@ func logged(w *testbed.World) (lines []string) {
 }
 
 func TestModelUsesOnlyOfferedEngines(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	for _, engine := range []string{"private", "files", "nope"} {
 		if r := w.Want("blocked", `{"query": "q", "agent": true, "engine": "`+engine+`"}`); strings.Contains(r.Err.Message, "fastcrw") {
@@ -46,6 +47,7 @@ func TestModelUsesOnlyOfferedEngines(t *testing.T) {
 }
 
 func TestModelsRefreshSparesANewAnswer(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	const refresh = `{"query": "q", "agent": true, "cache": "refresh"}`
 	w.Want("miss", refresh)
@@ -55,6 +57,7 @@ func TestModelsRefreshSparesANewAnswer(t *testing.T) {
 }
 
 func TestSecretIsSentOnlyByTheOwnersWish(t *testing.T) {
+	t.Parallel()
 	const key = "planted-key-0123456789"
 	w := testbed.New(t, "CRW_API_KEY="+key, "SEEKD_BLOCK_WORDS=Zanzibar", "SEEKD_LOG_LEVEL=debug")
 	query := `{"query": "401 for ` + key + `"`
@@ -75,6 +78,7 @@ func TestSecretIsSentOnlyByTheOwnersWish(t *testing.T) {
 }
 
 func TestBlockedSitesAreLeftOutOfHits(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Engine.Respond(func(rw http.ResponseWriter, _ *http.Request, _ search.Query) {
 		searchtest.WriteRows(rw, search.Results{{URL: "https://www.spam.example/a"}, {URL: "https://notspam.example/"}})
@@ -88,6 +92,7 @@ func TestBlockedSitesAreLeftOutOfHits(t *testing.T) {
 }
 
 func TestBudgetCountsOnlyCallsThatConnected(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_FASTCRW_DAILY_LIMIT=2", testbed.NoPacing)
 	reachable := w.Environ
 	w.Environ = append(w.Environ[:len(w.Environ):len(w.Environ)], "CRW_API_URL=http://127.0.0.1:1")
@@ -105,6 +110,7 @@ func TestBudgetCountsOnlyCallsThatConnected(t *testing.T) {
 }
 
 func TestOfflineSendsNothing(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	w.Set("offline", "true")
@@ -121,6 +127,7 @@ func TestOfflineSendsNothing(t *testing.T) {
 }
 
 func TestStaleAnswerDoesNotWaitOutAKnownOutage(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	w.Move(25 * time.Hour)
@@ -135,6 +142,7 @@ func TestStaleAnswerDoesNotWaitOutAKnownOutage(t *testing.T) {
 }
 
 func TestEachSearchIsOneLineOfTheLog(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q", "client": "a"}`)
 	w.Want("hit", `{"query": "q", "client": "b"}`)
@@ -148,6 +156,7 @@ func TestEachSearchIsOneLineOfTheLog(t *testing.T) {
 }
 
 func TestSnippetIsCutAroundTheQuery(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Engine.Respond(func(rw http.ResponseWriter, _ *http.Request, _ search.Query) {
 		searchtest.WriteRows(rw, search.Results{{URL: "https://a.example/", Snippet: strings.Repeat("Filler words here. ", 60) + "The freelist is reused."}})
@@ -161,6 +170,7 @@ func TestSnippetIsCutAroundTheQuery(t *testing.T) {
 }
 
 func TestErrorsDoNotRepeatASecret(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	for _, field := range []string{"lang", "tbs", "engine", "cache", "maxAge"} {
@@ -172,6 +182,7 @@ func TestErrorsDoNotRepeatASecret(t *testing.T) {
 }
 
 func TestSearchOfABlockedSiteCostsNoCall(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Set("block_sites", "spam.example")
 	w.Want("blocked", `{"query": "q", "sites": ["WWW.Spam.example"]}`)
@@ -180,6 +191,7 @@ func TestSearchOfABlockedSiteCostsNoCall(t *testing.T) {
 
 // The log cuts a long name. The rules must see it first, or the part of a token that is left would pass.
 func TestCuttingAClientsNameLeavesNoPartOfASecret(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	client := strings.Repeat("x", 70) + " ghp_" + strings.Repeat("aB3", 12)
 	w.Want("miss", `{"query": "q", "client": "`+client+`"}`)
@@ -190,6 +202,7 @@ func TestCuttingAClientsNameLeavesNoPartOfASecret(t *testing.T) {
 
 // Domains are put in lower case, where the rules would no longer recognize a key.
 func TestSecretAmongTheSitesIsNeitherSentNorLogged(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	for _, field := range []string{"sites", "excludeSites"} {
 		r := w.Want("blocked", `{"query": "q", "`+field+`": ["go.dev", "AKIA`+`Q7R2M4X9K3P8T5W6"]}`)

@@ -17,6 +17,7 @@ import (
 )
 
 func TestMissThenHit(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	miss := w.Want("miss", `{"query": " café  OR tea", "session": "a"}`)
 	file, _ := os.ReadFile(w.Cache.Path())
@@ -37,6 +38,7 @@ func TestMissThenHit(t *testing.T) {
 }
 
 func TestEachPartOfTheKey(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, testbed.NoPacing)
 	for _, status := range []string{"miss", "hit"} {
 		for _, body := range []string{
@@ -51,6 +53,7 @@ func TestEachPartOfTheKey(t *testing.T) {
 }
 
 func TestNamespace(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	other := searchtest.NewFastCRW()
 	defer other.Close()
@@ -68,6 +71,7 @@ func TestNamespace(t *testing.T) {
 }
 
 func TestFreshness(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		fields string
 		rows   int
@@ -99,6 +103,7 @@ func TestFreshness(t *testing.T) {
 }
 
 func TestFreshnessFollowsTodaysSettingsAndClock(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	w.Move(2 * time.Hour)
@@ -113,6 +118,7 @@ func TestFreshnessFollowsTodaysSettingsAndClock(t *testing.T) {
 }
 
 func TestCacheModes(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("not_cached", `{"query": "q", "cache": "only"}`)
 	w.Want("bypass", `{"query": "q", "cache": "bypass"}`)
@@ -129,6 +135,7 @@ func TestCacheModes(t *testing.T) {
 }
 
 func TestErrorsAndEmptyAnswersAreNeverStored(t *testing.T) {
+	t.Parallel()
 	for status, respond := range map[string]searchtest.Responder{
 		"miss":         searchtest.Reply(200, `{"success": true, "data": []}`),
 		"engine_error": searchtest.Reply(500, `{"success": false, "error": "oops"}`),
@@ -149,6 +156,7 @@ func TestErrorsAndEmptyAnswersAreNeverStored(t *testing.T) {
 }
 
 func TestStaleOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	w.Move(25 * time.Hour)
@@ -164,6 +172,7 @@ func TestStaleOnlyWhenAsked(t *testing.T) {
 }
 
 func TestHoldOff(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "cached"}`)
 	w.Engine.Respond(searchtest.RateLimited(time.Hour))
@@ -191,6 +200,7 @@ func TestHoldOff(t *testing.T) {
 }
 
 func TestFailedStoreStillAnswers(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_CACHE_DIR=/dev/null/cache")
 	if r := w.Want("miss", `{"query": "q"}`); len(r.Reply.Data.Results) != 8 || !strings.Contains(r.Body, "was not cached") {
 		t.Error(r.Body)
@@ -201,6 +211,7 @@ func TestFailedStoreStillAnswers(t *testing.T) {
 }
 
 func TestEngineThatMayNotBeStored(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_FASTCRW_STORE=false")
 	w.Want("miss", `{"query": "q"}`)
 	w.Want("miss", `{"query": "q"}`)
@@ -210,6 +221,7 @@ func TestEngineThatMayNotBeStored(t *testing.T) {
 }
 
 func TestEchoedKeyGoesNowhere(t *testing.T) {
+	t.Parallel()
 	const key = "planted-key-0123"
 	w := testbed.New(t, "CRW_API_KEY="+key, "SEEKD_LOG_LEVEL=debug")
 	w.Engine.Respond(searchtest.Reply(200, `{"success": true, "data": [{"url": "https://a.example/`+key+`", "title": "`+key+`"}]}`))

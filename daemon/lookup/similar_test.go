@@ -9,6 +9,7 @@ import (
 )
 
 func TestSimilarAnswersAndSaysSo(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	first := w.Want("miss", `{"query": "How to convert JSON to YAML in Python?"}`).Reply
 	w.Move(time.Hour) // longer than a thin answer lasts, which the cut one must not be taken for
@@ -24,6 +25,7 @@ func TestSimilarAnswersAndSaysSo(t *testing.T) {
 }
 
 func TestWhenSimilarAnswers(t *testing.T) {
+	t.Parallel()
 	for _, tt := range []struct {
 		fields string
 		wait   time.Duration

@@ -17,6 +17,7 @@ import (
 )
 
 func TestWholeWords(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	for _, query := range []string{"django tips", "algorithm", "Go bbolt", "学习go语言", "c++ 1.0.1", "c# #include", "c 1.0", "データベース設計"} {
 		w.Want("miss", fmt.Sprintf(`{"query": %q}`, query))
@@ -39,6 +40,7 @@ func TestWholeWords(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "Go bbolt"}`)
 	w.Move(48 * time.Hour)
@@ -71,6 +73,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestAMistakeRemovesNothing(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "q"}`)
 	for _, body := range []string{
@@ -89,6 +92,7 @@ func TestAMistakeRemovesNothing(t *testing.T) {
 }
 
 func TestRemovedTextIsInNoFile(t *testing.T) {
+	t.Parallel()
 	for name, body := range map[string]string{"remove": `{"text": "zanzibar"}`, "clear": ``} {
 		t.Run(name, func(t *testing.T) {
 			w := testbed.New(t)
@@ -115,6 +119,7 @@ func TestRemovedTextIsInNoFile(t *testing.T) {
 }
 
 func TestRemoveSaysWhenTextRemains(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.Want("miss", `{"query": "zanzibar"}`)
 	obstacle := w.Cache.Path() + ".new" // where a compaction would write
@@ -137,6 +142,7 @@ func TestRemoveSaysWhenTextRemains(t *testing.T) {
 }
 
 func TestListsAcrossChunksInOrder(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	const n = 600
 	w.ImportText(w.Records("q", n, time.Hour))

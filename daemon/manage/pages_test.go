@@ -52,6 +52,7 @@ func names(entries []socket.Entry) string {
 }
 
 func TestPagesAreListedAndRemovedBesideSearches(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	putPage(w, cache.Page{URL: "https://a.example/", Title: "Owls", Markdown: "They hunt\nin Zanzibar."})
 	w.Want("miss", `{"query": "owls"}`)
@@ -83,6 +84,7 @@ func TestPagesAreListedAndRemovedBesideSearches(t *testing.T) {
 }
 
 func TestExportHasPublicPagesWhole(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	want := putPage(w, cache.Page{
 		URL: "https://a.example/", Title: "A", Markdown: strings.Repeat("\t\"code\"\n", 200_000), Plain: true, Anchors: map[string]string{"a": "A"},
@@ -101,6 +103,7 @@ func TestExportHasPublicPagesWhole(t *testing.T) {
 }
 
 func TestImportedPagesAreChecked(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	line := func(fields string) string {
 		return fmt.Sprintf(`{"url": "https://a.example/", "markdown": "x", "fetchedAt": %q, %s}`, w.Now().Format(time.RFC3339), fields)
@@ -120,6 +123,7 @@ func TestImportedPagesAreChecked(t *testing.T) {
 }
 
 func TestRecallLeavesOutWhatTheRulesForbid(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_BLOCK_SITES=blocked.example")
 	putEntry(t, w.Cache, "deploy with "+token, w.Now())
 	putPage(w, cache.Page{URL: "https://a.example/", Markdown: "# Birds\n\nOwls hunt."})
@@ -137,6 +141,7 @@ func TestRecallLeavesOutWhatTheRulesForbid(t *testing.T) {
 }
 
 func TestStoredSecretIsShownNowhereAndCanBeRemoved(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	putEntry(t, w.Cache, "deploy with "+token, w.Now())
 	w.Want("miss", `{"query": "harmless"}`)
@@ -152,12 +157,14 @@ func TestStoredSecretIsShownNowhereAndCanBeRemoved(t *testing.T) {
 }
 
 func TestTextIsFoundAcrossALineBreak(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	putEntry(t, w.Cache, "q", w.Now())
 	w.WantListed(`{"text": "first second"}`, "q")
 }
 
 func TestExportThatLosesItsCacheSaysSo(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.ImportText(w.Records("q", 1000, time.Hour))
 	export, err := w.Client.Export(t.Context(), socket.Filter{})
@@ -173,6 +180,7 @@ func TestExportThatLosesItsCacheSaysSo(t *testing.T) {
 }
 
 func TestImportThatLosesItsCacheSaysSo(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_CACHE_MAX_SIZE=1MiB")
 	body, feed := io.Pipe()
 	go func() {
@@ -188,6 +196,7 @@ func TestImportThatLosesItsCacheSaysSo(t *testing.T) {
 }
 
 func TestImportForgivesSkewAndReadsOrdinaryDates(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	ahead := w.Now().Add(50 * time.Second).Format(time.RFC3339)
 	for _, date := range []string{`"2025-05-17"`, `"May 17, 2025"`, `"Sat, 17 May 2025 00:00:00 GMT"`, `"2025/05/17"`, `1747440000`, `1747440000000`} {
@@ -204,6 +213,7 @@ func TestImportForgivesSkewAndReadsOrdinaryDates(t *testing.T) {
 }
 
 func TestExportKeepsWhatDecidesFreshness(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.ImportText(w.Line(`, "query": "old"`) + w.Line(`, "query": "new", "format": 2, "partial": true`))
 	export := w.Export()
@@ -217,6 +227,7 @@ func TestExportKeepsWhatDecidesFreshness(t *testing.T) {
 }
 
 func TestExcessDeletesNothing(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	w.ImportText(w.Records("old", 3, 2*time.Hour) + w.Records("new", 2, time.Minute))
 	r := w.Call(http.MethodPost, "/v1/cache/excess", `{"keepSeconds": 3600}`)

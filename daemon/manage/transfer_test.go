@@ -20,6 +20,7 @@ import (
 )
 
 func TestAnExportGivesHitsAfterClearAndElsewhere(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	searches := []string{
 		`{"query": "plain"}`, `{"query": "filtered", "lang": "pt_br", "tbs": "qdr:h", "limit": 3}`,
@@ -54,6 +55,7 @@ func TestAnExportGivesHitsAfterClearAndElsewhere(t *testing.T) {
 }
 
 func TestEntriesFromAnotherURLAnswerOnlyIfAdopted(t *testing.T) {
+	t.Parallel()
 	from, to := testbed.New(t), testbed.New(t)
 	from.Want("miss", `{"query": "q"}`)
 	report := to.ImportText(from.Export())
@@ -72,6 +74,7 @@ func TestEntriesFromAnotherURLAnswerOnlyIfAdopted(t *testing.T) {
 }
 
 func TestImportSharesNothingThatMayNotBe(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	first, second := caller.Identity{Role: caller.Member, UID: "70001"}, caller.Identity{Role: caller.Member, UID: "70002"}
 	w.CallAs(first, http.MethodPost, "/v1/search", `{"query": "theirs", "engine": "private", "limit": 1}`)
@@ -94,6 +97,7 @@ func TestImportSharesNothingThatMayNotBe(t *testing.T) {
 }
 
 func TestImportKeepsTheNewer(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	older, newer := w.Records("q", 1, 2*time.Hour), w.Records("q", 1, time.Hour)
 	w.WantImport(older, socket.ImportReport{Imported: 1})
@@ -106,6 +110,7 @@ func TestImportKeepsTheNewer(t *testing.T) {
 }
 
 func TestBadLinesAreNamedAndGoodOnesKept(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "CRW_API_KEY=planted-key", "SEEKD_PRIVATE_STORE=false")
 	for line, reason := range map[string]string{
 		"{\"engine\": \n":                  "not one whole, valid JSON object",
@@ -140,6 +145,7 @@ func TestBadLinesAreNamedAndGoodOnesKept(t *testing.T) {
 }
 
 func TestImportedRowsAreCheckedAsAnEnginesAre(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "CRW_API_KEY=planted-key")
 	report := w.ImportText(w.Line(`, "query": " a   b ", "lang": "EN_us", "limit": 2, "tookSeconds": 1e300,
 		"warnings": ["\u0007planted-key"], "results": [{"url": "javascript:x"},
@@ -162,6 +168,7 @@ func TestImportedRowsAreCheckedAsAnEnginesAre(t *testing.T) {
 }
 
 func TestImportReadsFilesAsEditorsSaveThem(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	clean := w.Records("größe", 2, time.Hour)
 	wide, _ := utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(clean)
@@ -175,6 +182,7 @@ func TestImportReadsFilesAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestImportReadsValuesAsOtherProgramsWriteThem(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	fetched := w.Now().Add(-time.Minute).Truncate(time.Second).In(time.FixedZone("", 2*60*60))
 	for _, layout := range []string{"2006-01-02 15:04:05-07:00", "2006-01-02T15:04:05.000-0700", "2006-01-02 15:04:05-07"} {
@@ -190,6 +198,7 @@ func TestImportReadsValuesAsOtherProgramsWriteThem(t *testing.T) {
 }
 
 func TestImportIntoTooSmallACache(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t, "SEEKD_CACHE_MAX_SIZE=256KiB")
 	w.Want("miss", `{"query": "newest"}`)
 	r := w.ImportText(w.Records("old", 150, 2*time.Hour))
@@ -204,6 +213,7 @@ func TestImportIntoTooSmallACache(t *testing.T) {
 }
 
 func TestSearchesGoOnDuringAnImportThatIsCutShort(t *testing.T) {
+	t.Parallel()
 	w := testbed.New(t)
 	body, feed := io.Pipe()
 	ended := make(chan error)
