@@ -73,7 +73,7 @@ func New(o Options) (*Daemon, error) {
 		return nil, err
 	}
 	d := &Daemon{options: o, log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), watcher: watcher}
-	settings, _ := watcher.Current()
+	settings, _ := watcher.Refresh()
 	d.cache = cache.Open(cache.Options{
 		Dir: settings.Cache.Dir, Bounds: bounds(settings), Now: o.Now, Log: d.log, WatchCrashes: o.WatchCrashes,
 		LockTimeout: 2 * tasksEvery, // time for an earlier daemon to notice that it has lost its socket, and exit

@@ -43,12 +43,12 @@ func NewResolver(watcher *config.Watcher, counts *usage.Counts, onChange func(sn
 
 // Refresh takes up the settings as they are now, if their files have changed.
 func (r *Resolver) Refresh() {
-	if r.current.Load().isReading(r.watcher.Current()) {
+	if r.current.Load().isReading(r.watcher.Refresh()) {
 		return
 	}
 	r.refreshing.Lock()
 	defer r.refreshing.Unlock()
-	snapshot, fileErr := r.watcher.Current()
+	snapshot, fileErr := r.watcher.Refresh()
 	if !r.current.Load().isReading(snapshot, fileErr) {
 		r.onChange(snapshot, fileErr)
 		all := &configs{snapshot: snapshot, fileErr: fileErr, byEnv: map[config.CallerEnv]*Config{}}

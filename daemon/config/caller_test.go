@@ -16,7 +16,7 @@ import (
 func (h home) selfStarted(environ ...string) *config.Snapshot {
 	source := h.source(environ...)
 	source.SelfStarted = true
-	snapshot, _ := must(config.Watch(source))(h.t).Current()
+	snapshot, _ := must(config.Watch(source))(h.t).Refresh()
 	return snapshot
 }
 

@@ -203,7 +203,7 @@ func TestWatcherKeepsTheLastGoodSettings(t *testing.T) {
 	}{{"limit = 12", 12, false}, {"limit = x", 12, true}, {"limit = 3", 3, false}} {
 		h.write(h.paths.Config, step.text)
 		time.Sleep(time.Millisecond) // no person is quicker
-		if s, problem := w.Current(); s.Limit != step.limit || (problem != nil) != step.problem {
+		if s, problem := w.Refresh(); s.Limit != step.limit || (problem != nil) != step.problem {
 			t.Errorf("after %q: limit %d, %v", step.text, s.Limit, problem)
 		}
 	}

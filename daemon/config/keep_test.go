@@ -36,7 +36,7 @@ func TestVariablesRaiseABoundUntilItIsSet(t *testing.T) {
 	running := must(config.Watch(source))(t)
 	current := func() *config.Snapshot {
 		time.Sleep(time.Millisecond) // no command is quicker
-		return must(running.Current())(t)
+		return must(running.Refresh())(t)
 	}
 	h.wantKeep("a higher starter", current(), 100*day)
 	h.callerEnv(true, "SEEKD_CACHE_KEEP=365d")
@@ -104,7 +104,7 @@ func TestFirstFoldersThatHoldAnythingAreKept(t *testing.T) {
 
 	put(xdg+"/seekd/cache.db", "many entries")
 	must(with(xdg).Set("limit", "3"))(t)
-	s := must(editors.Current())(t)
+	s := must(editors.Refresh())(t)
 	if s.Limit != 3 || s.Cache.Dir != xdg+"/seekd" || !slices.Equal(s.Paths.OtherCaches, []string{plainCache}) {
 		t.Fatalf("the editor's daemon has limit %d and %+v", s.Limit, s.Paths)
 	}

@@ -66,10 +66,10 @@ func Watch(source *Source) (*Watcher, error) {
 	return w, w.current.Load().problem
 }
 
-// Current returns the last good settings, and what is wrong with the files if
-// they have been edited since. It looks at the files on each call, since a
-// notification may come after the next search does.
-func (w *Watcher) Current() (*Snapshot, error) {
+// Refresh reads the files again if they have changed. It returns the last good settings,
+// and what is wrong with the files if they have been edited since. Call it for each
+// request: a notification of the change could come after the next search does.
+func (w *Watcher) Refresh() (*Snapshot, error) {
 	if w.checkIsDue() && w.current.Load().isOutdated() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
