@@ -38,6 +38,16 @@ func (p Page) ID() ID { return idOf([]byte(p.URL)) }
 // GetPage returns the page that was read from url, however old it is within the bounds.
 func (c *Cache) GetPage(url string) (Page, bool) { return c.Pages.get(Page{URL: url}.ID(), nil) }
 
+// PageSize returns about how much memory [Cache.GetPage] would take, or 0 if there is no such page.
+func (c *Cache) PageSize(url string) (size int) {
+	_ = c.Pages.store.View(func(tx *store.Tx) {
+		if key, ok := tx.Find(Page{URL: url}.ID()); ok {
+			size = tx.Size(key)
+		}
+	})
+	return size
+}
+
 // PutPage stores a page as [Collection.Put] does.
 func (c *Cache) PutPage(p Page) error {
 	_, err := c.Pages.Put(p)

@@ -38,7 +38,6 @@ func (d *Daemon) wire(s *config.Snapshot) {
 	// names of sites would reveal what was read.
 	sites := pace.NewRegistry("", o.Now)
 	pages := &lookup.Pages{Cache: d.cache, Misses: misses, Meter: d.counts.Meter(usage.Pages), Health: new(usage.Health), Activity: activity, Now: o.Now}
-	pages.Turns = make(chan struct{}, lookup.PageTurns)
 	site, scraper := source.Func[*lookup.Read, lookup.PageAnswer](pages.AskSite), source.Func[*lookup.Read, lookup.PageAnswer](pages.AskScraper)
 	pages.Site = source.Paced(sites, source.Counted(pages.Health, d.log, o.Now, site))
 	pages.Scraper = source.Paced(limiters, source.Budgeted(budgets, source.Counted(pages.Health, d.log, o.Now, scraper)))

@@ -17,8 +17,9 @@ import (
 
 // What clients can make the daemon hold. docs/dev/robustness.md states these.
 const (
-	// maxHeld bounds all bodies over smallBody together, and again all replies over
-	// smallReply. The connections bound smaller ones, so a plain hit is never refused.
+	// maxHeld limits the total size of large bodies, and separately that of large pages and
+	// of other large replies. Only the number of connections limits small ones, so a plain
+	// hit is never refused.
 	maxHeld    = 32 << 20
 	smallBody  = 16 << 10
 	smallReply = 64 << 10
@@ -35,8 +36,9 @@ type Call struct {
 	Request *http.Request
 	Caller  caller.Caller
 
-	handler *Handler
-	held    int64 // of handler.bodies
+	handler  *Handler
+	heldBody int64 // of handler.bodies
+	heldPage int64 // of handler.pages
 	// Buffers that outlive the call, so that a hit makes little garbage.
 	body      bytes.Buffer
 	rows, out []byte
@@ -55,8 +57,9 @@ func newCall(h *Handler, w http.ResponseWriter, r *http.Request) *Call {
 }
 
 func (c *Call) release() {
-	if c.held > 0 {
-		c.handler.bodies.Release(c.held)
+	c.releasePage()
+	if c.heldBody > 0 {
+		c.handler.bodies.Release(c.heldBody)
 	} else if cap(c.out) <= smallReply {
 		c.body.Reset()
 		*c = Call{body: c.body, rows: c.rows, out: c.out[:0]}
@@ -78,7 +81,7 @@ func (c *Call) readBody() ([]byte, error) {
 		if !c.handler.bodies.TryAcquire(size) {
 			return nil, errNoRoom
 		}
-		c.held = size
+		c.heldBody = size
 		c.body.Grow(int(size) - smallBody + bytes.MinRead) // ReadFrom alone would double the buffer
 		_, err = c.body.ReadFrom(body)
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -15,7 +16,7 @@ func (h *Handler) serveRead(c *Call) error {
 	if err != nil {
 		return err
 	}
-	r := lookup.NewRead(c.Caller)
+	r := lookup.NewRead(c.Caller, c.reservePage)
 	if err := eachField(body, func(name string, value gjson.Result) error { return setReadField(r, name, value) }); err != nil {
 		return err
 	}
@@ -23,7 +24,8 @@ func (h *Handler) serveRead(c *Call) error {
 	if err != nil {
 		return err
 	}
-	return c.replyWithPage(reply, len(reply.Data.Markdown))
+	c.send(http.StatusOK, socket.AppendJSON(c.out, reply))
+	return nil
 }
 
 func setReadField(r *lookup.Read, name string, value gjson.Result) error {
@@ -44,17 +46,26 @@ func setReadField(r *lookup.Read, name string, value gjson.Result) error {
 	return setOption(&r.Options, name, value)
 }
 
-// replyWithPage answers with v, which holds a text of the given size. Many callers
-// may want one large page at once, so each waits for room before it is encoded.
-func (c *Call) replyWithPage(v any, size int) error {
-	if room := min(int64(size), maxHeld); size > smallReply {
-		ctx, cancel := context.WithTimeout(c.Request.Context(), StallTimeout)
-		defer cancel()
-		if c.handler.pages.Acquire(ctx, room) != nil {
-			return errNoRoom
-		}
-		defer c.handler.pages.Release(room)
+// reservePage is the call's [lookup.Read.Reserve]. Many callers may want large pages
+// at once, so each waits for room. A small page needs none.
+func (c *Call) reservePage(size int) error {
+	c.releasePage()
+	if size <= smallReply {
+		return nil
 	}
-	c.send(http.StatusOK, socket.AppendJSON(c.out, v))
+	ctx, cancel := context.WithTimeout(c.Request.Context(), StallTimeout)
+	defer cancel()
+	room := min(int64(size), maxHeld)
+	if c.handler.pages.Acquire(ctx, room) != nil {
+		return cmp.Or[error](c.Request.Context().Err(), errNoRoom)
+	}
+	c.heldPage = room
 	return nil
+}
+
+func (c *Call) releasePage() {
+	if c.heldPage > 0 {
+		c.handler.pages.Release(c.heldPage)
+		c.heldPage = 0
+	}
 }

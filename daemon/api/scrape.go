@@ -35,7 +35,7 @@ func (h *Handler) serveScrape(c *Call) error {
 	if err := cmp.Or(c.Caller.MayRead(), err); err != nil {
 		return err
 	}
-	r := lookup.NewRead(c.Caller)
+	r := lookup.NewRead(c.Caller, c.reservePage)
 	if err := eachField(body, func(name string, value gjson.Result) error { return setScrapeField(r, name, value) }); err != nil {
 		return err
 	}
@@ -48,7 +48,8 @@ func (h *Handler) serveScrape(c *Call) error {
 	reply.Data.Markdown, reply.Data.Warnings = read.Data.Markdown, read.Warnings
 	metadata := &reply.Data.Metadata
 	metadata.Title, metadata.SourceURL, metadata.URL, metadata.StatusCode = read.Data.Title, requested, read.Data.URL, http.StatusOK
-	return c.replyWithPage(reply, len(read.Data.Markdown))
+	c.send(http.StatusOK, socket.AppendJSON(c.out, reply))
+	return nil
 }
 
 func setScrapeField(r *lookup.Read, name string, value gjson.Result) error {

@@ -16,10 +16,6 @@ import (
 	"seekd/socket"
 )
 
-// PageTurns is how many reads may load a page and select from it at once. For
-// the largest pages, each takes some 40 MB.
-const PageTurns = 3
-
 // A PageSource fetches pages.
 type PageSource = source.Source[*Read, PageAnswer]
 
@@ -33,8 +29,6 @@ type Pages struct {
 	Health        *usage.Health
 	Activity      *usage.ActivityLog
 	Now           func() time.Time
-	// Turns is a semaphore with room for [PageTurns] reads.
-	Turns chan struct{}
 
 	Flights  flight.Group[pageFlightKey, PageAnswer]
 	bypasses atomic.Uint64
@@ -50,8 +44,6 @@ type pageFlightKey struct {
 
 // Read answers r, from the cache if it can.
 func (l *Pages) Read(ctx context.Context, r *Read) (reply *socket.ReadReply, err error) {
-	l.Turns <- struct{}{}
-	defer func() { <-l.Turns }()
 	var answer PageAnswer
 	if err = r.resolve(); err == nil {
 		answer, err = l.find(ctx, r)
@@ -64,8 +56,11 @@ func (l *Pages) Read(ctx context.Context, r *Read) (reply *socket.ReadReply, err
 	return reply, err
 }
 
-// find returns the whole page. If the fetch fails, an expired copy answers a read that allows it.
+// find returns the whole page, with memory reserved for it.
 func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
+	if err := r.Reserve(l.Cache.PageSize(r.URL)); err != nil {
+		return PageAnswer{}, err
+	}
 	old, hasOld := l.stored(r)
 	switch {
 	case hasOld && r.accepts(old):
@@ -75,15 +70,29 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 	case r.Mode == socket.Only:
 		return PageAnswer{}, r.notCached("the cache does not have this page")
 	}
-	<-l.Turns // the turn is given up while the read waits for its site
-	defer func() { l.Turns <- struct{}{} }()
+	_ = r.Reserve(0) // a read holds no page while it waits for its site
+	return l.miss(ctx, r, hasOld)
+}
+
+// miss fetches the page. If that fails, an expired copy answers a read that allows it.
+func (l *Pages) miss(ctx context.Context, r *Read, hasOld bool) (PageAnswer, error) {
 	r.beginMiss()
 	wait, cancel := r.waitContext(ctx, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now(), func() bool { return hasOld })
 	defer cancel()
 	answer, err := l.join(wait, *r)
-	if err != nil && ctx.Err() == nil && hasOld && socket.AsError(err).Code != search.Blocked {
+	if err == nil {
+		return answer, r.Reserve(len(answer.Markdown))
+	}
+	if ctx.Err() != nil || !hasOld || socket.AsError(err).Code == search.Blocked {
+		return answer, err
+	}
+	err = cmp.Or(context.Cause(wait), err)
+	if r.Reserve(l.Cache.PageSize(r.URL)) != nil {
+		return answer, err
+	}
+	if old, found := l.stored(r); found {
 		answer = PageAnswer{Page: old, Status: socket.Stale}
-		err = r.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
+		err = r.fallBack(err, &answer.Notes)
 	}
 	return answer, err
 }

@@ -17,6 +17,9 @@ type Read struct {
 	Options
 	URL  string // as typed, and from [Pages.Read] on in canonical form
 	Part page.Query
+	// Reserve waits until there is memory for a page of the given size, in place of what
+	// it last reserved. The memory must stay reserved until the reply has been sent.
+	Reserve func(size int) error
 
 	// confidential says that the URL holds a secret or a signature, so that it may
 	// go to its own site and nowhere else.
@@ -28,7 +31,9 @@ type Read struct {
 }
 
 // NewRead returns a read with the caller's defaults, and no URL yet.
-func NewRead(c caller.Caller) *Read { return &Read{Options: NewOptions(c)} }
+func NewRead(c caller.Caller, reserve func(size int) error) *Read {
+	return &Read{Options: NewOptions(c), Reserve: reserve}
+}
 
 // resolve checks the read against the caller's rights and the user's rules.
 func (r *Read) resolve() (err error) {

@@ -64,6 +64,9 @@ func (tx *Tx) FindPrefix(prefix []byte) (keys []Key) {
 // Has reports whether there is a record with the given key.
 func (tx *Tx) Has(k Key) bool { return tx.mapped(entries, k[:]) != nil }
 
+// Size returns about how many bytes a record has, without reading them.
+func (tx *Tx) Size(k Key) int { return min(len(tx.mapped(entries, k[:])), maxStoredSize) }
+
 // Record returns a record's value, in buf's spare room if it fits, or nil if the
 // value is missing or damaged.
 func (tx *Tx) Record(k Key, buf []byte) []byte { return verify(k[:], tx.get(entries, k[:], buf)) }

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	"seekd/cmd/internal/rig"
 	"seekd/search/page"
 	"seekd/socket"
 )
@@ -51,5 +54,43 @@ func TestLargePagesKeepWithinMemory(t *testing.T) {
 	t.Logf("%d pages: a peak of %d MB", len(urls), peak)
 	if peak > limitMB {
 		t.Errorf("the daemon took over %d MB", limitMB)
+	}
+}
+
+// Each read of a stored page has a copy of it, so a read must not wait with one.
+func TestWaitingReadsHoldNoPage(t *testing.T) {
+	t.Parallel()
+	const callers, limitMB = 100, 200
+	large := strings.Repeat("some words here.\n\n", page.MaxSize/20)
+	var stuck atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/small":
+			fmt.Fprint(w, "A small page.")
+		case stuck.Load():
+			<-r.Context().Done()
+		default:
+			fmt.Fprint(w, large)
+		}
+	}))
+	defer server.Close()
+	for name, fields := range map[string]string{"for clients that do not read": "", "for a stuck site": `,"maxAge":0`} {
+		stuck.Store(false)
+		s := newSite(t, "SEEKD_READ_ALLOW_PRIVATE=127.0.0.1", "SEEKD_READ_RATE=0")
+		d := s.Serve()
+		s.must(errorOf(s.client.Read(s.ctx(), socket.ReadRequest{URL: server.URL, MaxTokens: 100})))
+		stuck.Store(true)
+		m := s.gather(callers, post("/v1/read", fmt.Sprintf(`{"url":%q%s}`, server.URL, fields)))
+		rig.Await(t, "the clients to connect", func() bool { return s.descriptors(d) > callers })
+		for range callers { // this also gives the others time to take what they will
+			s.must(errorOf(s.client.Read(s.ctx(), socket.ReadRequest{URL: server.URL + "/small", Cache: socket.Refresh})))
+		}
+		peak := s.peakMemory(d)
+		t.Logf("%d reads that wait %s: %d MB", callers, name, peak)
+		if peak > limitMB {
+			t.Errorf("the daemon took over %d MB", limitMB)
+		}
+		m.disperse()
+		d.Kill()
 	}
 }
