@@ -2,6 +2,7 @@ package lookup_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -153,4 +154,27 @@ func TestLargerLimitAnswersOnlyWhenAsked(t *testing.T) {
 	if r := w.Want("stale", `{"query": "q", "limit": 3, "allowStale": true}`); len(r.Reply.Data.Results) != 3 || len(r.Reply.Warnings) != 2 {
 		t.Error(r.Body)
 	}
+}
+
+func TestBatchWaitsOnWhenASingleSearchThatJoinedItIsRefused(t *testing.T) {
+	t.Parallel()
+	w := testbed.New(t, "SEEKD_FASTCRW_RATE=0.05")
+	w.Want("miss", `{"query": "first"}`)
+	ctx, leave := context.WithCancel(t.Context())
+	ended := make(chan error, 1)
+	go func() {
+		_, err := w.Client.Batch(ctx, []socket.Request{{Query: "q"}})
+		ended <- err
+	}()
+	w.AwaitWaiters(1)
+	w.Want("rate_limited", `{"query": "q"}`)
+	w.Await("the batch to queue again, or to end", func() bool {
+		callers, urgent := w.Handler.Searches.Flights.Waiting()
+		return callers == 1 && urgent == 0 || len(ended) > 0
+	})
+	leave()
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("the batch did not wait: %v", err)
+	}
+	w.WantCalls(1)
 }

@@ -126,6 +126,9 @@ func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
 	wait, cancel := s.waitContext(ctx, l.Health.Last(s.Engine.Server.Key), l.Now(), hasOld)
 	defer cancel()
 	answer, err := l.join(wait, s)
+	for s.Batch && errors.As(err, new(source.UrgentError)) { // a single search joined the flight, and could not wait
+		answer, err = l.join(wait, s)
+	}
 	if err != nil && ctx.Err() == nil {
 		if old, found := l.fallback(s); found {
 			answer = old

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"seekd/daemon/flight"
 	"seekd/daemon/pace"
 	"seekd/search"
 )
@@ -20,7 +21,7 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 		limiter := limiters.Limiter(call.Server.Key)
 		permit, err := admit(ctx, limiter, call)
 		if err != nil {
-			return answer, call.Server.refusal(err)
+			return answer, markIfUrgent(call.Flight, call.Server.refusal(err))
 		}
 		var redirectRefused bool // if so, err is a limiter's own refusal, and begins no hold-off
 		defer func() {
@@ -45,6 +46,21 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 		trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { permit.Sent() }}
 		return next.Fetch(httptrace.WithClientTrace(ctx, trace), call)
 	})
+}
+
+// An UrgentError is the limiter's refusal of an urgent call. The same call might have
+// been let wait, had it not been urgent.
+type UrgentError struct{ error }
+
+func (e UrgentError) Unwrap() error { return e.error }
+
+func markIfUrgent(f *flight.Flight, refusal error) error {
+	select {
+	case <-f.Urgent():
+		return UrgentError{refusal}
+	default:
+		return refusal
+	}
 }
 
 // admit waits for the call's turn, and commits its flight.
