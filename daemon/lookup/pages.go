@@ -39,6 +39,7 @@ type pageFlightKey struct {
 	url     string
 	network config.Network
 	rules   string // the settings that decide where the fetch may go
+	scraper string // its server, so that one caller's bad API key fails no other
 	bypass  uint64 // set for a read that shares with no other
 }
 
@@ -118,6 +119,9 @@ func (l *Pages) join(ctx context.Context, r Read) (PageAnswer, error) {
 	}
 	defer l.Misses.Release()
 	key := pageFlightKey{url: r.URL, network: s.Network, rules: fmt.Sprint(s.BlockSites, s.BlockWords, s.Read.Via, s.Read.AllowPrivate, r.mayReadPrivate())}
+	if scraper, err := r.Caller.Engine(config.ViaFastCRW); err == nil && s.Read.Via != config.ViaDirect {
+		key.scraper = scraper.Server.Key
+	}
 	if r.Mode == socket.Bypass {
 		key.bypass = l.bypasses.Add(1)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"seekd/daemon/caller"
 	"seekd/daemon/internal/testbed"
+	"seekd/search"
 	"seekd/socket"
 )
 
@@ -259,4 +260,37 @@ func TestPrivatePageNeverGoesToTheScraper(t *testing.T) {
 		wantRead(w, "unreadable", s.URL, ``)
 		w.WantCalls(0)
 	}
+}
+
+func TestOneCallersBadKeyFailsNoOthersScrape(t *testing.T) {
+	t.Parallel()
+	// A listed 198.18.0.0/15 counts as public. Nothing connects to it: the scraper is
+	// a stand-in, and a direct read would go to the proxy.
+	proxy := newSite(t, markdown())
+	w := testbed.New(t, "SEEKD_READ_VIA=fastcrw", "SEEKD_READ_ALLOW_PRIVATE=198.18.0.0/15", "SEEKD_PROXY="+proxy.URL)
+	held := make(chan struct{})
+	release := sync.OnceFunc(func() { close(held) })
+	defer release()
+	w.Engine.RequireKey("the-good-key")
+	w.Engine.ServeScrapes(func(string) search.Scraped { <-held; return search.Scraped{Markdown: guide} })
+	read := func(key search.Secret) <-chan error {
+		client := &socket.Client{Path: w.Client.Path, Start: socket.NoStart, Values: "CRW_API_KEY=" + key}
+		t.Cleanup(client.Close)
+		ended := make(chan error, 1)
+		go func() {
+			_, err := client.Read(t.Context(), socket.ReadRequest{URL: "http://198.18.0.1/guide"})
+			ended <- err
+		}()
+		return ended
+	}
+
+	good := read("the-good-key")
+	w.Await("the first scrape", func() bool { return w.Engine.Calls() == 1 })
+	bad := read("the-bad-key")
+	w.Await("a scrape with the second key", func() bool { return w.Engine.Calls() == 2 })
+	release()
+	if goodErr, badErr := <-good, <-bad; goodErr != nil || badErr == nil || socket.AsError(badErr).Code != search.EngineAuth {
+		t.Errorf("the good key gave %v, and the bad one %v", goodErr, badErr)
+	}
+	proxy.wantRequests(t, 0)
 }
