@@ -36,6 +36,7 @@ type Collection[T Item[T]] struct {
 	// checkedDates is set once markMisdated has run since the clock last became steady.
 	checkedDates atomic.Bool
 
+	opened       time.Time
 	stopIndexing context.CancelFunc
 	indexed      chan struct{} // closed when the rebuild that began at opening has ended
 }
@@ -47,7 +48,7 @@ func openCollection[T Item[T]](o store.Options, clock *clock, lockTimeout time.D
 		_ = s.Reopen()
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &Collection[T]{store: s, index: index.New(s), clock: clock, log: o.Log, stopIndexing: cancel, indexed: make(chan struct{})}
+	c := &Collection[T]{store: s, index: index.New(s), clock: clock, log: o.Log, opened: time.Now(), stopIndexing: cancel, indexed: make(chan struct{})}
 	go func() {
 		defer close(c.indexed)
 		_ = c.reindex(ctx) // Maintain tries again, and reports the error

@@ -30,7 +30,9 @@ func (r rewording) label() string { return string(r.rest.appendTo(nil)) + r.ques
 // the rest of its key is the same. It is returned with its own Key, and at most
 // key.Limit rows.
 func (c *Cache) Similar(key Key, usable func(Entry) bool) (Entry, bool) {
-	_ = c.awaitIndex(time.Second) // what cannot be found is a miss
+	// The search that started the daemon waits a moment for the index. Later ones, such as
+	// those of a batch, do not each wait again: what cannot be found is a miss.
+	_ = c.awaitIndex(time.Until(c.opened.Add(time.Second)))
 	wanted := newRewording(key)
 	hits, _ := c.index.Labelled(wanted.label(), maxRewordings)
 	for _, hit := range hits {
