@@ -120,7 +120,8 @@ func (c *Collection[T]) delete(keys []store.Key) error {
 // Unmarked, they would look new when their date came.
 func (c *Collection[T]) markMisdated() error {
 	now, steady := c.clock.trusted()
-	if c.checkedDates.Swap(steady) || !steady {
+	if !steady || c.checkedDates.Load() {
+		c.checkedDates.Store(steady)
 		return nil
 	}
 	for chunk, err := range c.chunks(store.NewKey(now.Add(maxStep), ID{}), (*store.Tx).After) {
@@ -137,6 +138,7 @@ func (c *Collection[T]) markMisdated() error {
 			return err
 		}
 	}
+	c.checkedDates.Store(true)
 	return nil
 }
 
