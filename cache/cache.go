@@ -157,8 +157,10 @@ func (c *Cache) Close() error {
 // Remove deletes the files of the cache in dir, and dir too if nothing else is in it.
 // It refuses if a daemon has that cache open.
 func Remove(dir string) error {
-	if err := cmp.Or(store.Destroy(filepath.Join(dir, FileName)), store.Destroy(filepath.Join(dir, PagesFileName))); err != nil {
-		return err
+	for _, name := range []string{FileName, PagesFileName} {
+		if err := store.Destroy(filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
 	err := errors.Join(store.RemoveFile(filepath.Join(dir, crashName)), store.RemoveFile(filepath.Join(dir, lastCrashName)))
 	_ = syscall.Rmdir(dir) // refused for a folder that is in other use, or a link to one

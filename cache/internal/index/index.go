@@ -117,7 +117,10 @@ func (x *Index) Purge(ctx context.Context) error {
 	s, err := x.inventory()
 	var stale []header
 	for _, h := range s.headers {
-		err = cmp.Or(err, ctx.Err(), x.store.View(func(tx *store.Tx) {
+		if err != nil {
+			return err
+		}
+		err = cmp.Or(ctx.Err(), x.store.View(func(tx *store.Tx) {
 			docs := h.allDocs(tx)
 			if len(docs) != int(h.Docs) || slices.ContainsFunc(docs, func(d Doc) bool { return !tx.Has(d.Key) }) {
 				stale = append(stale, h)
