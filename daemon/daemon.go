@@ -51,6 +51,7 @@ type Daemon struct {
 	team     *team.Team
 	services api.Services
 	tcp      tcpListener
+	applied  bool // apply has run; the resolver makes one call at a time
 
 	// Serve sets listener and stop.
 	listener net.Listener
@@ -99,9 +100,10 @@ func (d *Daemon) settings() *config.Snapshot { return d.services.Callers.Snapsho
 func (d *Daemon) apply(s *config.Snapshot, fileErr error) {
 	if fileErr != nil {
 		d.log.Error("keeping the last good settings", "error", fileErr)
-	} else if d.listener != nil {
+	} else if d.applied {
 		d.log.Info("the settings have been read again")
 	}
+	d.applied = true
 	for _, note := range s.Notes {
 		d.log.Warn(note)
 	}
