@@ -14,7 +14,7 @@ func (h *Handler) serveRecall(c *Call) error {
 	if err != nil {
 		return err
 	}
-	s := &lookup.Search{Query: search.Query{Limit: c.Caller.Settings.Limit}}
+	s := &lookup.Search{Options: lookup.NewOptions(c.Caller), Query: search.Query{Limit: c.Caller.Settings.Limit}}
 	var onePerSearch bool
 	err = eachField(body, func(name string, value gjson.Result) error {
 		switch {
