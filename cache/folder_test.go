@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 
 	"seekd/cache"
@@ -138,6 +139,13 @@ func TestRemoveRefusesAFolderInUse(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	b.reopen(func() {
+		opening := flock.New(b.Path() + ".lock") // as by a daemon that has yet to open the pages
+		must(t, opening.Lock())
+		err := cache.Remove(b.options.Dir)
+		if _, statErr := os.Stat(b.Pages.Path()); err == nil || statErr != nil {
+			t.Errorf("got %v, and for the pages %v", err, statErr)
+		}
+		must(t, opening.Close())
 		must(t, cache.Remove(b.options.Dir))
 		if left, err := os.ReadDir(b.options.Dir); err == nil {
 			t.Errorf("the folder is left, with %v", left)
