@@ -30,7 +30,7 @@ func (c *Collection[T]) maintain(ctx context.Context) error {
 	if evicted >= largeEviction {
 		c.log.Warn("evicted the oldest entries to meet the cache's bounds", "entries", evicted, "path", c.Path(), "maxBytes", b.maxSize, "keep", b.keep)
 	}
-	if err := cmp.Or(err, c.reindex(ctx), c.markMisdated(), c.store.Retry()); err != nil {
+	if err := cmp.Or(err, c.reindex(ctx), c.markMisdated(), c.store.RetryAfterError()); err != nil {
 		return err
 	}
 	if c.fileSize()-b.maxSize > max(b.maxSize/4, store.MinSlack) {
@@ -79,7 +79,7 @@ func (c *Collection[T]) trim(ctx context.Context) (evicted int, err error) {
 		var victims []store.Key
 		err := c.store.View(func(tx *store.Tx) {
 			batchSize = max(batchSize, deletionBatch(tx))
-			// An item frees its part of the index and of pages too, so aim at half the excess.
+			// Deleting an item also frees index space and bbolt's overhead, so aim at half the excess.
 			victims = oldest(tx, (tx.Used()-b.maxSize+1)/2, cutoff, batchSize)
 		})
 		if err == nil && len(victims) > 0 {
@@ -129,7 +129,7 @@ func (c *Collection[T]) markMisdated() error {
 			err = c.store.BulkUpdate(func(tx *store.Tx) {
 				for _, r := range chunk {
 					if item, age, ok := c.decode(tx.Record(r.key, nil)); ok && age < 0 {
-						tx.Add(r.key, item.encode()) // decode has set Ahead
+						tx.Add(r.key, item.encode()) // decode has set FutureDated
 					}
 				}
 			})
@@ -149,7 +149,7 @@ type Usage struct {
 	FileSize int64
 }
 
-// usage also returns why items are not being stored, if they are not.
+// usage returns the collection's size, and the error that keeps it from storing items, if any.
 func (c *Collection[T]) usage() (u Usage, err error) {
 	err = c.store.View(func(tx *store.Tx) { u.Entries, u.Used = c.countWithin(tx, c.bounds.Load().keep), tx.Used() })
 	u.FileSize = c.fileSize()

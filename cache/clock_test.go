@@ -50,7 +50,7 @@ func TestClockThatIsWrongForMinutesLosesNothing(t *testing.T) {
 			}
 			b.move(-jump)
 			b.settle()
-			if e, ok := b.Get(keyOf("untouched"), nil); !ok || e.Ahead || e.Age.Round(time.Minute) != 44*time.Minute || !b.has("asked again") {
+			if e, ok := b.Get(keyOf("untouched"), nil); !ok || e.FutureDated || e.Age.Round(time.Minute) != 44*time.Minute || !b.has("asked again") {
 				t.Errorf("a jump of %v: aged %v; %+v", jump, e.Age, b.Summary())
 			}
 		}
@@ -64,12 +64,12 @@ func TestEntryFromTheFutureNeverLooksYoung(t *testing.T) {
 	b.put("left alone", "asked again")
 	b.move(-2 * day)
 	b.put("asked again")
-	if e, _ := b.Get(keyOf("asked again"), nil); !e.FetchedAt.Equal(b.now()) || e.Ahead {
+	if e, _ := b.Get(keyOf("asked again"), nil); !e.FetchedAt.Equal(b.now()) || e.FutureDated {
 		t.Errorf("the entry from %v was not replaced", e.FetchedAt)
 	}
 	b.settle()
 	b.move(2 * day)
-	if e, _ := b.Get(keyOf("left alone"), nil); !e.Ahead {
+	if e, _ := b.Get(keyOf("left alone"), nil); !e.FutureDated {
 		t.Errorf("an entry of two days passes for one of %v", e.Age)
 	}
 }

@@ -16,8 +16,8 @@ import (
 // An Item is an [Entry] or a [Page].
 type Item[T any] interface {
 	ID() ID
-	date() (fetchedAt time.Time, ahead bool)
-	withAge(age time.Duration, ahead bool) T
+	date() (fetchedAt time.Time, futureDated bool)
+	withAge(age time.Duration, futureDated bool) T
 	encode() []byte
 	decode(data []byte) (T, bool) // ignores its receiver
 	addTo(batch *index.Batch, key store.Key)
@@ -79,9 +79,9 @@ func (c *Collection[T]) load(key store.Key) (item T, ok bool, err error) {
 // decode returns the item in value, with its age.
 func (c *Collection[T]) decode(value []byte) (item T, age time.Duration, ok bool) {
 	item, ok = item.decode(value)
-	fetchedAt, ahead := item.date()
+	fetchedAt, futureDated := item.date()
 	age = c.clock.now().Sub(fetchedAt)
-	return item.withAge(max(age, 0), ahead || age < 0), age, ok
+	return item.withAge(max(age, 0), futureDated || age < 0), age, ok
 }
 
 // visible is decode for an item that is within the age bound.
@@ -204,10 +204,10 @@ func (c *Collection[T]) write(tx *store.Tx, b *Batch, replaceEqual bool) (merged
 	return merged
 }
 
-// supersedes reports whether an item of one fetch time replaces an item of another.
-// An item that is dated in the future is replaced too. But it may be today's clock
-// that is wrong, so unless the clock is steady, the two dates must be within the age
-// bound of each other: otherwise the new item would expire once the clock was put right.
+// supersedes reports whether an item fetched at the first time replaces one fetched at
+// old. A newer item always does. An old item that is dated in the future is replaced too,
+// but only if the clock is steady or the two dates are within the age bound of each other.
+// Otherwise today's clock may be the wrong one, and the new item would expire once it was put right.
 func (c *Collection[T]) supersedes(fetched, old time.Time) bool {
 	return fetched.After(old) ||
 		old.After(fetched) && old.After(c.clock.now()) && (old.Sub(fetched) <= c.bounds.Load().keep || c.clock.isSteady())

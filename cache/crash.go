@@ -38,16 +38,16 @@ type crash struct {
 // watch sets up the options of both stores. The searches' must be opened first.
 func (w *crashWatch) watch(searches, pages *store.Options) {
 	w.dir.Store(new(filepath.Dir(searches.Path)))
-	searches.Suspect = func() bool {
+	searches.CausedCrash = func() bool {
 		stack := crashedStack(w.takeReport())
-		inBolt, inPages := strings.Contains(stack, boltModule), strings.Contains(stack, store.Marker)
+		inBolt, inPages := strings.Contains(stack, boltModule), strings.Contains(stack, store.StackTag)
 		if inBolt && inPages {
 			w.blamePages.Store(true)
 		}
 		return inBolt && !inPages
 	}
-	pages.Suspect = func() bool { return w.blamePages.Swap(false) }
-	pages.Marked = true
+	pages.CausedCrash = func() bool { return w.blamePages.Swap(false) }
+	pages.TagStacks = true
 	w.watchForRunaway()
 }
 

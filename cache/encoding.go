@@ -53,7 +53,7 @@ func (d *decoder) number() int64 {
 
 func (d *decoder) text() string { return string(d.take(d.number())) }
 
-// texts reads a count, and so many texts.
+// texts reads a count, and that many texts.
 func (d *decoder) texts() (texts []string) {
 	for n := d.number(); n > 0 && !d.failed; n-- {
 		texts = append(texts, d.text())

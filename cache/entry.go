@@ -27,10 +27,10 @@ type Entry struct {
 	// Legacy is set if seekd 0.1.0 fetched the answer.
 	Legacy bool
 
-	// Age is set when an entry is read, and so is Ahead if FetchedAt is, or was
+	// Age is set when an entry is read, and so is FutureDated if FetchedAt is, or was
 	// found to be, in the future. Such an entry's true age is unknown.
-	Age   time.Duration
-	Ahead bool
+	Age         time.Duration
+	FutureDated bool
 }
 
 // NewEntry returns the entry for an answer that was fetched at the given time.
@@ -63,10 +63,10 @@ func (e *Entry) cut(limit int) error {
 	return err
 }
 
-func (e Entry) date() (fetchedAt time.Time, ahead bool) { return e.FetchedAt, e.Ahead }
+func (e Entry) date() (fetchedAt time.Time, futureDated bool) { return e.FetchedAt, e.FutureDated }
 
-func (e Entry) withAge(age time.Duration, ahead bool) Entry {
-	e.Age, e.Ahead = age, ahead
+func (e Entry) withAge(age time.Duration, futureDated bool) Entry {
+	e.Age, e.FutureDated = age, futureDated
 	return e
 }
 
@@ -75,7 +75,7 @@ func (e Entry) withAge(age time.Duration, ahead bool) Entry {
 func (e Entry) encode() []byte {
 	b := e.appendTo(make([]byte, 0, 256+len(e.Results)))
 	b = appendNumbers(b, e.FetchedAt.UnixNano(), int64(e.Took), int64(e.Count), int64(len(e.Warnings)))
-	b = appendFlags(appendTexts(b, e.Warnings...), e.Partial, e.Legacy, e.Ahead)
+	b = appendFlags(appendTexts(b, e.Warnings...), e.Partial, e.Legacy, e.FutureDated)
 	return append(b, e.Results...)
 }
 
@@ -86,7 +86,7 @@ func (Entry) decode(data []byte) (e Entry, ok bool) {
 	e.FetchedAt, e.Took, e.Count, e.Warnings = time.Unix(0, d.number()), time.Duration(d.number()), int(d.number()), d.texts()
 	e.Legacy = len(d.rest) > 0 && d.rest[0] == '['
 	if !e.Legacy {
-		d.flags(&e.Partial, &e.Legacy, &e.Ahead)
+		d.flags(&e.Partial, &e.Legacy, &e.FutureDated)
 	}
 	e.Results = d.rest
 	return e, !d.failed

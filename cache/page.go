@@ -27,9 +27,9 @@ type Page struct {
 	FetchedAt time.Time
 	Took      time.Duration
 
-	// Age and Ahead are set when a page is read, as for an [Entry].
-	Age   time.Duration
-	Ahead bool
+	// Age and FutureDated are set when a page is read, as for an [Entry].
+	Age         time.Duration
+	FutureDated bool
 }
 
 // ID returns the hash under which p is stored.
@@ -67,10 +67,10 @@ func (c *Cache) DeletePage(url string) error {
 	})
 }
 
-func (p Page) date() (fetchedAt time.Time, ahead bool) { return p.FetchedAt, p.Ahead }
+func (p Page) date() (fetchedAt time.Time, futureDated bool) { return p.FetchedAt, p.FutureDated }
 
-func (p Page) withAge(age time.Duration, ahead bool) Page {
-	p.Age, p.Ahead = age, ahead
+func (p Page) withAge(age time.Duration, futureDated bool) Page {
+	p.Age, p.FutureDated = age, futureDated
 	return p
 }
 
@@ -81,7 +81,7 @@ func (p Page) encode() []byte {
 	for fragment, heading := range p.Anchors {
 		b = appendTexts(b, fragment, heading)
 	}
-	return append(appendFlags(b, p.Plain, p.NoCache, p.Private, p.Ahead), p.Markdown...)
+	return append(appendFlags(b, p.Plain, p.NoCache, p.Private, p.FutureDated), p.Markdown...)
 }
 
 func (Page) decode(data []byte) (p Page, ok bool) {
@@ -94,7 +94,7 @@ func (Page) decode(data []byte) (p Page, ok bool) {
 			p.Anchors[anchors[0]] = anchors[1]
 		}
 	}
-	d.flags(&p.Plain, &p.NoCache, &p.Private, &p.Ahead)
+	d.flags(&p.Plain, &p.NoCache, &p.Private, &p.FutureDated)
 	p.Markdown = string(d.rest)
 	return p, !d.failed
 }

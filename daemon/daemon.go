@@ -30,7 +30,7 @@ type Options struct {
 	LogLevel *slog.LevelVar // follows the setting log.level
 	// EraseLoggedQueries takes the queries out of the log files, and reports whether
 	// the daemon logs nowhere else.
-	EraseLoggedQueries func(socketPath string) (whole bool, err error)
+	EraseLoggedQueries func(socketPath string) (allErased bool, err error)
 	// Routes are served beside the daemon's own.
 	Routes []api.Route
 	// OpenTier connects to the shared tier. If nil, valkey.url has no effect.
@@ -118,8 +118,9 @@ func bounds(s *config.Snapshot) cache.Bounds {
 	return cache.Bounds{MaxSize: s.Cache.MaxSize, PagesMaxSize: s.Read.MaxSize, Keep: s.Cache.Keep}
 }
 
-// addListeners adds the daemon's listeners and files to a status.
-func (d *Daemon) addListeners(c caller.Caller, status *socket.Status) {
+// fillStatus adds the socket, the settings file and the TCP URL to status. It first
+// opens or closes the TCP listener to match the settings.
+func (d *Daemon) fillStatus(c caller.Caller, status *socket.Status) {
 	status.Socket, status.Config = d.socketPath(), d.settings().Paths.Config
 	if moved := c.Settings.Socket; moved != "" && moved != status.Socket {
 		status.Notes = append(status.Notes, "the setting socket is now "+moved+"; restart the daemon to move there")
@@ -130,10 +131,10 @@ func (d *Daemon) addListeners(c caller.Caller, status *socket.Status) {
 	}
 }
 
-func (d *Daemon) eraseLoggedQueries() (whole bool, err error) {
+func (d *Daemon) eraseLoggedQueries() (allErased bool, err error) {
 	if d.options.EraseLoggedQueries == nil {
 		return true, nil
 	}
-	whole, err = d.options.EraseLoggedQueries(d.socketPath())
-	return whole || !d.loggedQueries.Load(), err
+	allErased, err = d.options.EraseLoggedQueries(d.socketPath())
+	return allErased || !d.loggedQueries.Load(), err
 }

@@ -4,9 +4,10 @@
 //
 //	api     the route, the caller's role, decoding and the reply
 //	caller  which settings and engines are the caller's
-//	lookup  the cache, or else one flight to the source
+//	lookup  the user's rules, and the cache
+//	flight  one call for each key
 //	team    the shared tier, if valkey.url is set
-//	source  the pace, the counts, and the engine
+//	source  the pace, the budget, the counts, and the engine
 //
 // The daemon knows engines only by their [search.Descriptor].
 package daemon

@@ -49,7 +49,7 @@ func (d *Daemon) Serve(ctx context.Context, l net.Listener) error {
 	d.log.Info("stopping", "reason", context.Cause(ctx))
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), socket.DrainTimeout)
 	defer cancel()
-	d.tcp.end(drain)
+	d.tcp.shutdown(drain)
 	server.stop(drain)
 	d.tcp.running.Wait()
 	d.services.Searches.Flights.Wait(drain)

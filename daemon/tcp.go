@@ -38,7 +38,7 @@ func (d *Daemon) configureTCP() (url string, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err != nil || want != t.settings {
-		t.close(context.Background())
+		t.closeLocked(context.Background())
 	}
 	if err != nil || want.Listen == "" || t.server != nil || t.ended {
 		return t.url, err
@@ -79,9 +79,9 @@ func tlsConfig(s config.TCP) (*tls.Config, error) {
 	return &tls.Config{GetCertificate: certificate}, nil
 }
 
-// close frees the port at once, and lets requests finish for a time, or until ctx
+// closeLocked frees the port at once, and lets requests finish for a time, or until ctx
 // ends. The caller holds t.mu.
-func (t *tcpListener) close(ctx context.Context) {
+func (t *tcpListener) closeLocked(ctx context.Context) {
 	server := t.server
 	if server == nil {
 		return
@@ -95,12 +95,12 @@ func (t *tcpListener) close(ctx context.Context) {
 	})
 }
 
-// end closes the listener for good.
-func (t *tcpListener) end(ctx context.Context) {
+// shutdown closes the listener for good.
+func (t *tcpListener) shutdown(ctx context.Context) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.ended = true
-	t.close(ctx)
+	t.closeLocked(ctx)
 }
 
 func (t *tcpListener) isOpen() bool {

@@ -50,7 +50,7 @@ func (d *Daemon) wire(s *config.Snapshot) {
 		},
 		Reporter: &status.Reporter{
 			Daemon: socket.Health{Status: "ok", Version: o.Version, Built: o.Built, PID: os.Getpid(), Mode: o.Mode},
-			Cache:  d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, AddListeners: d.addListeners,
+			Cache:  d.cache, Team: d.team, Counts: d.counts, Health: health, Limiters: limiters, Budgets: budgets, Now: o.Now, FillStatus: d.fillStatus,
 		},
 		Activity: activity, Stop: func() { d.stop(errAsked) },
 	}

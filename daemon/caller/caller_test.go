@@ -54,8 +54,8 @@ func TestAnAliasChoosesOnlyAllowedEngines(t *testing.T) {
 func TestKeyChangesThePaceButNotTheCache(t *testing.T) {
 	a, _ := configWith(t, "CRW_API_KEY=first-key").Engine("fastcrw")
 	b, _ := configWith(t, "CRW_API_KEY=second-key").Engine("fastcrw")
-	if a.Namespace != b.Namespace || a.Server.Key == b.Server.Key {
-		t.Errorf("namespaces %s and %s, servers %s and %s", a.Namespace, b.Namespace, a.Server.Key, b.Server.Key)
+	if a.Namespace != b.Namespace || a.Server.LimiterName == b.Server.LimiterName {
+		t.Errorf("namespaces %s and %s, servers %s and %s", a.Namespace, b.Namespace, a.Server.LimiterName, b.Server.LimiterName)
 	}
 }
 

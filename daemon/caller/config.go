@@ -41,8 +41,8 @@ type Engine struct {
 	// Client calls the engine, unless Unavailable says why it cannot.
 	Client      search.Engine
 	Unavailable error
-	// Refusal is set if not even a hit may be served: the setting engines rules the
-	// engine out, or the caller's URL or options for it conflict with the daemon's.
+	// Refusal is set if not even a hit may be served: the "engines" setting excludes
+	// this engine, or the caller's URL or options for it conflict with the daemon's.
 	Refusal error
 	// Offered says that a model may ask for the engine.
 	Offered bool
@@ -78,7 +78,7 @@ func newEngine(s *config.Settings, settings *config.Engine, counts *usage.Counts
 	}
 	e.Namespace = namespace(settings)
 	e.Server = source.Server{
-		ID: id, Name: e.Descriptor.Name, Key: cache.Namespace(id, e.URL, e.Key.Reveal()), Meter: counts.Meter(id),
+		ID: id, Name: e.Descriptor.Name, LimiterName: cache.Namespace(id, e.URL, e.Key.Reveal()), Meter: counts.Meter(id),
 		Budget: policy.Limits{Daily: e.DailyLimit, Monthly: e.MonthlyLimit},
 		Limits: pace.Limits{
 			Rate: e.Rate, AdoptRate: s.Value(id+".rate").Origin == config.Default,

@@ -1,5 +1,5 @@
 // Package caller says who is calling, and which settings and engines are theirs.
 //
 // One daemon serves many callers, each with variables of its own. A [Resolver]
-// gives each a [Config], in which every [Engine] is ready to be called.
+// gives each a [Config], which has an [Engine] for each engine, usable or not.
 package caller

@@ -43,13 +43,13 @@ func NewResolver(watcher *config.Watcher, counts *usage.Counts, onChange func(sn
 
 // Refresh takes up the settings as they are now, if their files have changed.
 func (r *Resolver) Refresh() {
-	if r.current.Load().isReading(r.watcher.Refresh()) {
+	if r.current.Load().builtFrom(r.watcher.Refresh()) {
 		return
 	}
 	r.refreshing.Lock()
 	defer r.refreshing.Unlock()
 	snapshot, fileErr := r.watcher.Refresh()
-	if !r.current.Load().isReading(snapshot, fileErr) {
+	if !r.current.Load().builtFrom(snapshot, fileErr) {
 		r.onChange(snapshot, fileErr)
 		all := &configs{snapshot: snapshot, fileErr: fileErr, byEnv: map[config.CallerEnv]*Config{}}
 		all.own = r.newConfig(all, snapshot.Settings)
@@ -57,7 +57,7 @@ func (r *Resolver) Refresh() {
 	}
 }
 
-func (c *configs) isReading(snapshot *config.Snapshot, fileErr error) bool {
+func (c *configs) builtFrom(snapshot *config.Snapshot, fileErr error) bool {
 	return c != nil && c.snapshot == snapshot && c.fileErr == fileErr //nolint:errorlint // identity tells one reading of the files from the next
 }
 

@@ -11,8 +11,8 @@ import (
 	"seekd/socket"
 )
 
-// A request has one line in the activity log. The call that the request began writes it,
-// if there is one. Otherwise it is written when the request ends.
+// If a request causes a call to a server, logCall writes the request's line in the
+// activity log. Otherwise logEnd writes it.
 
 // logEnd completes the request's line and writes it, unless a call has.
 func (o *Options) logEnd(log *usage.ActivityLog, line socket.Activity, status socket.CacheStatus, empty bool, err error) {

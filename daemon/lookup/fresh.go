@@ -8,12 +8,12 @@ import (
 	"seekd/search"
 )
 
-// briefTTL is for an answer that is not whole.
+// briefTTL is for an answer that is not [Complete].
 const briefTTL = 10 * time.Minute
 
-// Whole reports whether e is not partial, and has at least half of the rows that were
+// Complete reports whether e is not partial, and has at least half of the rows that were
 // asked for. A shorter answer may come from an engine whose sources are blocked.
-func Whole(e cache.Entry) bool { return !e.Partial && 2*e.Count >= e.Limit }
+func Complete(e cache.Entry) bool { return !e.Partial && 2*e.Count >= e.Limit }
 
 // Accepts reports whether e is young enough to be a hit for s. That is decided on
 // reading, so a change of cache.ttl applies to what is stored already.
@@ -23,12 +23,12 @@ func (s *Search) Accepts(e cache.Entry) bool { return Fresh(s.Engine, e, s.maxHi
 func Fresh(engine *caller.Engine, e cache.Entry, ttl time.Duration) bool {
 	// seekd 0.1.0 let engines change some queries, and stored the answer to the changed query.
 	altered := e.Legacy && engine.Descriptor.Alters != nil && engine.Descriptor.Alters(search.Query{Text: e.Query, Lang: e.Lang})
-	return e.Age < Lifetime(e, ttl) && !e.Ahead && !altered
+	return e.Age < Lifetime(e, ttl) && !e.FutureDated && !altered
 }
 
 // Lifetime returns how long e is fresh, which is at most ttl.
 func Lifetime(e cache.Entry, ttl time.Duration) time.Duration {
-	if !Whole(e) {
+	if !Complete(e) {
 		ttl = min(ttl, briefTTL)
 	}
 	// A search for recent pages must not get old ones.

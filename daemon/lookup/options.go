@@ -72,9 +72,9 @@ func (o *Options) notCached(message string) error {
 	return search.Errorf(search.NotCached, "%s", message)
 }
 
-// checkText applies one of the user's rules on text. Text that passes only with
-// AllowSecrets is never stored.
-func (o *Options) checkText(check func(allowSecrets bool) error) error {
+// checkTextOrBypass applies one of the user's rules on text. If the text passes only
+// with AllowSecrets, the request is switched to bypass, so that nothing is stored.
+func (o *Options) checkTextOrBypass(check func(allowSecrets bool) error) error {
 	err := check(false)
 	if err == nil || !o.AllowSecrets || o.Agent {
 		return err
@@ -125,9 +125,9 @@ func (o *Options) waitContext(ctx context.Context, last usage.Contact, now time.
 	return context.WithTimeoutCause(ctx, outageWait, search.Errorf(last.Err.Kind, "the server has not been answering, so seekd did not wait for it"))
 }
 
-// fallBack handles a failure for which an expired answer exists. If the request takes
+// useExpiredOrFail handles a failure for which an expired answer exists. If the request takes
 // that, the failure becomes one of its notes. Otherwise the error says that it exists.
-func (o *Options) fallBack(err error, notes *[]string) error {
+func (o *Options) useExpiredOrFail(err error, notes *[]string) error {
 	failure := socket.AsError(err)
 	if o.AllowStale {
 		*notes = append(*notes, failure.Error())

@@ -28,7 +28,7 @@ func (l *Pages) siteOf(r *Read, link string) *source.Server {
 	if u, err := url.Parse(link); err == nil {
 		host = u.Host
 	}
-	return &source.Server{ID: "read", Name: host, Key: host, Limits: pace.Limits{Rate: r.Caller.Settings.Read.Rate}, Meter: l.Meter}
+	return &source.Server{ID: "read", Name: host, LimiterName: host, Limits: pace.Limits{Rate: r.Caller.Settings.Read.Rate}, Meter: l.Meter}
 }
 
 // AskSite is the innermost source of pages: one fetch, with its redirects. It
@@ -48,8 +48,8 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 		}
 		return call.Redirect(ctx, l.siteOf(r, next))
 	}}
-	if r.old != nil {
-		req.CachedURL, req.ETag, req.LastModified = r.old.FinalURL, r.old.ETag, r.old.LastModified
+	if r.revalidate != nil {
+		req.CachedURL, req.ETag, req.LastModified = r.revalidate.FinalURL, r.revalidate.ETag, r.revalidate.LastModified
 	}
 	end := r.logCall(l.Activity, r.activity(config.ViaDirect), true)
 	defer func() { end(answer.Status, false, search.Cost{}, err) }()
@@ -65,8 +65,8 @@ func (l *Pages) AskSite(ctx context.Context, call *source.Call[*Read]) (answer P
 	answer = l.newAnswer(r, fetched, config.ViaDirect, began)
 	answer.noStore = answer.noStore || signed
 	if fetched.NotModified {
-		renewed := *r.old
-		renewed.FetchedAt, renewed.Age, renewed.Ahead, renewed.MaxAge, renewed.Private = answer.FetchedAt, 0, false, fetched.MaxAge, fetched.Private
+		renewed := *r.revalidate
+		renewed.FetchedAt, renewed.Age, renewed.FutureDated, renewed.MaxAge, renewed.Private = answer.FetchedAt, 0, false, fetched.MaxAge, fetched.Private
 		renewed.ETag, renewed.LastModified = cmp.Or(fetched.ETag, renewed.ETag), cmp.Or(fetched.LastModified, renewed.LastModified)
 		answer.Page, answer.Status = renewed, socket.Revalidated
 	}

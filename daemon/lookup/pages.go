@@ -78,7 +78,7 @@ func (l *Pages) find(ctx context.Context, r *Read) (PageAnswer, error) {
 // miss fetches the page. If that fails, an expired copy answers a read that allows it.
 func (l *Pages) miss(ctx context.Context, r *Read, hasOld bool) (PageAnswer, error) {
 	r.beginMiss()
-	wait, cancel := r.waitContext(ctx, l.Health.Last(l.siteOf(r, r.URL).Key), l.Now(), func() bool { return hasOld })
+	wait, cancel := r.waitContext(ctx, l.Health.Last(l.siteOf(r, r.URL).LimiterName), l.Now(), func() bool { return hasOld })
 	defer cancel()
 	answer, err := l.join(wait, *r)
 	if err == nil {
@@ -93,7 +93,7 @@ func (l *Pages) miss(ctx context.Context, r *Read, hasOld bool) (PageAnswer, err
 	}
 	if old, found := l.stored(r); found {
 		answer = PageAnswer{Page: old, Status: socket.Stale}
-		err = r.fallBack(err, &answer.Notes)
+		err = r.useExpiredOrFail(err, &answer.Notes)
 	}
 	return answer, err
 }
@@ -120,7 +120,7 @@ func (l *Pages) join(ctx context.Context, r Read) (PageAnswer, error) {
 	defer l.Misses.Release()
 	key := pageFlightKey{url: r.URL, network: s.Network, rules: fmt.Sprint(s.BlockSites, s.BlockWords, s.Read.Via, s.Read.AllowPrivate, r.mayReadPrivate())}
 	if scraper, err := r.Caller.Engine(config.ViaFastCRW); err == nil && s.Read.Via != config.ViaDirect {
-		key.scraper = scraper.Server.Key
+		key.scraper = scraper.Server.LimiterName
 	}
 	if r.Mode == socket.Bypass {
 		key.bypass = l.bypasses.Add(1)
@@ -138,7 +138,7 @@ func (l *Pages) load(ctx context.Context, f *flight.Flight, r *Read) (PageAnswer
 	if hasOld && r.accepts(old) {
 		return PageAnswer{Page: old, Status: socket.Hit}, nil
 	} else if hasOld && r.Mode != socket.Refresh {
-		r.old = &old
+		r.revalidate = &old
 	}
 	answer, err := l.fetch(ctx, f, r)
 	if err != nil || r.Mode == socket.Bypass {

@@ -26,8 +26,8 @@ type Read struct {
 	confidential bool
 	// loggedURL is empty if the request keeps its URL out of the activity log.
 	loggedURL string
-	// old is the stored copy that the request may use, if there is one.
-	old *cache.Page
+	// revalidate is the expired copy whose ETag and Last-Modified go with the request, if any.
+	revalidate *cache.Page
 }
 
 // NewRead returns a read with the caller's defaults, and no URL yet.
@@ -46,7 +46,7 @@ func (r *Read) resolve() (err error) {
 	if r.Mode != socket.Bypass && !r.AllowSecrets {
 		r.loggedURL = r.URL
 	}
-	return cmp.Or(r.applyOffline(), r.checkText(func(allowSecrets bool) error {
+	return cmp.Or(r.applyOffline(), r.checkTextOrBypass(func(allowSecrets bool) error {
 		signed, err := r.Caller.Rules.CheckURL(r.URL, allowSecrets)
 		r.confidential = signed || allowSecrets || r.Caller.Settings.Secrets.Redact(r.URL) != r.URL
 		if r.confidential {
@@ -68,7 +68,7 @@ func (r *Read) mayReadPrivate() bool {
 
 // accepts reports whether p is young enough to be a hit for r.
 func (r *Read) accepts(p cache.Page) bool {
-	return p.Age < min(PageLifetime(p, r.Caller.Settings.Read.TTL), r.maxHitAge()) && !p.Ahead
+	return p.Age < min(PageLifetime(p, r.Caller.Settings.Read.TTL), r.maxHitAge()) && !p.FutureDated
 }
 
 // PageLifetime returns how long p is fresh with the given read.ttl, unless cache.ttl is shorter.

@@ -69,7 +69,7 @@ func (s *Search) resolve() (err error) {
 	if text := s.Query.Text; s.Caller.Settings.Secrets.Redact(text) != text {
 		s.bypass() // a key that is too short to be refused must still be in no cache
 	}
-	return s.checkText(func(allowSecrets bool) error {
+	return s.checkTextOrBypass(func(allowSecrets bool) error {
 		// Some engines are sent the session too.
 		return cmp.Or(s.Caller.Rules.CheckQuery(s.Key.Query, allowSecrets), s.Caller.Rules.CheckQuery(s.Query.Session, allowSecrets))
 	})

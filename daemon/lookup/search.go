@@ -18,8 +18,8 @@ import (
 	"seekd/socket"
 )
 
-// A SearchSource answers misses. Its answer is a hit or shared if it came from
-// another daemon.
+// A SearchSource answers misses. An answer from another daemon has the status
+// [socket.Hit] or [socket.Shared].
 type SearchSource = source.Source[*Search, Answer]
 
 // A SharedCache has the answers of other daemons.
@@ -63,7 +63,7 @@ func (l *Searches) Search(ctx context.Context, s *Search, buf []byte) (Answer, e
 	return l.Fetch(ctx, s)
 }
 
-// Cached is the part of Search that needs no waiting. If done is false, Fetch must follow.
+// Cached is the part of Search that uses only the local cache. If done is false, call Fetch.
 func (l *Searches) Cached(s *Search, buf []byte) (answer Answer, done bool, err error) {
 	err = s.resolve()
 	if err == nil {
@@ -122,24 +122,24 @@ func (l *Searches) stored(s *Search, maxAge time.Duration) (Answer, bool) {
 // Fetch answers a miss. If that fails, an expired entry answers a search that allows it.
 func (l *Searches) Fetch(ctx context.Context, s *Search) (Answer, error) {
 	s.beginMiss()
-	hasOld := func() bool { _, found := l.fallback(s); return found }
-	wait, cancel := s.waitContext(ctx, l.Health.Last(s.Engine.Server.Key), l.Now(), hasOld)
+	hasOld := func() bool { _, found := l.expiredAnswer(s); return found }
+	wait, cancel := s.waitContext(ctx, l.Health.Last(s.Engine.Server.LimiterName), l.Now(), hasOld)
 	defer cancel()
 	answer, err := l.join(wait, s)
 	for s.Batch && errors.As(err, new(source.UrgentError)) { // a single search joined the flight, and could not wait
 		answer, err = l.join(wait, s)
 	}
 	if err != nil && ctx.Err() == nil {
-		if old, found := l.fallback(s); found {
+		if old, found := l.expiredAnswer(s); found {
 			answer = old
-			err = s.fallBack(cmp.Or(context.Cause(wait), err), &answer.Notes)
+			err = s.useExpiredOrFail(cmp.Or(context.Cause(wait), err), &answer.Notes)
 		}
 	}
 	return l.finish(s, answer, err)
 }
 
-// fallback returns the entry that can answer s if its engine fails.
-func (l *Searches) fallback(s *Search) (Answer, bool) {
+// expiredAnswer returns the entry that can answer s if its engine fails.
+func (l *Searches) expiredAnswer(s *Search) (Answer, bool) {
 	if !s.Cacheable() || s.Mode == socket.Only {
 		return Answer{}, false
 	}
@@ -165,7 +165,7 @@ func (l *Searches) join(ctx context.Context, s *Search) (Answer, error) {
 }
 
 func (l *Searches) flightKey(s *Search) flightKey {
-	key := flightKey{id: s.Key.ID(), server: s.Engine.Server.Key, network: s.Caller.Settings.Network}
+	key := flightKey{id: s.Key.ID(), server: s.Engine.Server.LimiterName, network: s.Caller.Settings.Network}
 	if s.Mode == socket.Bypass {
 		key.bypass = l.bypasses.Add(1)
 	} else if l.Shared.Shares(s) {
@@ -202,7 +202,7 @@ func (l *Searches) store(s *Search, answer Answer) Answer {
 	if !s.Cacheable() || answer.Count == 0 {
 		return answer
 	}
-	if !Whole(answer.Entry) && l.hasFreshWhole(s) {
+	if !Complete(answer.Entry) && l.hasFreshComplete(s) {
 		answer.Notes = []string{"this answer is not whole, so the cache keeps the earlier one"}
 	} else if _, err := l.Cache.Put(answer.Entry); err != nil {
 		answer.Notes = []string{"this answer was not cached: " + search.Plain(err.Error())}
@@ -210,9 +210,9 @@ func (l *Searches) store(s *Search, answer Answer) Answer {
 	return answer
 }
 
-func (l *Searches) hasFreshWhole(s *Search) bool {
+func (l *Searches) hasFreshComplete(s *Search) bool {
 	old, found := l.Cache.Get(s.Key, nil)
-	return found && Whole(old) && Fresh(s.Engine, old, s.Caller.Settings.Cache.TTL)
+	return found && Complete(old) && Fresh(s.Engine, old, s.Caller.Settings.Cache.TTL)
 }
 
 // finish logs and counts a search that has ended, and returns its outcome as its caller is told it.

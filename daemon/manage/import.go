@@ -92,8 +92,8 @@ func (d *destination[T]) store(b *cache.Batch) error {
 	return err
 }
 
-// addToReport adds to r what has stayed in the collection, which now has so many
-// entries, and returns how many of the older ones were evicted for them.
+// addToReport adds to r what has stayed in the collection, which now has the given
+// number of entries, and returns how many of the older ones were evicted for them.
 func (d *destination[T]) addToReport(r *socket.ImportReport, entries int) (displaced int) {
 	evicted := 0
 	if entries != d.expected {

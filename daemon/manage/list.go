@@ -24,7 +24,7 @@ type Manager struct {
 	Now      func() time.Time
 	// EraseLoggedQueries takes the queries out of the daemon's log files, and reports
 	// whether no query was logged anywhere else.
-	EraseLoggedQueries func() (whole bool, err error)
+	EraseLoggedQueries func() (allErased bool, err error)
 	// OtherCaches returns the folders of the user's caches that are no longer in use.
 	OtherCaches func() []string
 }
@@ -58,12 +58,12 @@ func (it item) holdsSecret(c caller.Caller) bool {
 }
 
 // List gives a [socket.Entry] for each search or page that matches f, newest first,
-// up to limit if that is not 0. With whole, it gives their rows or text too.
-func (m *Manager) List(c caller.Caller, f Filter, limit int, whole bool) Lines {
+// up to limit if that is not 0. withContent adds their rows or text.
+func (m *Manager) List(c caller.Caller, f Filter, limit int, withContent bool) Lines {
 	return m.lines(f, true, limit, func(line []byte, it item) []byte {
 		secret := it.holdsSecret(c)
 		e := socket.Entry{
-			ID: it.shortID(), Record: record(c, it, whole && !secret), AgeSeconds: int64(it.Age / time.Second), State: state(c, it), Rows: it.Count,
+			ID: it.shortID(), Record: record(c, it, withContent && !secret), AgeSeconds: int64(it.Age / time.Second), State: state(c, it), Rows: it.Count,
 		}
 		switch {
 		case secret && it.page != nil:
@@ -73,7 +73,7 @@ func (m *Manager) List(c caller.Caller, f Filter, limit int, whole bool) Lines {
 		default:
 			e.Query = search.Plain(e.Query)
 		}
-		return appendLine(line, e, it, whole && !secret)
+		return appendLine(line, e, it, withContent && !secret)
 	})
 }
 
@@ -164,7 +164,7 @@ func interleave(searches iter.Seq2[cache.Entry, error], pages iter.Seq2[cache.Pa
 func state(c caller.Caller, it item) socket.EntryState {
 	var fresh bool
 	if it.page != nil {
-		fresh = it.Age < min(lookup.PageLifetime(*it.page, c.Settings.Read.TTL), c.Settings.Cache.TTL) && !it.page.Ahead
+		fresh = it.Age < min(lookup.PageLifetime(*it.page, c.Settings.Read.TTL), c.Settings.Cache.TTL) && !it.page.FutureDated
 	} else if engine, err := c.Engine(it.Engine); err != nil || !engine.Stored() || engine.Namespace != it.Namespace {
 		return socket.Unused
 	} else {

@@ -20,16 +20,16 @@ import (
 // recordFormat marks the answers that were fetched after 0.1.0.
 const recordFormat = 2
 
-// record returns an item without its rows, and with a page's text only if whole is
+// record returns an item without its rows, and with a page's text only if withContent is
 // set. The caller's own entries name no owner, so that they are the importer's on a
 // machine where user IDs differ.
-func record(c caller.Caller, it item, whole bool) socket.Record {
+func record(c caller.Caller, it item, withContent bool) socket.Record {
 	if p := it.page; p != nil {
 		stored := &socket.StoredPage{
 			URL: p.URL, FinalURL: p.FinalURL, Title: p.Title, Via: p.Via, Plain: p.Plain, Private: p.Private,
 			ETag: p.ETag, LastModified: p.LastModified, MaxAgeSeconds: p.MaxAge.Seconds(), NoCache: p.NoCache,
 		}
-		if whole {
+		if withContent {
 			stored.Markdown, stored.Anchors = c.Settings.Secrets.Redact(p.Markdown), p.Anchors
 		}
 		return socket.Record{StoredPage: stored, FetchedAt: p.FetchedAt.UTC(), TookSeconds: p.Took.Round(time.Microsecond).Seconds(), Warnings: p.Warnings}

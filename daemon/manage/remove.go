@@ -197,11 +197,11 @@ func (m *Manager) eraseTraces(done *socket.Cleanup, inOtherCache func(dir string
 	if err := m.Cache.DropSetAside(); err != nil {
 		done.Remains = append(done.Remains, "removed text may remain in a damaged cache that was set aside: "+err.Error())
 	}
-	whole, err := m.EraseLoggedQueries()
+	allErased, err := m.EraseLoggedQueries()
 	if err != nil {
 		done.Remains = append(done.Remains, "removed queries may remain in the log: "+err.Error())
 	}
-	if !whole {
+	if !allErased {
 		done.Warnings = append(done.Warnings,
 			"log.level has been debug, so queries went to the daemon's standard error or the journal, which seekd cannot erase")
 	}

@@ -103,7 +103,7 @@ func (l *Limiter) enqueue(t *ticket, urgent bool) {
 		place = len(l.queue)
 	}
 	limits := l.effective(t.limits)
-	wait := l.window.wait(time.Now(), limits.Rate, place)
+	wait := l.window.pruneAndDelay(time.Now(), limits.Rate, place)
 	if limits.Concurrency > 0 {
 		wait = max(wait, time.Duration((l.active+place)/limits.Concurrency)*l.latency)
 	}
@@ -128,7 +128,7 @@ func (l *Limiter) admit(t *ticket) (_ *Permit, retry <-chan time.Time, _ error) 
 		return nil, nil, t.refusal
 	}
 	limits := l.effective(t.limits)
-	if wait := max(l.window.wait(time.Now(), limits.Rate, 0), l.holdOff().Left); wait > 0 {
+	if wait := max(l.window.pruneAndDelay(time.Now(), limits.Rate, 0), l.holdOff().Left); wait > 0 {
 		return nil, time.After(wait), nil
 	}
 	if limits.Concurrency > 0 && l.active >= limits.Concurrency {

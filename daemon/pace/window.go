@@ -25,8 +25,9 @@ func Window(rate float64) (size int, span time.Duration) {
 	return size, time.Duration(float64(size) / rate * rateMargin * float64(time.Second))
 }
 
-// wait returns how long a call must wait at least, behind the given number of calls.
-func (w *window) wait(now time.Time, rate float64, ahead int) time.Duration {
+// pruneAndDelay drops the starts that no longer count at the given rate. It returns
+// how long a call must wait at least, behind the given number of calls.
+func (w *window) pruneAndDelay(now time.Time, rate float64, ahead int) time.Duration {
 	if rate == 0 {
 		w.starts, w.span = nil, 0
 		return 0

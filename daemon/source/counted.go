@@ -18,7 +18,7 @@ func Counted[R, A any](health *usage.Health, log *slog.Logger, now func() time.T
 		answer, err := next.Fetch(ctx, call)
 		call.Took = time.Since(began)
 		server.Meter.Called(call.Took, err)
-		health.Record(server.Key, now(), call.Feedback, err)
+		health.Record(server.LimiterName, now(), call.Feedback, err)
 		if err != nil {
 			// The error's text is not logged, since the server may have repeated the query in it.
 			failure := search.Classify(err, search.Internal)

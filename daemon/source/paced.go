@@ -18,10 +18,10 @@ import (
 // begins a hold-off when the server asks for one.
 func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 	return Func[R, A](func(ctx context.Context, call *Call[R]) (answer A, err error) {
-		limiter := limiters.Limiter(call.Server.Key)
+		limiter := limiters.Limiter(call.Server.LimiterName)
 		permit, err := admit(ctx, limiter, call)
 		if err != nil {
-			return answer, markIfUrgent(call.Flight, call.Server.refusal(err))
+			return answer, markIfUrgent(call.Flight, call.Server.countRefusal(err))
 		}
 		var redirectRefused bool // if so, err is a limiter's own refusal, and begins no hold-off
 		defer func() {
@@ -30,7 +30,7 @@ func Paced[R, A any](limiters *pace.Registry, next Source[R, A]) Source[R, A] {
 				return
 			}
 			if hold := holdOff(call, err); hold.RetryAfter > 0 && !redirectRefused {
-				limiters.Limiter(call.Server.Key).Hold(hold)
+				limiters.Limiter(call.Server.LimiterName).Hold(hold)
 			}
 			stated := pace.Limits{Rate: call.Feedback.Rate, Concurrency: call.Feedback.Concurrency}
 			if err != nil {
@@ -82,12 +82,12 @@ func admit[R any](ctx context.Context, limiter *pace.Limiter, call *Call[R]) (*p
 }
 
 func redirect[R any](ctx context.Context, limiters *pace.Registry, call *Call[R], to *Server) error {
-	if to.Key == call.Server.Key {
+	if to.LimiterName == call.Server.LimiterName {
 		return nil
 	}
-	permit, err := limiters.Limiter(to.Key).Wait(ctx, to.Limits, call.Flight.Urgent())
+	permit, err := limiters.Limiter(to.LimiterName).Wait(ctx, to.Limits, call.Flight.Urgent())
 	if err != nil {
-		return to.refusal(err)
+		return to.countRefusal(err)
 	}
 	permit.Done(0, pace.Limits{})
 	call.Server = to
@@ -118,8 +118,8 @@ func (s *Server) HeldOff(hold pace.HoldOff) *search.Error {
 	return &search.Error{Kind: cmp.Or(search.Kind(hold.Kind), search.RateLimited), RetryAfter: hold.RetryAfter, Message: message}
 }
 
-// refusal counts a call that the limiter refused, and returns the error for its caller.
-func (s *Server) refusal(err error) error {
+// countRefusal counts a call that the limiter refused, and returns the error for its caller.
+func (s *Server) countRefusal(err error) error {
 	if hold, ok := errors.AsType[*pace.HoldOff](err); ok {
 		s.Meter.HeldBack()
 		return s.HeldOff(*hold)

@@ -47,10 +47,10 @@ type Call[R any] struct {
 
 // A Server is what limits apply to: one engine at one URL with one key, or one host of pages.
 type Server struct {
-	ID     string // the section of its settings: "fastcrw", "read"
-	Name   string // in messages: "fastCRW"
-	Key    string // names its limiter and its health, and holds no secret
-	Limits pace.Limits
-	Budget policy.Limits
-	Meter  *usage.Meter
+	ID          string // the section of its settings: "fastcrw", "read"
+	Name        string // in messages: "fastCRW"
+	LimiterName string // also names its health, and holds no secret
+	Limits      pace.Limits
+	Budget      policy.Limits
+	Meter       *usage.Meter
 }

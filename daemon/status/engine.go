@@ -23,8 +23,8 @@ func (r *Reporter) engineStatus(ctx context.Context, c caller.Caller, asked sear
 	if err != nil {
 		return socket.EngineStatus{}, err
 	}
-	limiter := r.Limiters.Limiter(e.Server.Key)
-	limits, hold, last := limiter.Effective(e.Server.Limits), limiter.HoldOff(), r.Health.Last(e.Server.Key)
+	limiter := r.Limiters.Limiter(e.Server.LimiterName)
+	limits, hold, last := limiter.Effective(e.Server.Limits), limiter.HoldOff(), r.Health.Last(e.Server.LimiterName)
 	s := socket.EngineStatus{
 		ID: asked.ID, Name: asked.Name, URL: e.Config.ShownURL(), Configured: e.Client != nil, Stored: e.Stored(),
 		RetryAfterSeconds: socket.Seconds(hold.RetryAfter), Rate: limits.Rate, Concurrency: limits.Concurrency,

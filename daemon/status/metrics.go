@@ -43,7 +43,7 @@ func (r *Reporter) Metrics(c caller.Caller) []byte {
 	byEngine("", func(_ *caller.Engine, n socket.Counts) float64 { return n.SavedSeconds })
 	page.family("seekd_hold_off_seconds", "gauge", "What is left of a pause that the engine asked for.")
 	byEngine("", func(e *caller.Engine, _ socket.Counts) float64 {
-		return float64(socket.Seconds(r.Limiters.Limiter(e.Server.Key).HoldOff().Left))
+		return float64(socket.Seconds(r.Limiters.Limiter(e.Server.LimiterName).HoldOff().Left))
 	})
 
 	page.family("seekd_reads_total", "counter", "Reads of pages, by how they ended.")

@@ -27,8 +27,8 @@ type Reporter struct {
 	Limiters *pace.Registry
 	Budgets  *policy.Budgets
 	Now      func() time.Time
-	// AddListeners adds what only the daemon's wiring knows: its listeners and files.
-	AddListeners func(caller.Caller, *socket.Status)
+	// FillStatus adds what only the daemon's wiring knows: its listeners and files.
+	FillStatus func(caller.Caller, *socket.Status)
 }
 
 // Status returns the daemon's state as it affects the caller.
@@ -53,7 +53,7 @@ func (r *Reporter) Status(ctx context.Context, c caller.Caller) (socket.Status, 
 	if c.Role == caller.Owner {
 		status.Notes = append(status.Notes, c.Settings.Notes...)
 	}
-	r.AddListeners(c, &status)
+	r.FillStatus(c, &status)
 	for i, note := range status.Notes {
 		status.Notes[i] = c.Settings.Secrets.Scrub(note)
 	}

@@ -28,10 +28,10 @@ type miss struct {
 	search   *lookup.Search
 	timeLeft time.Duration // what is left of valkey.timeout
 
-	name   string // the entry's name in the tier; empty if the answer must stay on this machine
-	holder string // this daemon's name on the entry's lease
-	known  string // a value of the entry that was found to be expired or invalid
-	leased bool   // this daemon has the lease, or a failure has left that unknown
+	name         string // the entry's name in the tier; empty if the answer must stay on this machine
+	holder       string // this daemon's name on the entry's lease
+	rejected     string // the tier's value, if it was expired or invalid
+	mayHoldLease bool   // this daemon has the lease, or a failure has left that unknown
 }
 
 // newMiss returns nil if the tier has no part in s.
@@ -56,8 +56,8 @@ func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error
 	var awaited string // the holder that is being waited for
 	pause, giveUp := firstLeasePause, time.Now().Add(pace.MaxWait+m.search.Engine.Descriptor.Timeout)
 	for m.name != "" && m.timeLeft > 0 && time.Now().Before(giveUp) {
-		found, ok := ask(m.link, &m.timeLeft, m.claim())
-		m.leased = !ok || found.heldBy == m.holder
+		found, ok := ask(m.link, &m.timeLeft, m.claimOp())
+		m.mayHoldLease = !ok || found.heldBy == m.holder
 		if !ok {
 			break
 		}
@@ -65,7 +65,7 @@ func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error
 			if a, ok := m.accept(found.value, awaited != ""); ok {
 				return a, true, nil
 			}
-			m.known = found.value
+			m.rejected = found.value
 			continue
 		}
 		if awaited != "" && found.heldBy != awaited {
@@ -73,7 +73,7 @@ func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error
 				return a, true, err
 			}
 		}
-		if m.leased {
+		if m.mayHoldLease {
 			break
 		}
 		if err := sleep(ctx, pause); err != nil {
@@ -87,8 +87,9 @@ func (m *miss) await(ctx context.Context) (a lookup.Answer, done bool, err error
 
 type claimed struct{ value, heldBy string }
 
-func (m *miss) claim() func(context.Context, Tier) (claimed, error) {
-	known := m.known
+// claimOp returns the operation that takes or renews the lease.
+func (m *miss) claimOp() func(context.Context, Tier) (claimed, error) {
+	known := m.rejected
 	return func(ctx context.Context, t Tier) (c claimed, err error) {
 		c.value, c.heldBy, err = t.Claim(ctx, m.name, known, m.holder, leaseTerm)
 		return c, err
@@ -111,14 +112,14 @@ func (m *miss) accept(value string, awaited bool) (lookup.Answer, bool) {
 
 // keepLease renews the lease, if this daemon has it, until release is called.
 func (m *miss) keepLease() (release func()) {
-	if !m.leased {
+	if !m.mayHoldLease {
 		return func() {}
 	}
 	ctx, release := context.WithCancel(context.Background())
 	m.team.background.Go(func() {
 		for sleep(ctx, leaseRenewal) == nil {
 			m.link.write(func(ctx context.Context, t Tier) error {
-				_, err := m.claim()(ctx, t)
+				_, err := m.claimOp()(ctx, t)
 				return err
 			})
 		}
@@ -140,11 +141,11 @@ func (m *miss) publish(a lookup.Answer, sent bool, err error, release func()) {
 		switch {
 		case m.name == "":
 		case err == nil && a.Count > 0:
-			if known, ok := readEntry(m.search, m.known, m.team.Now()); ok && lookup.Whole(known) && !lookup.Whole(a.Entry) {
-				break // keep the whole answer, which is fresh or the tier would have dropped it
+			if known, ok := readEntry(m.search, m.rejected, m.team.Now()); ok && lookup.Complete(known) && !lookup.Complete(a.Entry) {
+				break // keep the complete answer, which is fresh or the tier would have dropped it
 			}
 			m.put(m.name, encodeEntry(a.Entry), lookup.Lifetime(a.Entry, time.Duration(m.team.ttl.Load())))
-		case m.leased:
+		case m.mayHoldLease:
 			m.publishOutcome(a, err)
 		}
 	})

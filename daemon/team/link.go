@@ -126,7 +126,7 @@ func ask[T any](l *link, timeLeft *time.Duration, op func(context.Context, Tier)
 	began := time.Now()
 	defer func() { *timeLeft -= time.Since(began) }()
 	select {
-	case <-l.tried: // or the search that started the daemon would skip the tier
+	case <-l.tried: // without this wait, the search that started the daemon would skip the tier
 	case <-time.After(*timeLeft):
 	}
 	state, left := l.state.Load(), *timeLeft-time.Since(began)

@@ -16,13 +16,13 @@ import (
 // know. Like the fields of [outcome], it must match what teammates on 0.1.0 use.
 const outcomePrefix = "verdict:"
 
-// An outcome is how a call ended that left no entry. Without it, each daemon that
-// waited would make the call in its turn.
+// An outcome records a call that stored no entry: an empty answer or a failure.
+// Without it, each daemon that waited would repeat the call.
 type outcome struct {
 	Warnings []string // of an empty answer
 
 	// The rest describe a failure. Its message is left out, as it may be about the holder's account.
-	Gate       string // the holder's [miss.paceName]
+	PaceName   string `json:"Gate"` // the holder's [miss.paceName]
 	Kind       search.Kind
 	Status     int
 	RetryAfter time.Duration
@@ -33,7 +33,7 @@ type outcome struct {
 func (m *miss) publishOutcome(a lookup.Answer, err error) {
 	o := outcome{Warnings: a.Warnings}
 	if e, ok := errors.AsType[*search.Error](err); ok && e.Status != 0 {
-		o = outcome{Gate: m.paceName(), Kind: e.Kind, Status: e.Status, RetryAfter: e.RetryAfter}
+		o = outcome{PaceName: m.paceName(), Kind: e.Kind, Status: e.Status, RetryAfter: e.RetryAfter}
 	} else if err != nil {
 		return
 	}
@@ -55,7 +55,7 @@ func (m *miss) outcomeOf(holder string) (_ lookup.Answer, done bool, _ error) {
 		return lookup.Answer{Entry: entry, Status: socket.Shared}, true, err
 	case search.InvalidRequest, search.RateLimited, search.QuotaExhausted, search.EngineAuth, search.EngineUnreachable,
 		search.EngineError, search.BadResponse, search.EngineUnavailable, search.EngineDegraded, search.Timeout:
-		return lookup.Answer{}, o.Gate == m.paceName(), &search.Error{
+		return lookup.Answer{}, o.PaceName == m.paceName(), &search.Error{
 			Kind: o.Kind, Status: o.Status, RetryAfter: o.RetryAfter,
 			Message: fmt.Sprintf("%s %d %s: another daemon of the team has just had this answer to the same search", engine.Descriptor.Name, o.Status, o.Kind),
 		}

@@ -31,7 +31,9 @@ func (m *miss) paceName() string {
 	return "gate:" + cache.Namespace(e.Descriptor.ID, place, e.Key.Reveal())
 }
 
-func (m *miss) limiter() *pace.Limiter { return m.team.Limiters.Limiter(m.search.Engine.Server.Key) }
+func (m *miss) limiter() *pace.Limiter {
+	return m.team.Limiters.Limiter(m.search.Engine.Server.LimiterName)
+}
 
 // awaitTurn waits for the call's turn in the team, once it has had its turn in this
 // daemon. The error is one that [pace.Limiter.Wait] could give.

@@ -121,7 +121,8 @@ func sharesAnswers(e *caller.Engine) bool {
 	return isSameForTeam(e) && e.Stored() && e.Descriptor.MayShare
 }
 
-// onThisMachine reports whether a URL names another server on each machine.
+// onThisMachine reports whether a URL points at the local host, and so means a different
+// server to each daemon.
 func onThisMachine(engineURL string) bool {
 	u, err := url.Parse(engineURL)
 	if err != nil {

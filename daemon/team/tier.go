@@ -24,9 +24,10 @@ type Tier interface {
 	// Release ends the lease on name, if it is holder's.
 	Release(ctx context.Context, name, holder string) error
 
-	// Book takes the first moment that keeps name to size bookings in any span, and
-	// returns the wait for it. It books nothing if that is over limit, if size is 0,
-	// or if name has a value: then held is the life that the value has left.
+	// Book reserves the earliest start that keeps name within size starts in any span,
+	// and returns the wait until then. Book reserves nothing if size is 0, if the wait is
+	// over limit, or if name has a value (a hold-off). In the last case, held is how long
+	// the value has left.
 	Book(ctx context.Context, name string, size int, span, limit time.Duration) (wait, held time.Duration, err error)
 
 	// Remove deletes each name with the prefix whose value matches.

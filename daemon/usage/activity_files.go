@@ -103,7 +103,7 @@ func openActivityReader(paths ...string) *activityReader {
 	return r
 }
 
-// next returns the next line that is whole. At the end, see r.err.
+// next returns the next line that can be decoded. At the end, see r.err.
 func (r *activityReader) next() (_ socket.Activity, ok bool) {
 	for r.err == nil {
 		line, err := r.lines.ReadSlice('\n')

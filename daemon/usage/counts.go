@@ -75,7 +75,7 @@ func (c *Counts) Collect() {
 func (c *Counts) Stats() socket.Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	all, now := c.total(), c.now()
+	all, now := c.reloadTotal(), c.now()
 	stats := socket.Stats{Since: all.Since, Engines: map[string]socket.Counts{}, Pages: all.Engines[Pages].counts()}
 	delete(all.Engines, Pages)
 	var total counterValues
@@ -99,7 +99,7 @@ func (c *Counts) Save() {
 	if c.unsaved.Since.IsZero() {
 		return
 	}
-	all, oldest := c.total(), dateOf(c.now(), socket.StatsDays-1)
+	all, oldest := c.reloadTotal(), dateOf(c.now(), socket.StatsDays-1)
 	maps.DeleteFunc(all.Days, func(date string, _ counterValues) bool { return date < oldest })
 	data, _ := json.Marshal(all)
 	if c.store.SaveState(countsState, data) == nil {
@@ -107,8 +107,9 @@ func (c *Counts) Save() {
 	}
 }
 
-// total adds what is unsaved to what is saved. The caller holds c.mu.
-func (c *Counts) total() (all sums) {
+// reloadTotal reads the saved counts again, and returns them plus the unsaved ones.
+// The caller holds c.mu.
+func (c *Counts) reloadTotal() (all sums) {
 	var stored sums
 	if json.Unmarshal(c.store.State(countsState), &stored) == nil {
 		c.saved = stored
@@ -130,7 +131,7 @@ func (s *sums) add(later sums) {
 	}
 }
 
-// dateOf returns the date so many days before t, in t's zone.
+// dateOf returns the date daysAgo days before t, in t's zone.
 func dateOf(t time.Time, daysAgo int) string {
 	year, month, day := t.Date()
 	return time.Date(year, month, day-daysAgo, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)

@@ -45,9 +45,9 @@ type inventory struct {
 func (x *Index) inventory() (s inventory, err error) {
 	err = x.store.View(func(tx *store.Tx) {
 		m := readManifest(tx, 0)
-		headers, whole := m.headers(tx)
+		headers, intact := m.headers(tx)
 		first, _ := tx.Seek(store.Index, nil)
-		s = inventory{headers, -tx.Count(), tx.Count(), !whole, isSegmentKey(first) && order.Uint64(first) < m.First}
+		s = inventory{headers, -tx.Count(), tx.Count(), !intact, isSegmentKey(first) && order.Uint64(first) < m.First}
 	})
 	for _, h := range s.headers {
 		s.surplus += int(h.Records)
@@ -94,14 +94,14 @@ func mergeable(headers []header, maxSize int) []header {
 // records, and returns its size. If one is damaged, a rebuild begins.
 func rewrite(tx *store.Tx, group []header) (size int) {
 	m := readManifest(tx, 0)
-	merged, whole := &segment{}, true
+	merged, intact := &segment{}, true
 	for _, h := range group {
 		if h.ID < m.First || h.ID >= m.Next {
 			continue // the file was replaced after the inventory was taken
 		}
-		whole = merged.take(tx, h) && whole
+		intact = merged.take(tx, h) && intact
 	}
-	if whole {
+	if intact {
 		merged = merged.filter(tx.Has)
 		merged.sort()
 		size = merged.write(tx, &m)
@@ -148,7 +148,7 @@ func (x *Index) Purge(ctx context.Context) error {
 // deleteObsolete deletes some obsolete segments. A damaged header makes all obsolete.
 func deleteObsolete(tx *store.Tx) {
 	m := readManifest(tx, 0)
-	if _, whole := m.headers(tx); !whole {
+	if _, intact := m.headers(tx); !intact {
 		m.restart()
 	}
 	key, _ := tx.Seek(store.Index, nil)

@@ -23,7 +23,7 @@ type manifest struct {
 }
 
 // readManifest returns the file's manifest, or if that is missing or of another
-// version, a new one. The caller is about to index so many records itself.
+// version, a new one. indexing is how many records the caller is about to index itself.
 func readManifest(tx *store.Tx, indexing int) (m manifest) {
 	version := match.Version() + layoutVersion
 	if _, err := binary.Decode(tx.Get(store.Index, []byte(manifestKey)), order, &m); err == nil && m.Version == version {
@@ -51,8 +51,8 @@ func (m manifest) write(tx *store.Tx) {
 }
 
 // headers returns the valid segments, oldest first, and whether all could be read.
-func (m manifest) headers(tx *store.Tx) (headers []header, whole bool) {
-	whole = true
+func (m manifest) headers(tx *store.Tx) (headers []header, intact bool) {
+	intact = true
 	for id := m.First; ; id++ {
 		key, value := tx.Seek(store.Index, order.AppendUint64(nil, id))
 		if !isSegmentKey(key) {
@@ -63,11 +63,11 @@ func (m manifest) headers(tx *store.Tx) (headers []header, whole bool) {
 		if _, err := binary.Decode(value, order, &h); err == nil && key[8] == headerKind {
 			headers = append(headers, h)
 		} else {
-			whole = false
+			intact = false
 		}
 	}
 	slices.SortStableFunc(headers, func(a, b header) int { return cmp.Compare(a.Newest, b.Newest) })
-	return headers, whole
+	return headers, intact
 }
 
 // Backlog returns the key before which no record is indexed yet. It is the zero

@@ -38,7 +38,7 @@ func (s *Store) Compact(ctx context.Context, progress func(done int64)) error {
 func (s *Store) beginCompaction() (old, pending *file, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if old, err = s.ready(); err != nil {
+	if old, err = s.ensureOpen(); err != nil {
 		return nil, nil, err
 	}
 	if pending, err = s.openPending(); err != nil {
@@ -133,7 +133,7 @@ func (s *Store) endCompaction(old, pending *file, err error) error {
 // aside. It needs no free space. If a new file cannot be made, [Store.Err] says so.
 func (s *Store) Clear() error {
 	defer s.lockAll()()
-	old, err := s.ready()
+	old, err := s.ensureOpen()
 	asideErr := RemoveFile(s.Path() + AsideSuffix)
 	if _, statErr := os.Lstat(s.Path()); errors.Is(statErr, fs.ErrNotExist) {
 		return asideErr // the disk had no room even for an empty file

@@ -10,8 +10,9 @@
 //	index    the caller's own values, derived from the records
 //
 // bbolt reacts to a damaged file with panics, memory faults and wrong values. So
-// every call into bbolt is guarded, every value has a checksum, and callers get
-// copies only. A bad value is missing, and a bad file is set aside for a new one.
+// every call into bbolt is guarded, every record and every value of the caller's has a
+// checksum, and callers get copies only. A bad value is missing, and a bad file is
+// set aside for a new one.
 // A panic in the caller's own code is an ordinary panic, and harms no file.
 //
 // A [Store] outlives its file. While there is no usable one, transactions fail

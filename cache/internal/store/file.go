@@ -36,7 +36,7 @@ type file struct {
 	dir        string
 	info       fs.FileInfo // to tell whether the path still leads to this file
 	generation int64
-	marked     bool
+	tagStacks  bool
 	reader     keptReader
 
 	beginning sync.Mutex    // held while a transaction begins or a read ends
@@ -88,16 +88,16 @@ func (f *file) guard(call func() error) (err error) {
 			})
 		}
 	}()
-	if f.marked {
-		return runMarked(call)
+	if f.tagStacks {
+		return runTagged(call)
 	}
 	return call()
 }
 
-// Marker is the name of a function: see [Options.Marked].
-const Marker = "store.runMarked"
+// StackTag is the function's name that [Options.TagStacks] puts in stack traces.
+const StackTag = "store.runTagged"
 
-func runMarked(call func() error) error { return call() }
+func runTagged(call func() error) error { return call() }
 
 // await is guard for a call that takes bbolt's locks. It stops waiting once the
 // file is found to be damaged.

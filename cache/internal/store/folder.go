@@ -22,9 +22,9 @@ const (
 // ErrLocked says that another process is using the file.
 var ErrLocked = errors.New("another seekd daemon has it open; stop that one, or set cache.dir to another folder")
 
-// ready returns the file to write to, and opens another if the present one is
+// ensureOpen returns the file to write to, and opens another if the present one is
 // missing, damaged or no longer at its path. The caller holds s.writing.
-func (s *Store) ready() (*file, error) {
+func (s *Store) ensureOpen() (*file, error) {
 	if s.closed {
 		return nil, ErrClosed
 	}
@@ -35,7 +35,7 @@ func (s *Store) ready() (*file, error) {
 			s.options.Log.Warn("the cache was deleted or replaced", "path", s.Path())
 		}
 	case old.isDamaged():
-		s.suspect = old.info
+		s.damagedFile = old.info
 	default:
 		return old, nil
 	}
@@ -46,7 +46,7 @@ func (s *Store) ready() (*file, error) {
 		_ = s.release()
 		return nil, s.setErr(fmt.Errorf("the cache %s cannot be used: %w", s.Path(), err))
 	}
-	s.suspect = nil
+	s.damagedFile = nil
 	s.file.Store(f)
 	return f, s.setErr(nil)
 }
@@ -60,7 +60,7 @@ func (s *Store) acquire() (_ *file, err error) {
 	if s.lock, err = takeLock(s.Path()); err != nil {
 		return nil, err
 	}
-	suspected := s.options.Suspect != nil && s.options.Suspect()
+	suspected := s.options.CausedCrash != nil && s.options.CausedCrash()
 	if err := RemoveFile(s.Path() + pendingSuffix); err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func (s *Store) acquire() (_ *file, err error) {
 		return s.create(nil)
 	case err != nil:
 		return nil, err
-	case (suspected || os.SameFile(info, s.suspect)) && info.Mode().IsRegular():
-		s.suspect = info // if the file cannot be moved now, opening it later could crash
+	case (suspected || os.SameFile(info, s.damagedFile)) && info.Mode().IsRegular():
+		s.damagedFile = info // if the file cannot be moved now, opening it later could crash
 	default:
 		if f, err := s.openExisting(); !isDamage(err) {
 			return f, err
@@ -103,7 +103,7 @@ func (s *Store) release() (err error) {
 }
 
 func (s *Store) openFile(path string) (*file, error) {
-	f := &file{dir: filepath.Dir(path), generation: s.generation, marked: s.options.Marked, damaged: make(chan struct{})}
+	f := &file{dir: filepath.Dir(path), generation: s.generation, tagStacks: s.options.TagStacks, damaged: make(chan struct{})}
 	return f, f.open(path)
 }
 

@@ -5,16 +5,16 @@ import "sync"
 // A keptReader is a read transaction that serves one look-up after another, until the
 // file changes. Beginning one costs about as much as the look-up in it.
 type keptReader struct {
-	mu      sync.Mutex
-	idle    *Tx // nil while it is in use
-	writers int // an open transaction would hold these up
-	writes  int // begun or ended so far
+	mu            sync.Mutex
+	idle          *Tx // nil while it is in use
+	activeWriters int // no transaction is kept while this is above 0
+	version       int // raised when a write begins or ends
 }
 
 func (f *file) lookup(id ID, buf []byte) (value []byte, err error) {
 	r := &f.reader
 	r.mu.Lock()
-	tx, writes := r.idle, r.writes
+	tx, version := r.idle, r.version
 	r.idle = nil
 	r.mu.Unlock()
 	if tx == nil || f.isDamaged() {
@@ -28,7 +28,7 @@ func (f *file) lookup(id ID, buf []byte) (value []byte, err error) {
 	}
 	err = tx.err
 	r.mu.Lock()
-	if err == nil && r.writers == 0 && r.writes == writes {
+	if err == nil && r.activeWriters == 0 && r.version == version {
 		tx, r.idle = r.idle, tx
 	}
 	r.mu.Unlock()
@@ -38,11 +38,11 @@ func (f *file) lookup(id ID, buf []byte) (value []byte, err error) {
 
 // suspendReader ends the kept transaction, and keeps no other until resume is called.
 func (f *file) suspendReader() (resume func()) {
-	change := func(writers int) {
+	change := func(delta int) {
 		r := &f.reader
 		r.mu.Lock()
 		tx := r.idle
-		r.idle, r.writers, r.writes = nil, r.writers+writers, r.writes+1
+		r.idle, r.activeWriters, r.version = nil, r.activeWriters+delta, r.version+1
 		r.mu.Unlock()
 		f.endReader(tx)
 	}

@@ -25,12 +25,12 @@ var ErrClosed = errors.New("the cache is closed")
 type Options struct {
 	Path string
 	Log  *slog.Logger // told when a file is lost
-	// Suspect is called each time that the store has taken its lock. If it returns
+	// CausedCrash is called each time that the store has taken its lock. If it returns
 	// true, the file is set aside without being opened.
-	Suspect func() bool
-	// Marked puts [Marker] in the stack trace of every call into bbolt, so that a crash
+	CausedCrash func() bool
+	// TagStacks puts [StackTag] in the stack trace of every call into bbolt, so that a crash
 	// in this store can be told from one in another.
-	Marked bool
+	TagStacks bool
 }
 
 // A Store is one file of records. It is safe for concurrent use.
@@ -42,12 +42,12 @@ type Store struct {
 
 	replacing sync.Mutex // held while a new file is built; taken before writing
 
-	writing    sync.Mutex // held to change the file or its contents; guards the rest
-	lock       *flock.Flock
-	generation int64
-	changed    map[location]bool // what was written since a compaction began
-	suspect    fs.FileInfo       // a damaged file that is yet to be set aside
-	closed     bool
+	writing     sync.Mutex // held to change the file or its contents; guards the rest
+	lock        *flock.Flock
+	generation  int64
+	changed     map[location]bool // what was written since a compaction began
+	damagedFile fs.FileInfo       // a damaged file that is yet to be set aside
+	closed      bool
 }
 
 // Open returns the store at o.Path. It does not fail: if the file cannot be used,
@@ -68,7 +68,7 @@ func (s *Store) SetPath(path string) {
 	if path != s.Path() {
 		defer s.lockAll()()
 		s.path.Store(&path)
-		_, _ = s.ready()
+		_, _ = s.ensureOpen()
 	}
 }
 
@@ -88,7 +88,7 @@ func (s *Store) lockAll() (unlock func()) {
 	}
 }
 
-// View runs read in a read-only transaction. It waits for no write.
+// View runs read in a read-only transaction. It waits only for a write that grows the file.
 func (s *Store) View(read func(*Tx)) error {
 	return s.onFile(func(f *file) error { return f.view(read) })
 }
@@ -136,7 +136,7 @@ func (s *Store) BulkUpdate(write func(*Tx)) error {
 }
 
 func (s *Store) update(write func(*Tx)) error {
-	f, err := s.ready()
+	f, err := s.ensureOpen()
 	if err != nil {
 		return err
 	}
@@ -168,13 +168,14 @@ func (s *Store) setErr(err error) error {
 func (s *Store) Reopen() error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	_, err := s.ready()
+	_, err := s.ensureOpen()
 	return err
 }
 
-// Retry returns [Store.Err], unless a write now succeeds with room to spare.
-// A small write alone would prove nothing, since it may fit in free pages.
-func (s *Store) Retry() error {
+// RetryAfterError tries an empty write if the last write failed and the disk has room
+// again. It returns the error that remains. Without the check for room, the write would
+// prove nothing, since it may fit in free pages.
+func (s *Store) RetryAfterError() error {
 	if err := s.Err(); err == nil || !hasRoom(filepath.Dir(s.Path())) {
 		return err
 	}

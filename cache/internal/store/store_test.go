@@ -150,7 +150,7 @@ func TestSuspectFileIsSetAsideUnopened(t *testing.T) {
 	s := open(t, 2)
 	must(t, s.Close())
 	before, _ := os.ReadFile(s.Path())
-	s = store.Open(store.Options{Path: s.Path(), Suspect: func() bool { return true }})
+	s = store.Open(store.Options{Path: s.Path(), CausedCrash: func() bool { return true }})
 	defer s.Close()
 	if aside, _ := os.ReadFile(s.Path() + store.AsideSuffix); !bytes.Equal(before, aside) || seconds(t, s) != nil {
 		t.Error("want the old file set aside as it was, and a new one")
