@@ -2,7 +2,7 @@ package main
 
 import "github.com/spf13/cobra"
 
-// version is the newest heading in CHANGELOG.md.
+// version is the newest release in CHANGELOG.md.
 const version = "0.2.0"
 
 func (a *app) versionCommand() *cobra.Command {

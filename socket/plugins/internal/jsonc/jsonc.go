@@ -46,7 +46,11 @@ func Parse(data []byte) (*Doc, error) {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		empty = d.newline + empty
 	}
-	if err := d.load(text); err != nil && d.load(text+empty) != nil {
+	err := d.load(text)
+	if err != nil { // it may be only comments, or nothing
+		err = d.load(text + empty)
+	}
+	if err != nil {
 		_, asSaved := hujson.Parse([]byte(text)) // this error names no line past the file's last
 		return nil, errors.New(strings.TrimPrefix(cmp.Or(asSaved, err).Error(), "hujson: "))
 	}
