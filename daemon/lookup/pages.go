@@ -85,17 +85,28 @@ func (l *Pages) miss(ctx context.Context, r *Read, hasOld bool) (PageAnswer, err
 		return answer, r.Reserve(len(answer.Markdown))
 	}
 	if ctx.Err() != nil || !hasOld || socket.AsError(err).Code == search.Blocked {
-		return answer, err
+		return PageAnswer{}, err
 	}
 	err = cmp.Or(context.Cause(wait), err)
-	if r.Reserve(l.Cache.PageSize(r.URL)) != nil {
-		return answer, err
+	old, found := l.expiredCopy(r, answer)
+	if !found {
+		return PageAnswer{}, err
 	}
-	if old, found := l.stored(r); found {
-		answer = PageAnswer{Page: old, Status: socket.Stale}
-		err = r.useExpiredOrFail(err, &answer.Notes)
-	}
+	answer = PageAnswer{Page: old, Status: socket.Stale}
+	err = r.useExpiredOrFail(err, &answer.Notes)
 	return answer, err
+}
+
+// expiredCopy returns the copy that a failed flight came with. If the read did not wait
+// for the flight to end, it returns the stored one.
+func (l *Pages) expiredCopy(r *Read, failed PageAnswer) (cache.Page, bool) {
+	if failed.Status == socket.Stale {
+		return failed.Page, r.Reserve(len(failed.Markdown)) == nil
+	}
+	if r.Reserve(l.Cache.PageSize(r.URL)) != nil {
+		return cache.Page{}, false
+	}
+	return l.stored(r)
 }
 
 // stored returns the copy of the page that r may use, of any age.
@@ -133,6 +144,7 @@ func (l *Pages) join(ctx context.Context, r Read) (PageAnswer, error) {
 }
 
 // load is the work of a flight. It looks in the cache again, fetches the page, and stores it.
+// An error comes with the expired copy, if there was one, since that may have been evicted meanwhile.
 func (l *Pages) load(ctx context.Context, f *flight.Flight, r *Read) (PageAnswer, error) {
 	old, hasOld := l.stored(r)
 	if hasOld && r.accepts(old) {
@@ -141,6 +153,9 @@ func (l *Pages) load(ctx context.Context, f *flight.Flight, r *Read) (PageAnswer
 		r.revalidate = &old
 	}
 	answer, err := l.fetch(ctx, f, r)
+	if err != nil && hasOld {
+		return PageAnswer{Page: old, Status: socket.Stale}, err
+	}
 	if err != nil || r.Mode == socket.Bypass {
 		return answer, err
 	}

@@ -294,3 +294,24 @@ func TestOneCallersBadKeyFailsNoOthersScrape(t *testing.T) {
 	}
 	proxy.wantRequests(t, 0)
 }
+
+func TestExpiredPageAnswersAlthoughItIsEvictedDuringTheFetch(t *testing.T) {
+	t.Parallel()
+	w := testbed.New(t, allowLoopback, noReadPacing)
+	var down atomic.Bool
+	s := newSite(t, func(rw http.ResponseWriter, r *http.Request) {
+		if !down.Load() {
+			markdown()(rw, r)
+			return
+		}
+		if err := w.Cache.DeletePage("http://" + r.Host + "/guide"); err != nil {
+			t.Error(err)
+		}
+		rw.WriteHeader(http.StatusServiceUnavailable)
+	})
+	wantRead(w, "miss", s.URL+"/guide", ``)
+	down.Store(true)
+	w.Move(time.Hour)
+	wantRead(w, "stale", s.URL+"/guide", `, "allowStale": true`)
+	wantRead(w, "not_cached", s.URL+"/guide", `, "cache": "only"`)
+}
