@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,10 +77,12 @@ func (a *app) export(ctx context.Context, f socket.Filter, w io.Writer, showProg
 		return 0, err
 	}
 	defer lines.Close()
-	_, err = io.Copy(w, io.TeeReader(lines, writerFunc(func(chunk []byte) {
+	buffered := bufio.NewWriterSize(w, 64<<10) // each read gives one line
+	_, err = io.Copy(buffered, io.TeeReader(lines, writerFunc(func(chunk []byte) {
 		count += bytes.Count(chunk, []byte("\n"))
 		progress.Set(int64(count), total)
 	})))
+	err = cmp.Or(err, buffered.Flush())
 	if err != nil {
 		return count, fmt.Errorf("the export was cut short after %s: %w", countEntries(count), err)
 	}
