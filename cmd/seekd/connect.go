@@ -162,15 +162,11 @@ func (a *app) connect(ctx context.Context, hosts []plugins.Host, flags *connectF
 	if err != nil {
 		return err
 	}
-	launcher, err := a.launcher()
-	if err != nil {
-		return err
-	}
 	if settings, err := source.Load(); err == nil && !settings.Read.Enabled && flags.pages != nil && *flags.pages {
 		return errors.New("--pages would leave an agent no way to read pages, since read.enabled is false")
 	}
 	// The engine is checked and the settings are saved once, and only when some host's files can be changed.
-	checkEngine := sync.OnceValue(func() error { return a.checkEngine(ctx, launcher, source) })
+	checkEngine := sync.OnceValue(func() error { return a.checkEngine(ctx, source) })
 	saveSettings := sync.OnceValue(func() error {
 		if flags.dryRun {
 			return a.previewCarry(source, unsaved)
@@ -182,12 +178,7 @@ func (a *app) connect(ctx context.Context, hosts []plugins.Host, flags *connectF
 		if err != nil {
 			return err
 		}
-		if launcher.Remote != nil && !host.MCP {
-			err = fmt.Errorf("%s needs a daemon on this machine, and remote.url sends searches to another", host.Name)
-		} else {
-			err = checkEngine()
-		}
-		if err != nil {
+		if err := a.checkHost(host, checkEngine); err != nil {
 			if !flags.force && !flags.dryRun {
 				return fmt.Errorf("%w\n%s was not connected; --force connects all the same", err, host.Name)
 			}
@@ -229,8 +220,20 @@ func (a *app) disconnect(ctx context.Context, host plugins.Host, flags *connectF
 	return nil
 }
 
+// checkHost returns why a search from the host would fail, if it would.
+func (a *app) checkHost(host plugins.Host, checkEngine func() error) error {
+	if launcher, err := a.launcher(); err == nil && launcher.Remote != nil && !host.MCP {
+		return fmt.Errorf("%s needs a daemon on this machine, and remote.url sends searches to another", host.Name)
+	}
+	return checkEngine()
+}
+
 // checkEngine returns why the default engine cannot be used, or nil.
-func (a *app) checkEngine(ctx context.Context, launcher *launch.Launcher, source *config.Source) error {
+func (a *app) checkEngine(ctx context.Context, source *config.Source) error {
+	launcher, err := a.launcher()
+	if err != nil {
+		return err
+	}
 	progress := a.errOut.Progress("Checking the engine")
 	defer progress.Stop()
 	// This command may not see such a daemon's settings, so it asks the daemon.
