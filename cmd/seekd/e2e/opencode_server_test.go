@@ -14,6 +14,7 @@ import (
 	"seekd/cmd/internal/rig"
 	"seekd/search"
 	"seekd/search/searchtest"
+	"seekd/socket"
 )
 
 // An opencodeServer is a running opencode 2, reached through its API.
@@ -65,6 +66,10 @@ func TestOpencodeProvider(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = syscall.Kill(health.PID, syscall.SIGKILL)
+	// A search that reached the dying daemon would be sent again, with a warning.
+	if err := socket.AwaitExit(t.Context(), o.Socket, health.PID); err != nil {
+		t.Fatal(err)
+	}
 	wantText(t, "the rows after the daemon was killed", s.search("dates"), rows)
 }
 

@@ -9,6 +9,7 @@ cd /
 
 # verdict WHAT STATUS reports on the command whose output is in $out.
 verdict() {
+	echo # a command may have left its progress line on the console
 	if (($2 == 0)); then
 		echo "ok $scenario: $1"
 	else
